@@ -1,0 +1,1 @@
+"""CTR Explorer: see how click-through-rate models cross features."""

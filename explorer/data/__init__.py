@@ -1,0 +1,1 @@
+"""Data sets: synthetic worlds, real data and the tables that people bring."""

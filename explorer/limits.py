@@ -1,0 +1,48 @@
+"""How much one visitor may ask for. CTR_EXPLORER_HOST=own raises the limits of a shared host."""
+
+import os
+from dataclasses import dataclass
+
+MB = 1_000_000
+VARIABLE = "CTR_EXPLORER_HOST"
+
+
+@dataclass(frozen=True)
+class Limits:
+    upload_bytes: int  # of a file, and of what a compressed file unpacks to
+    upload_rows: int
+    upload_columns: int
+    run_bytes: int  # the estimated peak while one run trains
+    run_seconds: int  # the estimated length of one run
+    queued_runs: int  # per visitor
+    queue_length: int  # over all visitors
+    cache_bytes: int  # finished runs, shared by all visitors
+    private_bytes: int  # one visitor's runs on their own table
+
+
+SHARED = Limits(
+    upload_bytes=10 * MB,
+    upload_rows=100_000,
+    upload_columns=200,
+    run_bytes=80 * MB,
+    run_seconds=120,
+    queued_runs=24,
+    queue_length=400,
+    cache_bytes=48 * MB,
+    private_bytes=12 * MB,
+)
+OWN = Limits(
+    upload_bytes=500 * MB,
+    upload_rows=5_000_000,
+    upload_columns=1_000,
+    run_bytes=4_000 * MB,
+    run_seconds=6 * 3600,
+    queued_runs=100,
+    queue_length=400,
+    cache_bytes=2_000 * MB,
+    private_bytes=2_000 * MB,
+)
+
+
+def limits() -> Limits:
+    return OWN if os.environ.get(VARIABLE) == "own" else SHARED

@@ -1,0 +1,7 @@
+"""Where the app's files are: inside an installed wheel, or in the checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+ASSETS = ROOT / "assets"
