@@ -1,1 +1,57 @@
 """Data sets: synthetic worlds, real data and the tables that people bring."""
+
+from collections.abc import Callable
+from functools import partial
+from threading import Lock
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
+
+from explorer.data import flights, worlds
+from explorer.data.dataset import Dataset
+from explorer.limits import MB
+from explorer.settings import MOST_FIELDS, DataSettings
+from explorer.text import UserError
+
+UPLOAD = "upload"
+
+
+class Source(NamedTuple):
+    load: Callable[[DataSettings], Dataset]
+    defaults: dict[str, Any]  # the settings that differ on this data
+    most_fields: int = MOST_FIELDS
+    words: str = "worlds"  # the file of assets/text that names its fields
+
+
+def _world(rule: worlds.Rule, values: int, **defaults: Any) -> Source:
+    return Source(partial(worlds.generate, rule, values), defaults)
+
+
+def _flights(settings: DataSettings) -> Dataset:
+    return flights.load_flights(settings.data_seed).first(settings.fields)
+
+
+def _coupons(settings: DataSettings) -> Dataset:
+    from explorer.data.coupons import load_coupons  # its downloader is slow to import
+
+    return load_coupons(settings.data_seed).first(settings.fields)
+
+
+def _upload(settings: DataSettings) -> Dataset:
+    raise UserError("errors.no_upload")  # a table lives with its owner, never in this module
+
+
+SOURCES = {
+    "secret-pairs": _world(worlds.secret_pairs, 12),
+    "chequerboard": _world(worlds.chequerboard, 8, fields=4),
+    "every-pair-differs": _world(worlds.every_pair_differs, 8, fields=6),
+    "one-shared-rule": _world(worlds.one_shared_rule, 6, fields=10, rows=2_000),
+    "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights"),
+    "coupons": Source(_coupons, {}, 22, "coupons"),
+    UPLOAD: Source(_upload, {}),
+}
+
+
+@cached(LRUCache(24 * MB, getsizeof=lambda dataset: dataset.nbytes), lock=Lock())
+def load(settings: DataSettings) -> Dataset:
+    return SOURCES[settings.data].load(settings)

@@ -34,7 +34,9 @@ class Part(NamedTuple):
         if len(self.y) <= most:
             return self
         rows = np.linspace(0, len(self.y) - 1, most).astype(int)
-        return Part(self.x[:, rows], self.y[rows], None if self.groups is None else self.groups[rows])
+        return Part(
+            self.x[:, rows], self.y[rows], None if self.groups is None else self.groups[rows]
+        )
 
 
 @dataclass(frozen=True, eq=False)

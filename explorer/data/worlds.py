@@ -1,0 +1,95 @@
+"""Synthetic worlds, which know the rule behind their clicks.
+
+A rule gives each impression a score. The impression is clicked when the score, plus logistic
+noise of scale `noise`, is above zero. So its true logit is the score divided by `noise`.
+"""
+
+from collections.abc import Callable
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator, default_rng
+
+from explorer.data.dataset import ID, Dataset, Field, Part, Truth
+from explorer.settings import DataSettings
+from explorer.text import Text, catalogue
+
+VALID_ROWS, TEST_ROWS = 4_000, 8_000
+Rule = Callable[[Generator, DataSettings, int], Truth]  # the int: values per field
+
+
+def chequerboard(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """The first two fields matter, and only together."""
+    signs = (-1.0) ** np.arange(values)
+    return Truth(0.0, {}, {(0, 1): 2 * np.outer(signs, signs)})
+
+
+def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """A few planted pairs and two single effects. The other fields are noise."""
+    order = rng.permutation(settings.fields).tolist()
+    effects = {i: _scaled(_centred(rng, values, 1)[:, 0], 0.4) for i in order[:6:5]}
+    plant = settings.plant
+    if plant is None:
+        wanted = [(0, 1, 1.4), (2, 3, 1.2), (0, 4, 1.0)]
+        plant = tuple(
+            (min(order[a], order[b]), max(order[a], order[b]), strength)
+            for a, b, strength in wanted
+            if b < settings.fields
+        )
+    # A table for every pair is drawn from its own seed, so planting one leaves the others alone.
+    tables = {
+        (i, j): _scaled(_table(default_rng([settings.data_seed, i, j, 1]), values, 2), strength)
+        for i, j, strength in plant
+    }
+    return Truth(-0.5, effects, tables)
+
+
+def every_pair_differs(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """Each pair has a rank-4 table of its own."""
+    pairs = list(combinations(range(settings.fields), 2))
+    strength = 2.3 / len(pairs) ** 0.5
+    return Truth(0.0, {}, {pair: _scaled(_table(rng, values, 4), strength) for pair in pairs})
+
+
+def one_shared_rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """Each value is a 2-vector, and one antisymmetric matrix crosses every pair of them."""
+    vectors = [_scaled(_centred(rng, values, 2), 1.0) for _ in range(settings.fields)]
+    pairs = list(combinations(range(settings.fields), 2))
+    rule = np.array([[0, 1], [-1, 0]]) * 2.0 / (2 * len(pairs)) ** 0.5
+    return Truth(0.0, {}, {(i, j): vectors[i] @ rule @ vectors[j].T for i, j in pairs})
+
+
+def _centred(rng: Generator, values: int, rank: int) -> np.ndarray:
+    vectors = rng.normal(size=(values, rank))
+    return vectors - vectors.mean(axis=0)
+
+
+def _table(rng: Generator, values: int, rank: int) -> np.ndarray:
+    """Its rows and columns sum to zero, so it adds nothing that one field explains alone."""
+    return _centred(rng, values, rank) @ _centred(rng, values, rank).T
+
+
+def _scaled(array: np.ndarray, std: float) -> np.ndarray:
+    return array * std / array.std()
+
+
+def generate(rule: Rule, values: int, settings: DataSettings) -> Dataset:
+    score = rule(default_rng([settings.data_seed, 0]), settings, values)
+    truth = Truth(
+        score.bias / settings.noise,
+        {i: effect / settings.noise for i, effect in score.effects.items()},
+        {pair: table / settings.noise for pair, table in score.tables.items()},
+    )
+
+    def part(stream: int, rows: int) -> Part:
+        x = default_rng([settings.data_seed, stream]).integers(values, size=(settings.fields, rows))
+        draws = default_rng([settings.data_seed, stream + 3]).random(rows)
+        return Part(x.astype(ID), (draws < truth.probability(x)).astype(np.float32))
+
+    keys = [key for key in catalogue("en") if key.startswith("worlds.") and key.endswith(".values")]
+    fields = tuple(
+        Field(key.split(".")[2], tuple(Text().items(key)[:values]))
+        for key in keys[: settings.fields]
+    )
+    train, valid, test = part(1, settings.rows), part(2, VALID_ROWS), part(3, TEST_ROWS)
+    return Dataset(settings.data, fields, train, valid, test, truth)

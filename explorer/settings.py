@@ -1,0 +1,114 @@
+"""Every setting, with its default and its range.
+
+A setting's name, with hyphens for underscores, is its key in the URL and its command-line option.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from explorer.kinds import Choice, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
+from explorer.text import LANGUAGES
+
+MOST_FIELDS = 40
+SHARING = ("all", "each", "interaction")
+_FIELD = Whole(0, MOST_FIELDS - 1)
+_PAIR = Record(_FIELD, _FIELD)
+
+
+def setting(default: Any, kind: Kind) -> Any:
+    return field(default=default, metadata={"kind": kind})
+
+
+@dataclass(frozen=True)
+class DataSettings:
+    data: str = setting("secret-pairs", Name())
+    fields: int = setting(8, Whole(2, MOST_FIELDS))
+    data_seed: int = setting(0, Whole(0, 999_999))  # draws a world, or the split of real data
+    rows: int = setting(28_000, Whole(200, 100_000))  # a world's training rows
+    noise: float = setting(1.0, Real(0.25, 4.0))
+    # (i, j, strength) for each pair of secret-pairs; None leaves the choice to the seed
+    plant: tuple[tuple[int, int, float], ...] | None = setting(
+        None, ListOf(Record(_FIELD, _FIELD, Real(0.1, 3.0)), 0, 12)
+    )
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    model: str = setting("fibinet", Name())
+    dim: int = setting(4, Whole(1, 32))
+    ratio: int = setting(2, Whole(1, 8))
+    slices: int = setting(4, Whole(1, 16))
+    sharing: str = setting("all", Choice(*SHARING))
+    head: str = setting("deep", Choice("deep", "shallow"))
+    hidden: tuple[int, ...] = setting((32,), ListOf(Whole(1, 4096), 1, 6))
+    dropout: float = setting(0.2, Real(0.0, 0.9))
+    gate: str = setting("sigmoid", Choice("sigmoid", "relu"))
+    senet_bias: bool = setting(True, Switch())
+    shared_w: bool = setting(True, Switch())  # one set of W serves the plain and the gated path
+    linear: bool = setting(False, Switch())
+    senet: bool = setting(True, Switch())
+    bilinear: bool = setting(True, Switch())  # off: every W is the identity
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "classroom": dict(gate="sigmoid", senet_bias=True, ratio=2, shared_w=True, linear=False),
+    "paper": dict(gate="relu", senet_bias=False, ratio=3, shared_w=False, linear=True),
+}
+
+
+@dataclass(frozen=True)
+class TrainSettings:
+    seed: int = setting(0, Whole(0, 999_999))  # the first of `seeds` consecutive seeds
+    seeds: int = setting(5, Whole(1, 20))
+    steps: int = setting(600, Whole(10, 50_000))
+    batch: int = setting(256, Whole(16, 4096))
+    rate: float | None = setting(None, Real(1e-5, 100.0))  # None: the rate tuned for the model
+
+
+@dataclass(frozen=True)
+class ViewSettings:
+    """What is on screen. None of it changes a run."""
+
+    lang: str | None = setting(None, Choice(*LANGUAGES))  # None: the browser's
+    preset: str = setting("classroom", Choice(*PRESETS))
+    row: int = setting(0, Whole(0, 999_999))  # the impression: a row of the test part,
+    change: tuple[tuple[int, int], ...] = setting(  # with these (field, id) written over it
+        (), ListOf(Record(_FIELD, Whole(0, 32_767)), 0, MOST_FIELDS)
+    )
+    pair: tuple[int, int] = setting((0, 1), _PAIR)
+    slice: int = setting(0, Whole(0, 15))
+    sort: int = setting(0, Whole(-1, MOST_FIELDS - 1))  # the heatmap's order: a field, -1 the label
+    values: int | None = setting(None, Whole(1, 10**10))  # V to count with; None: the data's
+    lineup: tuple[str, ...] = setting(
+        ("lr", "fm", "mlp", "fibinet.all", "fibinet.each", "fibinet.interaction", "tfnet"),
+        ListOf(Name(), 0, 12),
+    )
+    sweep: str = setting("none", Choice("none", "dim", "ratio", "slices"))
+    pin: tuple[tuple[int, float], ...] = setting((), ListOf(Record(_FIELD, Real(0, 2)), 0, 8))
+    close: tuple[tuple[int, int], ...] = setting((), ListOf(_PAIR, 0, 12))
+    silence: tuple[int, ...] = setting((), ListOf(Whole(0, 15), 0, 16))
+    tab: str = setting("", Word())  # the part of the page that is open
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: DataSettings = DataSettings()
+    model: ModelSettings = ModelSettings()
+    train: TrainSettings = TrainSettings()
+    view: ViewSettings = ViewSettings()
+
+    def get(self, name: str) -> Any:
+        return getattr(getattr(self, GROUP[name]), name)
+
+    def replace(self, **values: Any) -> "Settings":
+        """These settings with some replaced, each by its own name, whatever its group."""
+        result = self
+        for name, value in values.items():
+            group = replace(getattr(result, GROUP[name]), **{name: value})
+            result = replace(result, **{GROUP[name]: group})  # type: ignore[arg-type]
+        return result
+
+
+_ALL = [(group.name, one) for group in fields(Settings) for one in fields(group.type)]  # type: ignore[arg-type]
+GROUP: dict[str, str] = {one.name: group for group, one in _ALL}
+KIND: dict[str, Any] = {one.name: one.metadata["kind"] for _, one in _ALL}

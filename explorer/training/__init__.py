@@ -1,0 +1,1 @@
+"""Training: (data, model settings, train settings) -> Run."""

@@ -1,0 +1,66 @@
+"""Gradient descent for some seeds of one model, all in one pass."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch.optim.adam import adam
+
+from explorer.data.dataset import Dataset
+from explorer.models import build
+from explorer.training.metrics import cross_entropy
+from explorer.training.run import RunKey
+
+# Small tensors gain nothing from more threads, and the other core keeps the pages responsive.
+torch.set_num_threads(1)
+
+
+def schedule(progress: float) -> float:
+    """The share of the learning rate in use: all of it at first, then down a cosine to zero."""
+    return (1 + math.cos(math.pi * progress)) / 2
+
+
+class Batches:
+    """One seed's row numbers: shuffled passes through the train part, end to end."""
+
+    def __init__(self, rows: int, seed: int) -> None:
+        self.rows, self.rng = rows, np.random.default_rng([seed, 1])
+        self.ahead = np.empty(0, np.int64)
+
+    def take(self, count: int) -> np.ndarray:
+        while len(self.ahead) < count:
+            self.ahead = np.concatenate([self.ahead, self.rng.permutation(self.rows)])
+        batch, self.ahead = self.ahead[:count], self.ahead[count:]
+        return batch
+
+
+class Learner:
+    """Each seed has its own weights, batches and dropout, so none can affect another."""
+
+    def __init__(self, dataset: Dataset, key: RunKey, seeds: Sequence[int]) -> None:
+        self.part, self.settings = dataset.train, key.train
+        self.model = build(dataset.sizes, key.model, seeds)
+        self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
+        self.parameters = list(self.model.parameters())
+        # Adam's state. The class torch.optim.Adam would import the compiler: 1 s and 100 MB.
+        self.means = [torch.zeros_like(p) for p in self.parameters]
+        self.squares = [torch.zeros_like(p) for p in self.parameters]
+        self.counts = [torch.zeros(()) for _ in self.parameters]
+
+    def step(self, progress: float) -> None:
+        """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
+        rows = np.stack([batches.take(self.settings.batch) for batches in self.batches])
+        x = torch.from_numpy(self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C"))
+        loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
+        if (penalty := self.model.penalty(progress)) is not None:
+            loss = loss + penalty
+        gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
+        assert self.settings.rate is not None  # RunKey.of fills it in
+        with torch.no_grad():
+            adam(
+                list(self.parameters), gradients, self.means, self.squares, [], self.counts,
+                fused=True, amsgrad=False, maximize=False, weight_decay=0.0,
+                beta1=0.9, beta2=0.999, eps=1e-8, lr=self.settings.rate * schedule(progress),
+            )  # fmt: skip
+        self.model.constrain()

@@ -1,0 +1,55 @@
+"""Scoring a model: its logits, and their AUC and loss."""
+
+import numpy as np
+import torch
+
+from explorer.data.dataset import Dataset
+from explorer.models.base import NO_EDITS, Edits, Model
+
+ROWS_AT_ONCE = 256
+
+
+def as_input(x: np.ndarray) -> torch.Tensor:
+    """Ids [field, row] as a model takes them, the same for every seed."""
+    return torch.from_numpy(x.astype(np.int64))[None]
+
+
+@torch.no_grad()
+def predict(model: Model, x: np.ndarray, edits: Edits = NO_EDITS) -> np.ndarray:
+    """Logits [seed, row] for ids [field, row]."""
+    chunks = as_input(x).split(ROWS_AT_ONCE, dim=2)
+    return torch.cat([model(chunk, edits) for chunk in chunks], dim=1).numpy()
+
+
+def share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each value, the share of `others` that lie below it. A tie counts as half."""
+    ordered = np.sort(others)
+    below = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
+    return below / (2 * len(others))
+
+
+def auc(scores: np.ndarray, y: np.ndarray) -> float:
+    """The chance that a random click is scored above a random non-click."""
+    return float(share_below(np.sort(scores[y == 1]), scores[y == 0]).mean())
+
+
+def aucs(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """One AUC for each seed."""
+    return np.array([auc(row, y) for row in logits])
+
+
+def log_loss(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Binary cross-entropy, for each seed."""
+    target = torch.from_numpy(y).expand(logits.shape)
+    return cross_entropy(torch.from_numpy(logits), target).numpy()
+
+
+def cross_entropy(logits: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
+    losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, y, reduction="none")
+    return losses.mean(dim=1)  # [seed]
+
+
+def ceiling(dataset: Dataset, part: str = "test") -> float | None:
+    """The AUC of the true rule, which no model can expect to beat. Real data has none."""
+    rows = getattr(dataset, part)
+    return None if dataset.truth is None else auc(dataset.truth.logit(rows.x), rows.y)
