@@ -1,0 +1,145 @@
+"""From a cell's text to a field's value and id. Needs only numpy and pandas.
+
+A field is a dict: `name`, `column`, `kind` and `values` (value k has id k; any other value has the
+id after the last). A number also has `decimal`, `unit`, `edges` and `labels`; a date has `format`
+and `part`; a category has `whole`. The missing value is "".
+"""
+
+import re
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+CLOCK = re.compile(
+    r"t?(上午|下午)?\s*(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?"
+    r"\s*(am|pm)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d(?::?\d\d)?)?$"
+)
+DATE_FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b")
+DIGIT_FORMATS = {"yyyymmdd": "%Y%m%d", "yymmddhh": "%y%m%d%H", "yyyymmddhhmmss": "%Y%m%d%H%M%S"}
+# Counts of time: (seconds in a unit, the count on 1 January 1970)
+COUNT_FORMATS = {"unix": (1, 0), "unix_ms": (0.001, 0), "serial": (86_400, 25_569)}
+
+
+def normal_form(cells: pd.Series, form: Any) -> pd.Series:
+    foreign = cells.str.contains(r"[^\x00-\x7f]")
+    return cells.mask(foreign, cells[foreign].str.normalize(form)) if foreign.any() else cells
+
+
+def clean_cells(cells: pd.Series) -> pd.Series:
+    """As typed, but for what cannot be seen: spaces at the ends, and how accents are stored."""
+    text = cells.astype("string").fillna("").astype(str)
+    return normal_form(text.str.strip().str.strip("\0"), "NFC")
+
+
+def bare_numbers(cells: pd.Series, unit: str = "") -> pd.Series:
+    """Without currency signs, the unit, and spaces or apostrophes between thousands."""
+    text = normal_form(cells, "NFKC").str.removesuffix(unit) if unit else normal_form(cells, "NFKC")
+    text = text.str.replace("−", "-").str.replace(r"\s*[$€£¥₹%]\s*", "", regex=True).str.strip()
+    spaced = text.str.fullmatch(r"[+-]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]*)?")
+    return text.mask(spaced, text[spaced].str.replace("[ '’]", "", regex=True))
+
+
+def parse_numbers(cells: pd.Series, decimal: str = ".", unit: str = "") -> np.ndarray:
+    """NaN where a cell is no finite number."""
+    group = "," if decimal == "." else "."
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2,3}})*[{group}][0-9]{{3}})"
+    number = rf"[+-]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]{{1,3}})?"
+    text = bare_numbers(cells, unit)
+    text = text.where(text.str.fullmatch(number), "nan")
+    plain = text.str.replace(group, "").str.replace(decimal, ".")
+    numbers = plain.to_numpy(dtype=object).astype(float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def parse_day(text: str, order: str) -> datetime | None:
+    """`order` is "dmy" or "mdy". It matters only where neither a year nor a name settles it."""
+    parts = re.findall(r"[0-9]+|[^\W\d_年月日]+", DATE_FILLER.sub("", text))
+    named = [part for part in parts if part[:3] in MONTHS]
+    try:
+        if named:
+            parts.remove(named[0])
+            parts.insert(1, str(MONTHS.index(named[0][:3]) + 1))
+        first, second, third = map(int, parts)
+        if len(parts[0]) == 4:
+            return datetime(first, second, third)
+        if len(parts[2]) not in (2, 4):
+            return None
+        year = third if third > 99 else third + (2000 if third < 69 else 1900)
+        day, month = (first, second) if named or order == "dmy" else (second, first)
+        return datetime(year, month, day)
+    except (ValueError, OverflowError):
+        return None
+
+
+def parse_written_dates(cells: pd.Series, order: str) -> list[datetime | None]:
+    """The time is the one on the clock: a time zone after it is ignored."""
+    days: dict[str, datetime | None] = {"": datetime(1970, 1, 1)} if order == "clock" else {}
+    moments = []
+    for cell in normal_form(cells, "NFKC").str.lower().tolist():
+        clock = CLOCK.search(cell)
+        text = cell[: clock.start()] if clock else cell
+        if text not in days:
+            days[text] = parse_day(text, order)
+        day = days[text] if cell else None
+        if day and clock:
+            hour, minute, second = (int(clock[k] or 0) for k in (2, 3, 4))
+            if half := clock[1] or clock[5]:
+                hour = hour % 12 + 12 * (half in ("pm", "下午"))
+            day = day + timedelta(0, hour * 3600 + minute * 60 + second) if hour < 24 else None
+        moments.append(day)
+    return moments
+
+
+def parse_dates(cells: pd.Series, form: str, decimal: str = ".") -> pd.Series:
+    """NaT where a cell is no date."""
+    if form in COUNT_FORMATS:
+        scale, start = COUNT_FORMATS[form]
+        seconds = ((parse_numbers(cells, decimal).clip(-1e15, 1e15) - start) * scale).round()
+        seconds[np.abs(seconds) > 9e9] = np.nan
+        return pd.Series(pd.to_datetime(seconds, unit="s"), index=cells.index)
+    if form in DIGIT_FORMATS:
+        digits = cells.str.removesuffix(".0")
+        digits = digits.where(digits.str.len() == len(form))
+        return pd.to_datetime(digits, format=DIGIT_FORMATS[form], errors="coerce")
+    iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-][\d:]+)?")
+    moments = np.empty(len(cells), "datetime64[s]")
+    moments[iso] = pd.to_datetime(cells[iso].str[:19], format="ISO8601", errors="coerce")
+    moments[~iso] = pd.to_datetime(parse_written_dates(cells[~iso], form))
+    return pd.Series(moments, index=cells.index)
+
+
+def parse_cells(cells: pd.Series, field: dict[str, Any]) -> Any:
+    """Clean text as numbers, dates or categories."""
+    if field["kind"] == "number":
+        return parse_numbers(cells, field["decimal"], field["unit"])
+    if field["kind"] == "date":
+        return parse_dates(cells, field["format"], field["decimal"])
+    return cells.str.replace(r"[.,]00?$", "", regex=True) if field["whole"] else cells  # 12.0 is 12
+
+
+def field_values(parsed: Any, field: dict[str, Any]) -> pd.Series:
+    """The bin of each number, the part of each date, or the category itself."""
+    if field["kind"] == "number":
+        bins = np.searchsorted(field["edges"], parsed, side="right")
+        return pd.Series([*field["labels"], ""]).take(np.where(np.isnan(parsed), -1, bins))
+    if field["kind"] == "date":
+        part = getattr(parsed.dt, field["part"]) + (field["part"] == "weekday")
+        codes, found = pd.factorize(part)  # a missing part has the code -1
+        return pd.Series([*(str(int(number)) for number in found), ""]).take(codes)
+    return parsed
+
+
+def encode_rows(rows: Any, fields: list[dict[str, Any]]) -> np.ndarray:
+    """Ids, [field, row]. `rows` is a DataFrame or a dict that maps column names to cells' text."""
+    columns = {str(name).strip(): rows[name] for name in rows}
+    ids = []
+    for field in fields:
+        cells = clean_cells(pd.Series(columns[field["column"]]).reset_index(drop=True))
+        found = pd.Index(field["values"]).get_indexer(
+            field_values(parse_cells(cells, field), field)
+        )
+        ids.append(np.where(found < 0, len(field["values"]), found))
+    return np.stack(ids)

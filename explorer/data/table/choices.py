@@ -1,0 +1,83 @@
+"""What the user may decide about a table, and the error that asks for a decision."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from explorer.text import UserError
+
+KINDS = ("category", "number", "date", "ignore")
+SPLITS = ("random", "time", "group")
+SEPARATORS = ("\t", ";", "|", ",")
+READING = ("sheet", "encoding", "separator", "header")  # a change to one needs `read_table` again
+
+
+@dataclass(frozen=True)
+class Choices:
+    """None, or nothing, leaves a choice to the reader. `Choices(**choices.as_json())` is equal."""
+
+    label: str | None = None  # a column
+    click: str | None = None  # the label's value that counts as a click
+    threshold: float | None = None  # a rating of at least this counts as a click
+    kinds: tuple[tuple[str, str], ...] = ()  # (column, one of KINDS); a dict is taken too
+    fields: tuple[str, ...] = ()  # names from `Report.available`, in the order to use them
+    split: str = "random"
+    split_by: tuple[str, ...] = ()  # the time column, or the columns that make up a group
+    split_seed: int = 0
+    date_order: str | None = None  # "dmy" or "mdy", for 01/02/2024
+    decimal: str | None = None  # "." or ",", for 1.234
+    bins: int = 10  # at most, for each column of numbers
+    least: int | None = None  # a value with fewer training rows is pooled
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | None = None  # whether the table has a row of column names
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kinds", tuple(sorted(dict(self.kinds).items())))
+        object.__setattr__(self, "fields", tuple(dict.fromkeys(self.fields)))
+        object.__setattr__(self, "split_by", tuple(self.split_by))
+        for name, value, allowed in [
+            *(("kinds", kind, KINDS) for _, kind in self.kinds),
+            ("split", self.split, SPLITS),
+            ("date_order", self.date_order, ("dmy", "mdy")),
+            ("decimal", self.decimal, (".", ",")),
+            ("separator", self.separator, SEPARATORS),
+        ]:
+            if value is not None and value not in allowed:
+                raise Question("table.ask.one_of", name, allowed, name=name, value=value)
+        for name, low, high in [("bins", 2, 100), ("least", 1, 10_000), ("split_seed", 0, 2**32)]:
+            number = getattr(self, name)
+            if number is not None and not low <= number <= high:
+                raise UserError("table.error.range", name=name, value=number, low=low, high=high)
+
+    def as_json(self) -> dict[str, Any]:
+        """Only the choices that differ from the defaults."""
+        return {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if getattr(self, field.name) != field.default
+        }
+
+
+class Question(UserError):
+    """Answered by setting the field of `Choices` named `choice` to one of `candidates`."""
+
+    def __init__(
+        self, key: str, choice: str, candidates: Iterable[Any], /, **values: object
+    ) -> None:
+        self.choice, self.candidates = choice, tuple(candidates)
+        super().__init__(key, candidates=listed(self.candidates), **values)
+
+
+def listed(values: Iterable[object], most: int = 12) -> str:
+    """Values for a one-line message."""
+    texts = [quoted(value) for value in values]
+    return ", ".join(texts[:most] + ["…"] * (len(texts) > most))
+
+
+def quoted(value: object) -> str:
+    if not isinstance(value, str):
+        return f"{value:g}" if isinstance(value, float) else str(value)
+    text = value.replace("\t", "\\t").replace("\n", " ").replace("\r", " ")
+    return f"“{text[:60]}{'…' * (len(text) > 60)}”"

@@ -1,0 +1,80 @@
+"""CSV and TSV."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO, TextIOWrapper
+from itertools import islice
+
+import charset_normalizer
+
+from explorer.data.table.choices import SEPARATORS, Choices, Question, quoted
+from explorer.data.table.layout import HEAD, Line, read_grid
+from explorer.data.table.report import Note
+from explorer.data.table.store import Table, check_shape
+from explorer.limits import limits
+from explorer.text import UserError
+
+ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252", "cp1251", "cp932", "cp949", "big5")
+
+
+def read_delimited(content: bytes, choices: Choices) -> Table:
+    _check_length(content)
+    encoding = choices.encoding or _encoding(content)
+    try:
+        lines = islice(filter(str.strip, _text(content, encoding)), 4 * HEAD)
+        sample = [line[: csv.field_size_limit()] for line in lines]
+    except (LookupError, UnicodeError) as error:
+        raise Question("table.ask.encoding", "encoding", ENCODINGS) from error
+    separator = choices.separator or _separator(sample)
+    table = read_grid(_lines(content, encoding, separator), choices.header)
+    notes = [] if encoding.startswith("utf") else [Note("table.note.encoding", encoding=encoding)]
+    return replace(table, notes=(*notes, *table.notes), encoding=encoding, separator=separator)
+
+
+def _check_length(content: bytes) -> None:
+    """Where no quote can hide a line break, too many rows show without parsing them."""
+    if content.count(b"\n") > limits().upload_rows and b'"' not in content:
+        check_shape(sum(1 for line in BytesIO(content) if line.strip(b",;|\t \r\n\0")) - HEAD, 0)
+
+
+def _encoding(content: bytes) -> str:
+    match = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS)).best()
+    if match is None:
+        raise Question("table.ask.encoding", "encoding", ENCODINGS)
+    return match.encoding
+
+
+def _text(content: bytes, encoding: str) -> Iterator[str]:
+    lines = TextIOWrapper(BytesIO(content), encoding, newline="")
+    yield lines.readline().removeprefix("\ufeff")
+    yield from lines
+
+
+def _separator(sample: list[str]) -> str:
+    """Of those that cut most lines evenly: the tab, or else the one that gives most columns."""
+    found = {}  # separator -> (the commonest width, how many lines have it)
+    for separator in SEPARATORS:
+        rows = (
+            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in sample
+        )
+        if widths := Counter(len(row) for row in rows if len(row) > 1):
+            found[separator] = widths.most_common(1)[0]
+    most = max((lines for _, lines in found.values()), default=0)
+    even = [separator for separator, (_, lines) in found.items() if lines >= 0.6 * most]
+    return "\t" if "\t" in even else max(even, key=lambda s: found[s][0], default=",")
+
+
+def _lines(content: bytes, encoding: str, separator: str) -> Iterator[Line]:
+    text = _text(content, encoding)
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except UnicodeError as error:
+        raise Question("table.ask.encoding", "encoding", ENCODINGS) from error
+    except csv.Error as error:
+        raise UserError("table.error.quote", line=line, separator=quoted(separator)) from error

@@ -1,0 +1,93 @@
+"""From a file's bytes to a Table. The content decides the format; the name does not."""
+
+import gzip
+import hashlib
+import zipfile
+import zlib
+from dataclasses import replace
+from io import BytesIO
+from pathlib import PurePosixPath
+
+import pyarrow as pa
+from python_calamine import CalamineError
+
+from explorer.data.table.choices import Choices, listed
+from explorer.data.table.delimited import read_delimited
+from explorer.data.table.excel import read_excel
+from explorer.data.table.parquet import read_parquet
+from explorer.data.table.store import Table, check_unpacked
+from explorer.limits import MB, limits
+from explorer.text import UserError
+
+SUFFIXES = ("csv", "tsv", "txt", "zip", "gz", "xlsx", "xlsm", "xls", "parquet")
+GZIP, ZIP, XLS, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+FOREIGN = (GZIP, ZIP, b"%PDF", b"\x89PNG", b"\xff\xd8", b"Rar!", b"7z\xbc", b"\xfd7z", b"BZh9")
+DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException)
+
+
+def read_table(content: bytes, name: str, choices: Choices | None = None) -> Table:
+    """Of `choices`, only those named in READING matter here."""
+    if len(content) > limits().upload_bytes:
+        raise UserError("table.error.too_large", most=limits().upload_bytes // MB)
+    try:
+        table = _read(_unpack(content), choices or Choices())
+    except DAMAGE as error:
+        raise UserError("table.error.damaged") from error
+    finally:
+        pa.default_memory_pool().release_unused()
+    if len(table.columns) < 2:
+        raise UserError("table.error.one_column")
+    return replace(table, name=name, sha256=hashlib.sha256(content).hexdigest())
+
+
+def _read(content: bytes, choices: Choices) -> Table:
+    if not content or content.isspace():
+        raise UserError("table.error.empty")
+    if content.startswith(PARQUET):
+        return read_parquet(content)
+    if content.startswith(XLS) or _is_xlsx(content):
+        return read_excel(content, choices)
+    if content.startswith(FOREIGN) or content[:100].lstrip().startswith((b'{"', b"[{", b"<!")):
+        raise UserError("table.error.not_a_table")
+    return read_delimited(content, choices)
+
+
+def _is_xlsx(content: bytes) -> bool:
+    return (
+        content.startswith(ZIP)
+        and "xl/workbook.xml" in zipfile.ZipFile(BytesIO(content)).namelist()
+    )
+
+
+def _unpack(content: bytes) -> bytes:
+    """Stops one byte past the limit, whatever size the archive claims."""
+    if content.startswith(GZIP):
+        content = gzip.GzipFile(fileobj=BytesIO(content)).read(limits().upload_bytes + 1)
+    elif content.startswith(ZIP) and not _is_xlsx(content):
+        archive = zipfile.ZipFile(BytesIO(content))
+        member = _only_table(archive)
+        check_unpacked(member.file_size)
+        if member.flag_bits & 1 or member.compress_type > zipfile.ZIP_DEFLATED:
+            raise UserError("table.error.locked_zip")
+        content = archive.open(member).read(limits().upload_bytes + 1)
+    check_unpacked(len(content))
+    return content
+
+
+def _only_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    paths = {
+        member: PurePosixPath(member.filename.lower())
+        for member in archive.infolist()
+        if not member.is_dir()
+    }
+    tables = [
+        member
+        for member, path in paths.items()
+        if not path.name.startswith((".", "readme", "license"))  # macOS adds "._data.csv"
+        and (path.suffix[1:] in SUFFIXES or len(paths) == 1)
+    ]
+    if not tables:
+        raise UserError("table.error.not_a_table")
+    if len(tables) > 1:
+        raise UserError("table.error.many_files", names=listed(m.filename for m in tables))
+    return tables[0]

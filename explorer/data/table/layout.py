@@ -1,0 +1,138 @@
+"""Find the table in a grid of text: below any title, above any totals, with or without names."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import pandas as pd
+
+from explorer.data.table.cells import clean_cells
+from explorer.data.table.report import Note
+from explorer.data.table.spelling import PLACEHOLDER
+from explorer.data.table.store import Cells, Table, check_names, check_shape, pack_rows
+from explorer.text import UserError
+
+Line = tuple[int, list[str]]  # its number in the file, and its cells
+HEAD = 60  # rows that decide the layout
+CRITEO = ["label", *(f"I{k}" for k in range(1, 14)), *(f"C{k}" for k in range(1, 27))]
+NUMERIC = re.compile(r"[+-]?\d[\d.,:/ -]*(?:[eE][+-]?\d+)?")
+TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|总和)[:：]?", re.I)
+
+
+def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
+    lines = (line for line in lines if _has_content(line[1]))
+    head = list(islice(lines, HEAD))
+    if not head:
+        raise UserError("table.error.empty")
+    check_shape(0, max(_extent(row) for _, row in head))
+    rows = [[cell.strip() for cell in row] for _, row in head]
+    start = _first_row(rows)
+    first, body = rows[start], rows[start + 1 :]
+    notes = [Note("table.note.title", rows=start)] if start else []
+    if header is None:
+        header = not _is_data(first, body)
+    if not header:
+        names = CRITEO if _is_criteo(first) else [""] * len(first)
+        notes.append(Note("table.note.criteo" if names is CRITEO else "table.note.no_header"))
+    else:
+        names = clean_cells(pd.Series(first)).tolist()
+        if body and _is_units(body[0], body[1:]):
+            start += 1
+            notes.append(Note("table.note.units", line=head[start][0]))
+    check_names([name for name in names if name])
+    if len(names) == 1 and body:
+        raise UserError("table.error.one_column")
+    data = chain(head[start + header :], lines)
+    columns = pack_rows(names, _even(data, first if header else names))
+    columns = [
+        column._replace(name=column.name or f"#{k}")
+        for k, column in enumerate(columns, 1)
+        if column.name or (column.texts != "").any()
+    ]
+    check_names([column.name for column in columns])
+    if _ends_in_totals(columns):
+        columns = [column.take(slice(-1)) for column in columns]
+        notes.append(Note("table.note.totals"))
+    return Table(tuple(columns), tuple(notes), header=header)
+
+
+def _has_content(row: list[str]) -> bool:
+    return any(map(str.strip, row)) and not (len(row) == 1 and row[0].startswith(("```", "\x1a")))
+
+
+def _extent(row: list[str]) -> int:
+    """The row's length without the empty cells at its end."""
+    return next((k for k in range(len(row), 0, -1) if row[k - 1].strip()), 0)
+
+
+def _filled(row: list[str]) -> set[int]:
+    return {k for k, cell in enumerate(row) if cell}
+
+
+def _numeric(row: list[str]) -> set[int]:
+    return {k for k, cell in enumerate(row) if NUMERIC.fullmatch(cell)}
+
+
+def _numeric_columns(rows: list[list[str]]) -> set[int]:
+    numeric = set().union(*map(_numeric, rows))
+    return numeric.difference(*(_filled(row) - _numeric(row) for row in rows[len(rows) // 2 :]))
+
+
+def _first_row(rows: list[list[str]]) -> int:
+    """A title is narrower than the table. A row of group names has fewer names than the next."""
+    widths = sorted(len(_filled(row)) for row in rows[len(rows) // 2 :])
+    usual = widths[len(widths) // 2]
+    start = next(k for k, row in enumerate(rows) if len(_filled(row)) > usual / 2)
+    if not _numeric_columns(rows[start + 1 :]):
+        return start
+    for k in range(start + 1, len(rows) - 1):
+        names, best = set(rows[k]) - {""}, set(rows[start]) - {""}
+        if _numeric(rows[k]) and len(names) >= min(usual, len(best) + 1):
+            break  # the data has begun
+        if len(names) > len(best) and not names & set(chain(*rows[k + 1 :])):
+            start = k
+    return start
+
+
+def _is_data(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the first row has numbers wherever the others have them."""
+    if first == [str(k) for k in range(len(first))]:  # the names that pandas gives
+        return False
+    numeric = _numeric_columns(body) & _filled(first)
+    return bool(numeric) and numeric <= _numeric(first)
+
+
+def _is_units(row: list[str], body: list[list[str]]) -> bool:
+    """Words above numbers, and nothing that the data holds too."""
+    words = [row[k] for k in _numeric_columns(body) & _filled(row)]
+    return (
+        any(not re.fullmatch(PLACEHOLDER, word.lower()) for word in words)
+        and not _numeric(row)
+        and not (set(row) - {""}) & set(chain(*body))
+    )
+
+
+def _is_criteo(row: list[str]) -> bool:
+    hashes = row[14:]
+    return len(row) == len(CRITEO) and all(re.fullmatch("|[0-9a-f]{8}", cell) for cell in hashes)
+
+
+def _even(lines: Iterable[Line], names: list[str]) -> Iterator[list[str]]:
+    """Rows as wide as the header. A header that comes again, as in joined files, is skipped."""
+    width, needed = len(names), _extent(names) or len(names)
+    for line, row in lines:
+        if len(row) != width:
+            if len(row) < needed or _extent(row) > width:
+                raise UserError("table.error.ragged", line=line, cells=len(row), columns=needed)
+            row = (row + [""] * width)[:width]
+        if row != names:
+            yield row
+
+
+def _ends_in_totals(columns: list[Cells]) -> bool:
+    """The last row begins with a word for "total" that its column holds nowhere else."""
+    for column in columns:
+        code = column.codes[-1]
+        if text := column.texts[code]:
+            return bool(TOTAL.fullmatch(text)) and column.counts[code] == 1 < len(column.codes)
+    return False
