@@ -1,0 +1,1 @@
+"""Questions put to trained runs. Every answer is plain arrays, and no run is ever altered."""

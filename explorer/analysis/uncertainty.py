@@ -1,0 +1,34 @@
+"""How far a score on a finite test set can be trusted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.data.dataset import Part
+
+
+class Spread(NamedTuple):
+    totals: np.ndarray  # [score, unit]: their squares sum to the score's variance
+    freedom: float  # degrees of freedom
+
+
+def spread(influence: np.ndarray, part: Part) -> Spread:
+    """Resampling the test set, in closed form. The unit is the group, if there are groups.
+
+    `influence` is [score, row]: how far each row moves each score. It sums to zero over rows.
+    """
+    units = np.arange(len(part.y)) if part.groups is None else part.groups
+    _, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    shares = sizes / len(units)
+    totals = np.array([np.bincount(unit, rows) for rows in influence])
+    if len(sizes) == 1:
+        return Spread(totals, 0.0)
+    # A large group pulls the mean towards itself, and a few large ones count as only a few.
+    return Spread(totals / np.sqrt(1 - shares), 1 / np.square(shares).sum() - 1)
+
+
+def critical(freedom: float, tail: float) -> float:
+    """The value that Student's t exceeds with probability `tail`."""
+    from scipy.special import stdtrit  # slow to import, and most pages never need it
+
+    return float(-stdtrit(freedom, tail)) if freedom >= 0.5 else np.inf

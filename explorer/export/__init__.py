@@ -1,0 +1,1 @@
+"""What leaves the app: tables, standalone scripts, command lines and saved runs."""

@@ -1,0 +1,110 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from explorer.analysis.uncertainty import spread
+from explorer.analysis.verdict import band, compare, influence
+from explorer.data.dataset import Part
+from explorer.training.metrics import aucs
+
+
+def simulate(rng, skills, seeds=5, rows=400, groups=None, seed_noise=0.05):
+    """Models whose errors are tied to the row, the group and the seed. Equal skills: equal AUC."""
+    y = (rng.random(rows) < 0.3).astype(np.float32)
+    who = None if groups is None else rng.choice(len(groups), rows, p=groups / groups.sum())
+    shared, runs = rng.normal(size=rows), []
+    for skill in skills:
+        edge = skill + seed_noise * rng.normal(size=(seeds, 1))
+        if who is not None:
+            edge = edge + 0.5 * rng.normal(size=len(groups))[who]
+        logits = edge * y + shared + 0.4 * rng.normal(size=rows)
+        logits = logits + 0.1 * rng.normal(size=(seeds, rows))
+        key = SimpleNamespace(data="", seeds=range(seeds))
+        runs.append(
+            SimpleNamespace(key=key, test_auc=aucs(logits, y), test_logits=logits.astype(np.half))
+        )
+    return runs, Part(np.zeros((2, rows)), y, who)
+
+
+def winners_named(trials, skills, forget_groups=False, **how):
+    rng, named = np.random.default_rng(0), 0
+    for _ in range(trials):
+        runs, test = simulate(rng, skills, **how)
+        verdicts = compare(runs, test._replace(groups=None) if forget_groups else test)
+        named += any(verdict.decided for verdict in verdicts.values())
+    return named / trials
+
+
+@pytest.mark.parametrize(
+    ("entries", "how"),
+    [
+        (2, {"seed_noise": 0.0}),
+        (2, {"seed_noise": 0.6}),
+        (2, {"seeds": 2, "seed_noise": 0.3}),
+        (2, {"groups": np.ones(12)}),
+        (2, {"groups": 1 / np.arange(1, 31)}),
+        (8, {"seeds": 3, "seed_noise": 0.3}),
+        (8, {"seeds": 3, "seed_noise": 0.0, "groups": np.ones(20)}),
+    ],
+)
+def test_equals_are_told_apart_at_most_5_percent_of_the_time(entries, how):
+    trials = 800 // entries
+    sampling_error = 2 * (0.05 * 0.95 / trials) ** 0.5
+    assert winners_named(trials, [1.0] * entries, **how) <= 0.05 + sampling_error
+
+
+def test_rows_of_one_group_are_not_independent_evidence():
+    assert winners_named(200, [1.0, 1.0], forget_groups=True, groups=np.ones(12)) > 0.12
+
+
+def test_a_gap_of_two_hundredths_is_found():
+    rng = np.random.default_rng(1)
+    trials = [compare(*simulate(rng, [1.1, 1.0], rows=8000, seed_noise=0.01)) for _ in range(20)]
+    assert np.mean([v[0, 1].difference for v in trials]) == pytest.approx(0.02, abs=0.003)
+    assert sum(v[0, 1].decided and v[0, 1].difference > 0 for v in trials) >= 19
+
+
+@pytest.mark.parametrize("groups", [None, np.ones(60)])
+def test_the_closed_form_agrees_with_a_bootstrap(groups):
+    rng = np.random.default_rng(2)
+    (a, b), test = simulate(rng, [1.2, 1.0], seeds=1, rows=900, groups=groups)
+    units = np.arange(900) if groups is None else test.groups
+    gaps = []
+    for _ in range(400):
+        times = rng.multinomial(units.max() + 1, np.ones(units.max() + 1) / (units.max() + 1))
+        rows = np.repeat(np.arange(900), times[units])
+        gaps.append(np.subtract(*(aucs(r.test_logits[:, rows], test.y[rows]) for r in (a, b))))
+    moved = influence(a.test_logits, test.y) - influence(b.test_logits, test.y)
+    assert np.linalg.norm(spread(moved[None], test).totals) == pytest.approx(np.std(gaps), rel=0.1)
+
+
+def test_every_ordered_pair_gets_its_verdict():
+    runs, test = simulate(np.random.default_rng(3), [2.0, 1.0, 1.0])
+    verdicts = compare(runs, test)
+    means = [np.mean([roc_auc_score(test.y, s) for s in run.test_logits]) for run in runs]
+    assert len(verdicts) == 6
+    for (a, b), verdict in verdicts.items():
+        assert verdict.difference == pytest.approx(means[a] - means[b], abs=1e-3)
+        assert verdict.decided == (0 in (a, b))
+    assert verdicts[0, 1].margin > compare(runs[:2], test)[0, 1].margin
+    assert compare(runs[:1], test) == compare([], test) == {}
+    assert compare([runs[0]] * 2, test)[0, 1] == (0, 0, False)
+
+
+@pytest.mark.parametrize("how", [{"seeds": 1}, {"groups": np.ones(1)}])
+def test_one_seed_or_one_group_decides_nothing(how):
+    verdict = compare(*simulate(np.random.default_rng(4), [3.0, 0.0], **how))[0, 1]
+    assert verdict.margin == np.inf and not verdict.decided
+
+
+def test_runs_with_other_seeds_are_not_paired():
+    runs, test = simulate(np.random.default_rng(5), [1.0, 1.0])
+    runs[1].key.seeds = range(1, 6)
+    with pytest.raises(ValueError, match="same data and seeds"):
+        compare(runs, test)
+
+
+def test_a_band_runs_from_the_lowest_seed_to_the_highest():
+    assert np.array_equal(band(np.array([[1, 8], [2, 2], [6, 5]])), [[3, 5], [1, 2], [6, 8]])
