@@ -28,6 +28,9 @@ class Bilinear(nn.Module):
         super().__init__()
         self.i, self.j = pair_indices(fields)
         self.owner, count = matrix_owners(sharing, fields)
+        # Pairs with the same left field and the same matrix share one product e_i W.
+        distinct, self.product = (self.i * count + self.owner).unique(return_inverse=True)
+        self.left, self.matrix = distinct // count, distinct % count
         # Each matrix is drawn with std 1/√d, so no sharing mode starts at a different scale.
         self.weight: Tensor = draw.normal(count, dim, dim, std=dim**-0.5)  # [seed, matrix, d, d]
         if not learn:  # the paper's ablation
@@ -36,9 +39,9 @@ class Bilinear(nn.Module):
             self.weight = identity
 
     def trace(self, e: Tensor) -> BilinearTrace:  # e: [seed, field, dim, batch]
-        w = self.weight.index_select(1, self.owner)  # [seed, pair, d, d]
         # e_i W. Our vectors are columns, so it reads Wᵀ e_i.
-        projected = w.mT @ e.index_select(1, self.i)
+        products = self.weight.mT.index_select(1, self.matrix) @ e.index_select(1, self.left)
+        projected = products.index_select(1, self.product)
         # p_ij = (e_i W) ⊙ e_j
         return BilinearTrace(projected, projected * e.index_select(1, self.j))
 

@@ -6,6 +6,7 @@ and a control gate that is kept at or above zero, under an L1 penalty.
 
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from explorer.models.base import NO_EDITS, Edits, overwrite
@@ -35,10 +36,12 @@ class TensorLayer(nn.Module):
         self.control = draw.constant(len(self.i), value=1.0)  # g_c
 
     def trace(self, e: Tensor, edits: Edits = NO_EDITS) -> TensorTrace:
+        # e_iᵀ T₂ e_j and e_iᵀ T₃ e_j, in one pass
+        both = self.through(torch.cat([self.slices, self.gate_slices], dim=1), e)
+        ungated, gate_logits = both.chunk(2, dim=2)
         # The adaptive gate, new for each pair of each impression: g_a = softmax(e_iᵀ T₃ e_j)
-        adaptive = self.through(self.gate_slices, e).softmax(dim=2)
+        adaptive = gate_logits.softmax(dim=2)
         # s_ij[k] = e_iᵀ T₁[k] e_j, where T₁[k] = g_a[k]·T₂[k]
-        ungated = self.through(self.slices, e)
         scores = overwrite(adaptive * ungated, 2, edits.slices)
         # The control gate, the same for every impression: s_h = Sᵀ g_c
         control = overwrite(self.control, 1, edits.pairs)
@@ -47,8 +50,17 @@ class TensorLayer(nn.Module):
 
     def through(self, slices: Tensor, e: Tensor) -> Tensor:
         """e_iᵀ T[k] e_j, for slices [seed, m, d, d] -> [seed, pair, m, batch]"""
-        left = (slices.mT.flatten(1, 2).unsqueeze(1) @ e).unflatten(2, slices.shape[1:3])
-        return (left.index_select(1, self.i) * e.index_select(1, self.j).unsqueeze(2)).sum(dim=3)
+        seeds, fields, dim, batch = e.shape
+        if dim * dim <= 4 * slices.shape[1]:
+            # sum((e_i e_jᵀ) ⊙ T[k]): one outer product serves every slice.
+            outer = e.index_select(1, self.i).unsqueeze(3) * e.index_select(1, self.j).unsqueeze(2)
+            return slices.flatten(2).unsqueeze(1) @ outer.flatten(2, 3)
+        # The same numbers when d² is too many to hold: E T[k] Eᵀ, whose entry (i, j) is the pair's.
+        rows = e.permute(0, 3, 1, 2).contiguous()  # E, [seed, batch, field, dim]
+        left = rows.flatten(1, 2) @ slices.transpose(1, 2).flatten(2)  # e_iᵀ T[k]
+        table = rows @ left.view(seeds, batch, -1, dim).mT  # [seed, batch, j, (i, k)]
+        pairs = table.view(seeds, batch, fields**2, -1).index_select(2, self.j * fields + self.i)
+        return pairs.permute(0, 2, 3, 1).contiguous()
 
     def open_pair(self, e: Tensor, trace: TensorTrace, pair: int) -> OpenPair:
         """One pair's scores spelled out: s_ij[k] = sum((e_i e_jᵀ) ⊙ T₁[k])."""

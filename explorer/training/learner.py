@@ -8,12 +8,16 @@ import torch
 from torch.optim.adam import adam
 
 from explorer.data.dataset import Dataset
+from explorer.limits import MB
 from explorer.models import build
 from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
 
 # Small tensors gain nothing from more threads, and the other core keeps the pages responsive.
 torch.set_num_threads(1)
+# glibc gives large freed blocks back to the system, so every step would fault the same pages in
+# again. Freeing one block of this size raises what it counts as large: see mallopt(3).
+torch.empty(16 * MB, dtype=torch.uint8)
 
 
 def schedule(progress: float) -> float:
