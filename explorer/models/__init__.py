@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explorer.models import baselines, fibinet, tfnet
+from explorer.models import baselines, fibinet, fibinet_plus, tfnet
 from explorer.models.base import Model
 from explorer.models.layers import Draw
 from explorer.settings import ModelSettings
@@ -13,6 +13,7 @@ MODELS: dict[str, type[Model]] = {
     "mlp": baselines.MLP,
     "fibinet": fibinet.FiBiNet,
     "tfnet": tfnet.TFNet,
+    "fibinet++": fibinet_plus.FiBiNetPlus,
 }
 
 
