@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from torch.optim.adam import adam
 
 from explorer.data.dataset import Dataset
@@ -47,10 +48,14 @@ class Learner:
         self.model = build(dataset.sizes, key.model, seeds)
         self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
         self.parameters = list(self.model.parameters())
+        # The parameters become views of one vector, which Adam updates in one operation. Its
+        # length is a multiple of 16, so that the CPU rounds every entry alike wherever it lies.
+        self.padding = torch.zeros(-sum(p.numel() for p in self.parameters) % 16)
+        self.weights = parameters_to_vector([*self.parameters, self.padding]).detach()
+        vector_to_parameters(self.weights, self.parameters)
         # Adam's state. The class torch.optim.Adam would import the compiler: 1 s and 100 MB.
-        self.means = [torch.zeros_like(p) for p in self.parameters]
-        self.squares = [torch.zeros_like(p) for p in self.parameters]
-        self.counts = [torch.zeros(()) for _ in self.parameters]
+        self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
+        self.count = torch.zeros(())
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
@@ -59,12 +64,12 @@ class Learner:
         loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
-        gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
+        gradients = [*torch.autograd.grad(loss, self.parameters), self.padding]
+        gradient = torch.cat([g.reshape(-1) for g in gradients])
         assert self.settings.rate is not None  # RunKey.of fills it in
-        with torch.no_grad():
-            adam(
-                list(self.parameters), gradients, self.means, self.squares, [], self.counts,
-                fused=True, amsgrad=False, maximize=False, weight_decay=0.0,
-                beta1=0.9, beta2=0.999, eps=1e-8, lr=self.settings.rate * schedule(progress),
-            )  # fmt: skip
+        adam(
+            [self.weights], [gradient], [self.mean], [self.square], [], [self.count],
+            fused=True, amsgrad=False, maximize=False, weight_decay=0.0,
+            beta1=0.9, beta2=0.999, eps=1e-8, lr=self.settings.rate * schedule(progress),
+        )  # fmt: skip
         self.model.constrain()

@@ -14,7 +14,7 @@ def as_input(x: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(x.astype(np.int64))[None]
 
 
-@torch.no_grad()
+@torch.inference_mode()
 def predict(model: Model, x: np.ndarray, edits: Edits = NO_EDITS) -> np.ndarray:
     """Logits [seed, row] for ids [field, row]."""
     chunks = as_input(x).split(ROWS_AT_ONCE, dim=2)
