@@ -1,0 +1,35 @@
+"""One pair through the real bilinear layer, with numbers that the visitor has typed."""
+
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from explorer.models.bilinear import Bilinear
+from explorer.models.layers import Draw
+
+
+class Sum(NamedTuple):
+    left: np.ndarray  # e_i
+    right: np.ndarray  # e_j
+    matrix: np.ndarray  # W
+
+    @staticmethod
+    def of(numbers: tuple[float, ...]) -> "Sum":
+        """e_i, then e_j, then W by rows: d + d + d² numbers."""
+        d = isqrt(len(numbers) + 1) - 1
+        left, right, matrix = np.split(np.array(numbers, float), [d, 2 * d])
+        return Sum(left, right, matrix.reshape(d, d))
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        return tuple(np.concatenate([part.ravel() for part in self]).tolist())
+
+    def work(self) -> tuple[np.ndarray, np.ndarray]:
+        """e_i W and p_ij."""
+        layer = Bilinear(2, len(self.left), "all", Draw([0])).requires_grad_(False)
+        layer.weight.copy_(torch.tensor(self.matrix))
+        e = torch.tensor(np.stack([self.left, self.right]), dtype=torch.float32)
+        trace = layer.trace(e[None, :, :, None])
+        return trace.projected.flatten().numpy(), trace.pairs.flatten().numpy()

@@ -1,0 +1,79 @@
+"""Do the gates tell the truth? Each field's gate, beside what the field is measured to be worth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.scoring import (
+    Report,
+    budget,
+    correlation,
+    quiet,
+    reporting,
+    scorer,
+    swapped,
+)
+from explorer.data.dataset import Dataset, Truth
+from explorer.training.metrics import ROWS_AT_ONCE, as_input, aucs
+from explorer.training.run import Run
+
+MOST_ROWS, GATE_ROWS = 4_000, 1_024
+SHUT, NEARLY_ALWAYS = 0.01, 0.99  # a dead gate is below the first on this share of the rows
+
+
+class Gates(NamedTuple):
+    mean: np.ndarray  # [seed, field]
+    dead: np.ndarray  # [seed, field]
+    versus_lost: np.ndarray  # [seed] correlation over fields; NaN where one side does not vary
+    versus_true: np.ndarray | None  # [seed]
+
+
+class Importance(NamedTuple):
+    lost: np.ndarray  # [seed, field] the test AUC lost when that field is shuffled
+    true: np.ndarray | None  # [field] in logits
+    gates: Gates | None  # None for a model without FiBiNet's SENET
+
+
+def field_importance(run: Run, dataset: Dataset, report: Report = quiet) -> Importance:
+    fields, score, rng = len(run.sizes), scorer(run), np.random.default_rng(0)
+    # Clicks and other rows are sampled apart, so that rare clicks are not lost.
+    each = max(1, min(MOST_ROWS, budget(run) // (fields + 2)) // 2)
+    sides = [rng.permutation(np.flatnonzero(dataset.test.y == label)) for label in (0, 1)]
+    rows = np.concatenate([side[:each] for side in sides])
+    x, y = dataset.test.x[:, rows], dataset.test.y[rows]
+    donors = dataset.test.x[:, rng.permutation(len(dataset.test.y))[: len(rows)]]
+    shuffled = [aucs(score(swapped(x, donors, [i])), y) for i in reporting(range(fields), report)]
+    lost = (aucs(score(x), y) - np.array(shuffled)).T
+    true = None if dataset.truth is None else true_importance(dataset.truth, fields)
+
+    gates = _senet_gates(run, donors[:, :GATE_ROWS])
+    if gates is None:
+        return Importance(lost, true, None)
+    mean, dead = gates.mean(axis=2), (gates < SHUT).mean(axis=2) >= NEARLY_ALWAYS
+    versus_lost = np.array([correlation(*seed) for seed in zip(mean, lost, strict=True)])
+    versus_true = None if true is None else np.array([correlation(seed, true) for seed in mean])
+    return Importance(lost, true, Gates(mean, dead, versus_lost, versus_true))
+
+
+def true_importance(truth: Truth, fields: int) -> np.ndarray:
+    """[field] The standard deviation of all the terms of the rule that a field is part of."""
+    variance = np.zeros(fields)
+    for i, effect in truth.effects.items():
+        variance[i] += effect.var()
+    for pair, table in truth.tables.items():
+        variance[list(pair)] += table.var()
+    return np.sqrt(variance)
+
+
+def _senet_gates(run: Run, x: np.ndarray) -> np.ndarray | None:
+    model, chunks = run.model(), []
+    for chunk in as_input(x).split(ROWS_AT_ONCE, dim=2):
+        if (senet := getattr(model.trace(chunk), "senet", None)) is None:
+            return None
+        chunks.append(senet.gates.numpy())
+    return np.concatenate(chunks, axis=2)  # [seed, field, row]
+
+
+def control_gates(run: Run) -> np.ndarray | None:
+    """TFNet's g_c, [seed, pair]. Other models have none."""
+    return run.weights.get("tensor.control")

@@ -1,0 +1,53 @@
+"""Scoring made-up rows with a trained run, within a budget."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from explorer.models.base import NO_EDITS, Edits
+from explorer.training.cost import CURVE_ROWS
+from explorer.training.metrics import predict
+from explorer.training.run import Run
+
+Scorer = Callable[[np.ndarray], np.ndarray]  # ids [field, row] -> logits [seed, row]
+Report = Callable[[float], None]  # is told the share done, and stops the work by raising
+T = TypeVar("T")
+
+
+def quiet(done: float) -> None:
+    """The report that nobody reads."""
+
+
+def reporting(items: Sequence[T], report: Report) -> Iterator[T]:
+    for n, item in enumerate(items, 1):
+        yield item
+        report(n / len(items))
+
+
+def scorer(run: Run, edits: Edits = NO_EDITS) -> Scorer:
+    model = run.model()
+    return lambda x: predict(model, x, edits).astype(float)
+
+
+def budget(run: Run) -> int:
+    """How many rows one analysis may score: a third of the forward passes that training made.
+
+    A training row counts as three, for its backward pass. The test part stands in for the
+    validation part, which is half its size.
+    """
+    validated = len(run.curves.steps) * min(run.test_logits.shape[1] // 2, CURVE_ROWS)
+    return run.key.train.steps * run.key.train.batch + validated // 3
+
+
+def swapped(x: np.ndarray, donors: np.ndarray, fields: Sequence[int]) -> np.ndarray:
+    """The rows x, with these fields taken from the donors."""
+    result = x.copy()
+    result[list(fields)] = donors[list(fields)]
+    return result
+
+
+def correlation(a: np.ndarray, b: np.ndarray) -> float:
+    """Pearson's, or NaN where either side does not vary."""
+    varied = len(a) > 1 and min(np.ptp(a), np.ptp(b)) > 1e-9
+    return float(np.corrcoef(a, b)[0, 1]) if varied else np.nan
