@@ -36,7 +36,10 @@ def clean_cells(cells: pd.Series) -> pd.Series:
 
 def bare_numbers(cells: pd.Series, unit: str = "") -> pd.Series:
     """Without currency signs, the unit, and spaces or apostrophes between thousands."""
-    text = normal_form(cells, "NFKC").str.removesuffix(unit) if unit else normal_form(cells, "NFKC")
+    if not unit and not cells.str.contains(r"[^0-9.,eE+-]").any():
+        return cells
+    text = normal_form(cells, "NFKC")
+    text = text.str.removesuffix(unit) if unit else text
     text = text.str.replace("−", "-").str.replace(r"\s*[$€£¥₹%]\s*", "", regex=True).str.strip()
     spaced = text.str.fullmatch(r"[+-]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]*)?")
     return text.mask(spaced, text[spaced].str.replace("[ '’]", "", regex=True))
@@ -126,7 +129,8 @@ def field_values(parsed: Any, field: dict[str, Any]) -> pd.Series:
         bins = np.searchsorted(field["edges"], parsed, side="right")
         return pd.Series([*field["labels"], ""]).take(np.where(np.isnan(parsed), -1, bins))
     if field["kind"] == "date":
-        part = getattr(parsed.dt, field["part"]) + (field["part"] == "weekday")
+        weekday = field["part"] == "weekday"
+        part = parsed.dt.day_of_week + 1 if weekday else getattr(parsed.dt, field["part"])
         codes, found = pd.factorize(part)  # a missing part has the code -1
         return pd.Series([*(str(int(number)) for number in found), ""]).take(codes)
     return parsed

@@ -1,6 +1,7 @@
 """CSV and TSV."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +17,10 @@ from explorer.data.table.store import Table, check_shape
 from explorer.limits import limits
 from explorer.text import UserError
 
-ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252", "cp1251", "cp932", "cp949", "big5")
+# A table has too few words to tell many encodings apart, so the others are the user's to choose.
+DETECTED = ["utf_8", "utf_16", "gb18030", "cp1252"]
+ENCODINGS = (*DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251")
+CONTROL = re.compile("[\x01-\x08]")
 
 
 def read_delimited(content: bytes, choices: Choices) -> Table:
@@ -27,6 +31,8 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
         sample = [line[: csv.field_size_limit()] for line in lines]
     except (LookupError, UnicodeError) as error:
         raise Question("table.ask.encoding", "encoding", ENCODINGS) from error
+    if sum(len(CONTROL.findall(line)) for line in sample) > sum(map(len, sample)) / 100:
+        raise UserError("table.error.not_a_table")
     separator = choices.separator or _separator(sample)
     table = read_grid(_lines(content, encoding, separator), choices.header)
     notes = [] if encoding.startswith("utf") else [Note("table.note.encoding", encoding=encoding)]
@@ -40,10 +46,13 @@ def _check_length(content: bytes) -> None:
 
 
 def _encoding(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS)).best()
-    if match is None:
+    # The thresholds keep every encoding that fits, best first, however unlike prose the text is.
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=DETECTED, threshold=100, language_threshold=2
+    )
+    if not matches:
         raise Question("table.ask.encoding", "encoding", ENCODINGS)
-    return match.encoding
+    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
 
 
 def _text(content: bytes, encoding: str) -> Iterator[str]:

@@ -14,7 +14,8 @@ from explorer.text import UserError
 # Searched for in a column's name, written as lower-case words
 ID_NAME = re.compile(
     r"\b(?:id|[uptsc]id|(?:user|item|movie|ad|seg)id|code|zip|zipcode|postcode|sku|key|hash)\b"
-    r"|\b(?:user|item|customer|brand|category|type|group|phone)$|^c \d+$|编号|代码|编码|邮编"
+    r"|\b(?:user|item|customer|brand|category|type|group|phone|version)$"
+    r"|^c \d+$|编号|代码|编码|邮编"
 )
 AMOUNT_NAME = re.compile(
     r"\b(?:count|cnt|num|total|price|cost|amount|age|income|salary|score|views|visits|duration"
@@ -31,7 +32,7 @@ class Reading(NamedTuple):
 
 
 def words(name: str) -> str:
-    """ "userID", "User_id" and "user id" are all "user id"."""
+    """The names userID, User_id and "user id" all give the same."""
     return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f]+", name)).lower()
 
 

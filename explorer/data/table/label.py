@@ -32,6 +32,8 @@ class Label(NamedTuple):
 def read_label(table: Table, choices: Choices) -> Label:
     column = _find(table) if choices.label is None else table.column(choices.label, "label")
     keys, known, name = _keys(column.texts), stated(column.texts), quoted(column.name)
+    if keys[known].nunique() < 2:  # in a column of "click" and "none", "none" is a class
+        known = (column.texts != "").to_numpy()
     if not known.any():
         raise UserError("table.error.no_labels", column=name)
     if keys[known].nunique() == 1:
@@ -53,7 +55,7 @@ def read_label(table: Table, choices: Choices) -> Label:
 
 
 def _keys(texts: pd.Series) -> pd.Series:
-    """ "TRUE" is "true", and "1.0" is "1"."""
+    """One spelling for TRUE and true, and for 1.0 and 1."""
     plain = normal_form(texts, "NFKC").str.lower().str.replace("−", "-").str.removeprefix("+")
     return plain.str.replace(r"[.,]0*$", "", regex=True)
 

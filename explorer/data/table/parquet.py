@@ -1,6 +1,7 @@
 """Parquet."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from explorer.data.table.choices import listed
@@ -32,6 +33,8 @@ def _is_plain(kind: pa.DataType) -> bool:
 
 
 def _column(name: str, cells: pa.ChunkedArray) -> Cells:
+    if pa.types.is_boolean(cells.type):
+        cells = pc.if_else(cells, "True", "False")  # as pandas writes them to CSV
     if not pa.types.is_dictionary(cells.type):
         cells = cells.cast(pa.string()).dictionary_encode()
     return pack(name.strip(), cells)

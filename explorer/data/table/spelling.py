@@ -18,6 +18,7 @@ PLACEHOLDER = (
 )
 UNIT = re.compile(r"[+-]?[0-9][0-9., ]*?\s*((?:°|[^\W\d_])[^\s\d]{0,7})")
 MOSTLY = 0.95
+FEW = 12  # distinct texts
 GLANCE = 300  # distinct texts that show a column not to hold numbers or dates
 # Dates written as one number: (format, above, below)
 DATE_RANGES = [
@@ -41,9 +42,10 @@ def unread(column: Cells, parsed: Any) -> np.ndarray:
 
 
 def mostly_read(column: Cells, parsed: Any) -> bool:
-    counts = column.counts
+    """Among a few texts, one such as "50plus" is a value like the others and no slip."""
+    counts, share = column.counts, MOSTLY if len(column.texts) > FEW else 1
     read = counts[~np.asarray(pd.isna(parsed))].sum()
-    return bool(read and read >= MOSTLY * (read + counts[unread(column, parsed)].sum()))
+    return bool(read and read >= share * (read + counts[unread(column, parsed)].sum()))
 
 
 def _glance(column: Cells) -> pd.Series:
@@ -64,7 +66,8 @@ class Speller:
     def number(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no numbers."""
         glance = _glance(column)
-        units = [match[1] for text in glance if (match := UNIT.fullmatch(text))]
+        measured = glance if len(glance) > FEW else []  # 3G, 4G and 5G are names
+        units = [match[1] for text in measured if (match := UNIT.fullmatch(text))]
         common = max(set(units), key=units.count, default="")
         unit = common if units.count(common) > max(MOSTLY * len(units), len(glance) / 2) else ""
         read = sum(~np.isnan(parse_numbers(glance, mark, unit)) for mark in ".,")
@@ -99,6 +102,8 @@ class Speller:
     def date(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no written dates or times of day."""
         glance = _glance(column)
+        if glance.str.contains(r"\d[^\d]+\d").sum() <= len(glance) / 3:
+            return None
         for form in ("dmy", "mdy", "clock"):
             if parse_dates(glance, form).count() > len(glance) / 3:
                 form = form if form == "clock" else self._date_order(column)

@@ -1,0 +1,150 @@
+"""However a table is saved, the data set is the same."""
+
+import csv
+import gzip
+import zipfile
+from io import BytesIO
+
+import pandas as pd
+import pytest
+
+from explorer.data.table import Choices, Question, describe, prepare, read_table
+
+
+def text(frame, **how):
+    return frame.to_csv(index=False, **how)
+
+
+def zipped(frame):
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("__MACOSX/._log.csv", "junk")
+        archive.writestr("README.txt", "About this log")
+        archive.writestr("data/log.csv", text(frame))
+    return buffer.getvalue()
+
+
+def workbook(frame):
+    buffer = BytesIO()
+    with pd.ExcelWriter(buffer) as writer:
+        pd.DataFrame({"about": ["a click log"]}).to_excel(writer, sheet_name="About", index=False)
+        frame.to_excel(writer, sheet_name="Log", index=False, startrow=3, startcol=2)
+        writer.sheets["Log"]["C2"] = "Clicks in 2024"
+    return buffer.getvalue()
+
+
+def below_header(frame, line):
+    return text(frame).replace("\n", f"\n{line}\n", 1)
+
+
+def priced(frame, form, marks=",."):
+    swap = str.maketrans(",.", marks)
+    return frame.assign(price=[form.format(price).translate(swap) for price in frame.price])
+
+
+def stamped(frame, start, unit):
+    return frame.assign(when=(frame.when - pd.Timestamp(start)) / pd.Timedelta(1, unit))
+
+
+FORMS = {
+    "tabs": lambda f: text(f, sep="\t"),
+    "pipes": lambda f: text(f, sep="|"),
+    "decimal commas": lambda f: text(f, sep=";", decimal=","),
+    "quoted decimal commas": lambda f: text(f, decimal=","),
+    "thousands commas": lambda f: text(priced(f, "{:,}")),
+    "thousands points": lambda f: text(priced(f, "{:,}", ".,"), sep=";"),
+    "thousands spaces": lambda f: text(priced(f, "{:,} €", "\xa0,"), sep=";"),
+    "units": lambda f: text(priced(f, "{} kg")),
+    "old Mac line ends": lambda f: text(f, lineterminator="\r"),
+    "BOM and quotes": lambda f: text(f, quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
+    "spaces": lambda f: text(f, quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "UTF-16": lambda f: text(f, sep="\t").encode("utf-16"),
+    "Windows-1252": lambda f: text(f).encode("cp1252"),
+    "loose accents": lambda f: text(f).replace("ü", "u\u0308", 9),
+    "title": lambda f: "Clicks, by ad\n\nExported,2024-06-01\n" + text(f),
+    "padded title": lambda f: "Clicks,,,,,,\n,,,,,,\n" + text(f),
+    "group names": lambda f: "who,who,where,where,what,what,what\n" + text(f),
+    "sep line": lambda f: "sep=;\n" + text(f, sep=";"),
+    "units row": lambda f: below_header(f, ",,,,EUR,UTC,"),
+    "empty rows": lambda f: below_header(f, "\n,,,,,,\n  ") + ",,,,,,\n",
+    "joined files": lambda f: text(f[:99]) + text(f[99:]),
+    "totals": lambda f: text(f) + "Total,,,,60000,,150\n",
+    "trailing separator": lambda f: text(f, lineterminator=",\n"),
+    "whole numbers with a point": lambda f: text(f.astype({"user_id": float, "clicked": float})),
+    "columns reversed": lambda f: text(f[f.columns[::-1]]),
+    "day first": lambda f: text(f, date_format="%d.%m.%Y %H:%M"),
+    "month first": lambda f: text(f, date_format="%m/%d/%y %I:%M %p"),
+    "month name": lambda f: text(f, date_format="%a, %b %d, %Y %H:%M"),
+    "Chinese dates": lambda f: text(f, date_format="%Y年%m月%d日 %H:%M"),
+    "time zone": lambda f: text(f, date_format="%Y-%m-%dT%H:%M:%S+08:00"),
+    "Avazu hours": lambda f: text(f, date_format="%y%m%d%H"),
+    "Unix times": lambda f: text(stamped(f, "1970-01-01", "s")),
+    "serial dates": lambda f: text(stamped(f, "1899-12-30", "D")),
+    "gzip": lambda f: gzip.compress(text(f).encode()),
+    "zip": zipped,
+    "Excel": workbook,
+    "Parquet": lambda f: f.to_parquet(row_group_size=150),
+}
+
+
+@pytest.fixture(scope="module")
+def clean(clean_log, table_of):
+    return prepare(table_of(clean_log))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_saved_form_gives_the_same_data_set(form, log, clean):
+    content = FORMS[form](log)
+    found = prepare(read_table(content if isinstance(content, bytes) else content.encode(), "log"))
+    assert (found.report.rows, found.report.positives) == (400, log.clicked.sum())
+    assert found.dataset.fields == clean.dataset.fields
+    assert found.dataset.sha256 == clean.dataset.sha256
+
+
+@pytest.mark.parametrize("names", [["城市", "设备", "是否点击"], ["city", "device", "click"]])
+def test_chinese_excel(names, log):
+    cities = dict(zip(log.city.unique(), ["北京", "上海", "广州", "深圳"], strict=True))
+    frame = log[["city", "device"]].replace(cities).assign(y=log.clicked.map({1: "是", 0: "否"}))
+    report = describe(read_table(text(frame, header=names).encode("gbk"), "log.csv"))
+    assert (report.label, report.click, report.positives) == (names[2], "是", log.clicked.sum())
+    assert set(report.fields[1].examples) == set(cities.values())
+
+
+@pytest.mark.parametrize("value", ["Soë Bômô-Luçmütâ", "≥3 ℃", "👍", "Málaga", "µm ㎡ №"])
+def test_utf8_is_never_taken_for_another_encoding(value, log, table_of):
+    assert table_of(log.assign(city=value)).head(1)["city"] == [value]
+
+
+def test_the_user_can_choose_the_encoding(log):
+    content = text(log.assign(city="Москва")).encode("cp1251")
+    assert read_table(content, "log", Choices(encoding="cp1251")).head(1)["city"] == ["Москва"]
+    with pytest.raises(Question) as asked:
+        read_table(content, "log", Choices(encoding="utf_8"))
+    assert asked.value.choice == "encoding"
+
+
+def test_what_was_skipped_is_announced(log):
+    content = "Clicks\n" + below_header(log, ",,,,EUR,UTC,") + "Total,,,,60000,,150\n"
+    notes = read_table(content.encode(), "log").notes
+    assert [note.key.split(".")[-1] for note in notes] == ["title", "units", "totals"]
+
+
+def test_sheets(log):
+    table = read_table(workbook(log), "log.xlsx")
+    assert (table.sheets, table.sheet) == (("About", "Log"), "Log")
+    assert table.notes[0].key == "table.note.sheet"
+    with pytest.raises(Question) as asked:
+        read_table(workbook(log), "log.xlsx", Choices(sheet="Other"))
+    assert (asked.value.choice, asked.value.candidates) == ("sheet", table.sheets)
+
+
+def test_without_a_header_the_first_row_is_data(log, table_of):
+    report = describe(table_of(log, header=False), Choices(label="#7"))
+    assert (report.rows, report.positives) == (400, log.clicked.sum())
+
+
+def test_parquet_lists_are_named_and_left(log):
+    table = read_table(log.assign(tags=[[1, 2]] * 400, new=True).to_parquet(), "log")
+    assert table.names == (*log.columns, "new")
+    assert table.head(1)["new"] == ["True"]
+    assert table.notes[0].values == {"names": "“tags”"}
