@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import torch
 from torch import Tensor
 
 from explorer.models.base import NO_EDITS, Edits, Model, make_head, overwrite
@@ -60,8 +59,7 @@ class FiBiNet(Model):
             gated = self.gated_pairs(senet, plain)
             crossed.append(gated)
         # [P, Q] goes into an MLP (deep) or is summed (shallow)
-        combined = torch.cat([overwrite(path, 1, edits.pairs) for path in crossed], dim=1)
-        head = self.head.trace(combined.flatten(1, 2))
+        head = self.head.trace(*(overwrite(path, 1, edits.pairs).flatten(1, 2) for path in crossed))
         linear = None if self.linear is None else self.linear(x)
         logit = head.logit if linear is None else head.logit + linear
         return FibinetTrace(e, senet, plain, gated, head, linear, logit)

@@ -77,8 +77,14 @@ class Dense(nn.Module):
         self.weight = draw.normal(outputs, inputs, std=inputs**-0.5)
         self.bias = draw.constant(outputs, 1, value=0.0) if bias else None
 
-    def forward(self, x: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, outputs, batch]
-        return self.weight.bmm(x) if self.bias is None else self.bias.baddbmm(self.weight, x)
+    def forward(self, *parts: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, outputs, batch]
+        """x may come in equal parts, which saves joining them: W [x₁, x₂] = W₁ x₁ + W₂ x₂."""
+        blocks = self.weight.chunk(len(parts), dim=2) if len(parts) > 1 else [self.weight]
+        y: Tensor | None = self.bias
+        for w, x in zip(blocks, parts, strict=True):
+            y = w.bmm(x) if y is None else y.baddbmm(w, x)
+        assert y is not None
+        return y
 
 
 class HeadTrace(NamedTuple):
@@ -95,14 +101,13 @@ class DeepHead(nn.Module):
         self.output = Dense(hidden[-1], 1, draw)
         self.dropout, self.draw = dropout, draw
 
-    def trace(self, x: Tensor) -> HeadTrace:  # x: [seed, inputs, batch]
+    def trace(self, *x: Tensor) -> HeadTrace:  # x: [seed, inputs, batch], whole or in equal parts
         hidden = []
         for layer in self.layers:
-            x = layer(x).relu()
-            hidden.append(x)
-            if self.training:
-                x = self.draw.dropout(x, self.dropout)
-        return HeadTrace(tuple(hidden), self.output(x).squeeze(1))
+            h = layer(*x).relu()
+            hidden.append(h)
+            x = (self.draw.dropout(h, self.dropout) if self.training else h,)
+        return HeadTrace(tuple(hidden), self.output(*x).squeeze(1))
 
     @staticmethod
     def formula(inputs: str, hidden: Sequence[int]) -> str:
@@ -114,5 +119,5 @@ class DeepHead(nn.Module):
 class ShallowHead(nn.Module):
     """The sum of its inputs. It has no parameters."""
 
-    def trace(self, x: Tensor) -> HeadTrace:
-        return HeadTrace((), x.sum(dim=1))
+    def trace(self, *x: Tensor) -> HeadTrace:
+        return HeadTrace((), torch.stack([part.sum(dim=1) for part in x]).sum(dim=0))
