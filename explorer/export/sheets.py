@@ -1,4 +1,4 @@
-"""CSV for spreadsheets. Every standalone script carries this file too."""
+"""CSV for spreadsheets."""
 
 import csv
 import io

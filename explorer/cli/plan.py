@@ -1,0 +1,77 @@
+"""What `ctr-explorer train` is asked to do: the data, and the models to train on it."""
+
+import os.path
+from typing import Any, NamedTuple
+
+from explorer.cli.arguments import Given
+from explorer.cli.reading import read_kind, strict_settings
+from explorer.data import SOURCES, UPLOAD, load
+from explorer.data.dataset import Dataset
+from explorer.export.table_options import TABLE_OPTIONS
+from explorer.kinds import ListOf
+from explorer.models import MODELS, essential
+from explorer.options import Entry, entry_settings
+from explorer.settings import KIND, SHARING, ModelSettings, Settings
+from explorer.text import Text, UserError
+
+BUILT_IN = [name for name in SOURCES if name != UPLOAD]
+
+
+class Plan(NamedTuple):
+    settings: Settings
+    dataset: Dataset
+    models: dict[str, ModelSettings]  # by their entries, such as "fibinet.each"
+    table: dict[str, Any]  # a file's `encoding`, `choices` and `file`, for saving
+    remarks: list[str]  # how the file was read
+
+
+def make_plan(given: Given, t: Text) -> Plan:
+    base = Settings()
+    entries = read_kind("model", given.pop("model", base.model.model), ListOf(Entry(), 1, 24))
+    modes = given.pop("sharing", base.model.sharing)
+    modes = read_kind("sharing", modes, ListOf(KIND["sharing"], 1, len(SHARING)))
+    source = given.get("data", base.data.data)
+    if source.strip().lower() in BUILT_IN:
+        settings = strict_settings(given)
+        _refuse([key for key, _ in TABLE_OPTIONS.values()], given, "cli.error.file_only")
+        plan = Plan(settings, load(settings.data), {}, {}, [])
+    else:
+        plan = _from_file(source, given, t)
+    settings = plan.settings
+    if plan.dataset.truth is None:
+        _refuse(["rows", "noise"], given, "cli.error.world_only")
+    if settings.data.data != "secret-pairs":
+        _refuse(["plant"], given, "cli.error.plant_only")
+
+    models: dict[ModelSettings, str] = {}
+    for entry in entries:
+        model, *variants = entry.split(".")
+        open_mode = "sharing" in MODELS[model].reads and not set(variants) & set(SHARING)
+        for name in [".".join([model, m, *variants]) for m in modes] if open_mode else [entry]:
+            models.setdefault(essential(entry_settings(name, settings.model)), name)
+    return plan._replace(models={name: model for model, name in models.items()})
+
+
+def _refuse(options: list[str], given: Given, key: str) -> None:
+    """An option that would do nothing is a mistake."""
+    for option in options:
+        if option in given:
+            raise UserError(key, option=option)
+
+
+def _from_file(file: str, given: Given, t: Text) -> Plan:
+    if not os.path.lexists(file):
+        raise UserError("cli.error.no_data", data=file, names=", ".join(BUILT_IN))
+    from explorer.cli.inspect import open_table, remarks, summary  # loads pandas
+    from explorer.data.table import prepare
+
+    settings = strict_settings(given | {"data": UPLOAD})
+    table, choices = open_table(file, {"split-seed": str(settings.data.data_seed)} | given)
+    prepared = prepare(table, choices)
+    available = len(prepared.dataset.fields)
+    fields = settings.data.fields if "fields" in given else available
+    if fields > available:
+        raise UserError("cli.error.few_fields", fields=fields, available=available)
+    lines = [summary(prepared.report, t), *remarks(prepared.report, t)]
+    kept = {"encoding": prepared.encoding, "choices": choices, "file": table.name}
+    return Plan(settings.replace(fields=fields), prepared.dataset.first(fields), {}, kept, lines)

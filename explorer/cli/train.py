@@ -1,0 +1,144 @@
+"""`ctr-explorer train`: train a line-up, and say who wins and which pairs each one learned."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import combinations
+from math import isfinite
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from rich.progress import Progress
+
+from explorer.analysis.evidence import found_pairs
+from explorer.analysis.pairs import all_pairs, pair_strengths, strongest, true_strengths
+from explorer.analysis.verdict import compare
+from explorer.cli.arguments import Given
+from explorer.cli.output import print_json, print_table, progress_bars, say
+from explorer.cli.plan import Plan, make_plan
+from explorer.data.dataset import Dataset
+from explorer.export.bundle import bundle
+from explorer.export.saved import SUFFIX, save_run
+from explorer.models import MODELS
+from explorer.models.counts import total
+from explorer.text import Text, UserError
+from explorer.training import cost
+from explorer.training.loop import train
+from explorer.training.metrics import ceiling
+from explorer.training.run import Run
+
+TOP_PAIRS = 12
+
+
+def run(given: Given, t: Text) -> None:
+    plan = make_plan(given, t)
+    dataset, truth = plan.dataset, plan.dataset.truth
+    for model in plan.models.values():
+        cost.require_room(cost.estimate(dataset, model, plan.settings.train))
+    folder = Path(given["export"]) if "export" in given else None
+    if folder:
+        with _writing(folder):  # found out now, and not after the training
+            TemporaryFile(dir=folder).close()
+
+    runs, rows = [], []
+    with progress_bars() as bars:
+        for entry in plan.models:
+            runs.append(_train(plan, entry, bars))
+            rows.append(_describe(entry, runs[-1], dataset))
+            if folder:
+                _export(plan, runs[-1], folder / entry)
+    true = strongest(true_strengths(truth, len(dataset.fields))) if truth else None
+    results = {
+        "ceiling_auc": ceiling(dataset),
+        "true_pairs": None if true is None else _named(true, dataset),
+        "fields": [field.name for field in dataset.fields],
+        "notes": plan.remarks,
+        "runs": rows,
+        "verdicts": list(_verdicts(list(plan.models), runs, dataset)),
+    }
+    if given.get("json"):
+        print_json(results)
+    else:
+        _print(results, t)
+        say(*([t("cli.train.exported", folder=folder)] if folder else []))
+
+
+def _train(plan: Plan, entry: str, bars: Progress) -> Run:
+    bar = bars.add_task(entry, total=1)
+    request = plan.dataset, plan.models[entry], plan.settings.train
+    return train(*request, lambda progress: bars.update(bar, completed=progress.done))
+
+
+def _named(places: list[int], dataset: Dataset) -> list[list[str]]:
+    pairs = all_pairs(len(dataset.fields))
+    return [[dataset.fields[i].name for i in pairs[place]] for place in places]
+
+
+def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
+    model, strengths = run.key.model, pair_strengths(run, dataset)
+    mean = strengths.mean(axis=0)
+    top = strongest(mean, TOP_PAIRS)
+    return {
+        "entry": entry,
+        "model": model.model,
+        "sharing": model.sharing if "sharing" in MODELS[model.model].reads else None,
+        "parameters": total(len(run.sizes), sum(run.sizes), model),
+        "rate": run.key.train.rate,
+        "test_auc": run.test_auc.tolist(),
+        "best_step": run.best_steps.tolist(),
+        "top_pairs": _named(top, dataset),
+        "top_strengths": mean[top].tolist(),
+        "found_pairs": _named(found_pairs(run, dataset, strengths).found, dataset),
+    }
+
+
+def _verdicts(entries: list[str], runs: list[Run], dataset: Dataset) -> Iterator[dict[str, Any]]:
+    """Each pair once, with the higher mean first."""
+    verdicts = compare(runs, dataset.test)
+    ranked = sorted(range(len(runs)), key=lambda k: -runs[k].test_auc.mean())
+    for a, b in combinations(ranked, 2):
+        verdict = verdicts[a, b]
+        margin = verdict.margin if isfinite(verdict.margin) else None
+        yield {"a": entries[a], "b": entries[b], **verdict._asdict(), "margin": margin}
+
+
+def _print(results: dict[str, Any], t: Text) -> None:
+    def listed(pairs: list[list[str]], most: int) -> str:
+        more = [t("cli.train.more", count=len(pairs) - most)] * (len(pairs) > most)
+        return ", ".join([" × ".join(pair) for pair in pairs[:most]] + more) or t("cli.train.none")
+
+    rows = []
+    for one in results["runs"]:
+        aucs = one["test_auc"]
+        mean, span = f"{sum(aucs) / len(aucs):.4f}", f"{min(aucs):.4f}–{max(aucs):.4f}"
+        rows.append((one["entry"], f"{one['parameters']:,}", mean, span))
+    say(*results["notes"], t("cli.train.fields", fields=", ".join(results["fields"])))
+    print_table(t.items("cli.train.headings"), rows, "lrrr")
+    if results["ceiling_auc"] is not None:
+        say(t("cli.train.ceiling", auc=results["ceiling_auc"]))
+        say(t("cli.train.true_pairs", pairs=listed(results["true_pairs"], 6)))
+    for one in results["runs"]:
+        say(t("cli.train.found", entry=one["entry"], pairs=listed(one["found_pairs"], 6)))
+    if verdicts := results["verdicts"]:
+        say("")
+        if verdicts[0]["margin"] is None:
+            say(t("cli.train.no_verdict"))
+        else:
+            say(*(t(f"cli.train.{'beats' if v['decided'] else 'close'}", **v) for v in verdicts))
+
+
+def _export(plan: Plan, run: Run, folder: Path) -> None:
+    files = bundle(plan.dataset, run, plan.settings, plan.table.get("encoding"))
+    files[f"run{SUFFIX}"] = save_run(plan.dataset, run, plan.settings, **plan.table)
+    with _writing(folder):
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise UserError("cli.error.cannot_write", path=folder, reason=error.strerror) from error

@@ -1,0 +1,113 @@
+"""What must be true of a saved run before any page sees it. A failure is a ValueError."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from explorer.data.dataset import ID, MOST_VALUES, Dataset, Truth
+from explorer.limits import MB, limits
+from explorer.models import build
+from explorer.models.counts import total
+from explorer.text import UserError
+from explorer.training import cost
+from explorer.training.metrics import predict
+from explorer.training.run import Run
+
+MOST_CHECKPOINTS = 1_000
+DATE_PARTS = ("hour", "weekday", "day", "month", "year")
+LARGE = 1e30
+
+
+def require(fact: object) -> None:
+    if not fact:
+        raise ValueError("a saved run fails a check")
+
+
+def check_array(
+    array: np.ndarray, shape: Iterable[int], kind: type, low: float = -LARGE, high: float = LARGE
+) -> None:
+    require(array.shape == tuple(shape) and np.issubdtype(array.dtype, kind))
+    require(array.size == 0 or low <= array.min().item() <= array.max().item() <= high)  # no NaN
+
+
+def check_texts(texts: Iterable[Any]) -> None:
+    "".join(texts).encode()  # raises for anything but well-formed text
+
+
+def check_dataset(dataset: Dataset, fields: int) -> None:
+    require(len(dataset.fields) == len({field.name for field in dataset.fields}) == fields)
+    for name, values in dataset.fields:
+        check_texts([name, *values])
+        require(len(set(values)) == len(values) <= MOST_VALUES)
+    for x, y, groups in dataset.parts:
+        check_array(y, [y.size], np.float32)
+        require(np.unique(y).tolist() == [0, 1] and len(x) == fields)
+        for ids, size in zip(x, dataset.sizes, strict=True):
+            check_array(ids, y.shape, ID, 0, size - 1)
+        if groups is not None:
+            check_array(groups, y.shape, np.integer, 0)
+    if dataset.truth is not None:
+        _check_truth(dataset.truth, dataset)
+
+
+def _check_truth(truth: Truth, dataset: Dataset) -> None:
+    values = {i: len(field.values) for i, field in enumerate(dataset.fields)}
+    require(abs(truth.bias) < LARGE and not dataset.private)
+    for i, effect in truth.effects.items():
+        check_array(effect, [values[i]], np.float64)
+    for (i, j), table in truth.tables.items():
+        check_array(table, [values[i], values[j]], np.float64)
+        require(i < j)
+    for part in dataset.parts:  # a rule has no entry for the unseen value
+        require((part.x.max(axis=1) < list(values.values())).all())
+
+
+def check_run(run: Run, dataset: Dataset) -> None:
+    _, model, train = run.key
+    seeds, (steps, *lines) = train.seeds, run.curves
+    check_array(steps, [steps.size], np.int64, 0, train.steps)
+    require(1 < len(steps) <= MOST_CHECKPOINTS and (np.diff(steps) > 0).all())
+    for line, highest in zip(lines, (1, LARGE, LARGE), strict=True):
+        check_array(line, [seeds, len(steps)], np.float64, 0, highest)
+    check_array(run.best, [seeds], np.int64, 0, len(steps) - 1)
+    check_array(run.test_auc, [seeds], np.float64, 0, 1)
+    check_array(run.test_logits, [seeds, len(dataset.test.y)], np.float16)
+    frames = run.history_steps.size
+    check_array(run.history_steps, [frames], np.int64, 0, train.steps)
+    require(frames < len(steps) and (np.diff(run.history_steps) > 0).all())
+
+    # Nothing is built until the file is known to hold as many weights as its settings claim.
+    held = sum(array.size for array in run.weights.values())
+    require(seeds * total(len(run.sizes), sum(run.sizes), model) <= held)
+    if (needs := cost.estimate(dataset, model, train).bytes) > limits().run_bytes:
+        most = limits().run_bytes // MB
+        raise UserError("export.error.model_too_large", needs=needs // MB + 1, most=most)
+    state = build(run.sizes, model, [0]).state_dict()
+    require(state.keys() == run.weights.keys() == run.history.keys())
+    for name, tensor in state.items():
+        check_array(run.weights[name], [seeds, *tensor.shape[1:]], np.float32)
+        check_array(run.history[name], [frames, *tensor.shape[1:]], np.float16)
+    # The weights must still mean what they meant when they were saved.
+    logits = predict(run.model(), dataset.test.x[:, :16])
+    require(np.allclose(logits, run.test_logits[:, :16], rtol=0.01, atol=0.01))
+
+
+def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
+    from explorer.data.table.cells import COUNT_FORMATS, DIGIT_FORMATS  # loads pandas
+
+    for spec, field in zip(encoding, dataset.fields, strict=True):
+        require((spec["name"], spec["values"]) == (field.name, list(field.values)))
+        check_texts([spec["column"]])
+        if spec["kind"] == "category":
+            require(isinstance(spec["whole"], bool))
+            continue
+        require(spec["decimal"] in (".", ","))
+        if spec["kind"] == "number":
+            edges = np.array(spec["edges"], float)
+            check_array(edges, [len(spec["labels"]) - 1], float, -np.inf, np.inf)
+            check_texts([spec["unit"], *spec["labels"]])
+            require(spec["edges"] == sorted(edges.tolist()))
+        else:
+            require(spec["kind"] == "date" and spec["part"] in DATE_PARTS)
+            require(spec["format"] in ("dmy", "mdy", "clock", *COUNT_FORMATS, *DIGIT_FORMATS))

@@ -1,0 +1,52 @@
+"""The command line that repeats a run."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from explorer.data import SOURCES, UPLOAD
+from explorer.export.table_options import write_choices
+from explorer.models import MODELS
+from explorer.options import consistent, write_settings
+from explorer.settings import Settings, ViewSettings
+from explorer.training.run import Run
+
+if TYPE_CHECKING:
+    from explorer.data.table import Choices
+
+
+def settings_of(run: Run, settings: Settings) -> Settings:
+    """These settings, with the run's own in place of any that would give another run."""
+    model = run.key.model
+    own = {name: getattr(model, name) for name in ("model", *MODELS[model.model].reads)}
+    return consistent(replace(settings, train=run.key.train).replace(fields=len(run.sizes), **own))
+
+
+def run_options(settings: Settings) -> dict[str, str]:
+    """The options that differ from the defaults, without those that only change the view."""
+    return write_settings(replace(settings, view=ViewSettings(preset=settings.view.preset)))
+
+
+def command(
+    settings: Settings,
+    file: str = "table.csv",
+    choices: "Choices | None" = None,
+    lineup: Sequence[str] = (),
+) -> str:
+    """Quoted for a POSIX shell.
+
+    `file` and `choices` describe a user's table. A `lineup` of entries replaces the one model.
+    """
+    options = run_options(settings)
+    if lineup:
+        options["model"] = ",".join(lineup)
+    if settings.data.data == UPLOAD:
+        options["data"] = f"./{file}" if file.strip().lower() in SOURCES else file
+        options["fields"] = str(settings.data.fields)
+        options.pop("data-seed", None)  # a table's split has its own seed, among its choices
+    words = ["ctr-explorer", "train"]
+    table = write_choices(choices) if choices and settings.data.data == UPLOAD else []
+    for option, text in [*options.items(), *table]:
+        words += [f"--{option}={text}"] if text.startswith("-") else [f"--{option}", text]
+    return shlex.join(words)

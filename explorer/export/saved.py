@@ -1,0 +1,160 @@
+"""A run in one safetensors file, with its settings and its data. docs/export.md has the layout.
+
+Every release opens every earlier format. A change to the layout, or to the name, shape or meaning
+of a model's weights, needs a new FORMAT and a step in `_unpack` that brings older files up to it.
+"""
+
+import hashlib
+import json
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from explorer.data import UPLOAD
+from explorer.data.dataset import Dataset, Field, Part, Truth
+from explorer.export import checks
+from explorer.export.bundle import Encoding, encoding_of
+from explorer.export.command import settings_of
+from explorer.export.table_options import read_choices, write_choices
+from explorer.limits import MB, limits
+from explorer.options import key_of, read_settings
+from explorer.settings import GROUP, KIND, Settings
+from explorer.text import UserError
+from explorer.training.packing import pack, unpack
+from explorer.training.run import Run, RunKey
+
+if TYPE_CHECKING:
+    from explorer.data.table import Choices
+
+FORMAT = 1
+SUFFIX = ".ctr.safetensors"
+MARK = "ctr-explorer-format"
+MOST_HEADER = 1 * MB
+PARTS = ("train", "valid", "test")
+Arrays = dict[str, np.ndarray]
+# What a file of the wrong make-up raises, wherever it is first touched
+DAMAGE = (SafetensorError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
+
+
+class Saved(NamedTuple):
+    settings: Settings
+    dataset: Dataset
+    run: Run
+    encoding: Encoding | None  # this and the next two are a user's table's
+    choices: "Choices | None"
+    file: str
+
+
+def save_run(
+    dataset: Dataset,
+    run: Run,
+    settings: Settings,
+    encoding: Encoding | None = None,
+    choices: "Choices | None" = None,
+    file: str = "",
+) -> bytes:
+    used = encoding_of(dataset, run, encoding)
+    settings = settings_of(run, settings).replace(data=dataset.name, lang=None)
+    arrays = {f"run/{name}": array for name, array in pack(run)[0].items()}
+    for name, part in zip(PARTS, dataset.parts, strict=True):
+        arrays |= {f"{name}/{k}": a for k, a in part._asdict().items() if a is not None}
+    if truth := dataset.truth:
+        arrays["truth/bias"] = np.array([truth.bias], float)
+        arrays |= {f"effect/{i}": effect for i, effect in truth.effects.items()}
+        arrays |= {f"table/{i}_{j}": table for (i, j), table in truth.tables.items()}
+    values = {name: settings.get(name) for name in GROUP}
+    facts = {
+        # Defaults are written too, since a later release may change them.
+        "settings": {key_of(n): KIND[n].write(v) for n, v in values.items() if v is not None},
+        "sha256": dataset.sha256,
+        "fields": dataset.fields,
+        "encoding": used if dataset.private else None,
+        "choices": None if choices is None else list(write_choices(choices)),
+        "file": file,
+    }
+    arrays["facts"] = np.frombuffer(json.dumps(facts).encode(), np.uint8)
+    return seal(arrays | {MARK: np.array([FORMAT])})
+
+
+def seal(arrays: Arrays) -> bytes:
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    return save(arrays | {"checksum": np.frombuffer(_checksum(arrays), np.uint8)})
+
+
+def _checksum(arrays: Arrays) -> bytes:
+    digest = hashlib.sha256()
+    for name in sorted(arrays.keys() - {"checksum"}):
+        digest.update(name.encode() + arrays[name].tobytes())
+    return digest.digest()
+
+
+def open_run(content: bytes) -> Saved:
+    """The file may be anyone's. Nothing in it is run, and nothing is believed unchecked."""
+    most = limits().upload_bytes + limits().private_bytes
+    if len(content) > most:
+        raise UserError("export.error.too_large", most=most // MB)
+    try:
+        checks.require(int.from_bytes(content[:8], "little") <= MOST_HEADER)
+        arrays = load(content)
+        version = arrays[MARK].item()
+        if version > FORMAT:
+            raise UserError("errors.newer_run")
+        checks.require(version == FORMAT and arrays["checksum"].tobytes() == _checksum(arrays))
+        return _unpack(arrays, json.loads(arrays["facts"].tobytes()))
+    except (*DAMAGE, RecursionError) as error:
+        raise UserError("errors.bad_run") from error
+
+
+def _unpack(arrays: Arrays, facts: dict[str, Any]) -> Saved:
+    checks.check_texts(facts["settings"].values())
+    settings, problems = read_settings(facts["settings"])
+    # A view that this release lacks falls back to its default. The run's own settings may not.
+    strict = {key_of(name) for name, group in GROUP.items() if group != "view"}
+    checks.require(not any(problem.values["option"] in strict for problem in problems))
+
+    dataset = _dataset(arrays, facts["fields"], settings.data.data)
+    checks.check_dataset(dataset, settings.data.fields)
+    checks.require(dataset.sha256 == facts["sha256"])
+
+    key = RunKey.of(dataset, settings.model, settings.train)
+    named = {"data": key.data, "model": vars(key.model), "train": vars(key.train)}
+    run = unpack(_under("run", arrays), named | {"sizes": dataset.sizes})
+    checks.check_run(run, dataset)
+
+    encoding = choices = None
+    if dataset.private:
+        checks.check_encoding(encoding := facts["encoding"], dataset)
+        choices = None if facts["choices"] is None else _choices(facts["choices"])
+    checks.check_texts([facts["file"]])
+    return Saved(settings, dataset, run, encoding, choices, facts["file"])
+
+
+def _under(group: str, arrays: Arrays) -> Arrays:
+    prefix = f"{group}/"
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
+def _dataset(arrays: Arrays, names: list[Any], source: str) -> Dataset:
+    truth = None
+    if "truth/bias" in arrays:
+        effects = {int(i): effect for i, effect in _under("effect", arrays).items()}
+        named = _under("table", arrays)
+        pairs = sorted((int(i), int(j)) for i, j in (name.split("_") for name in named))
+        tables = {(i, j): named[f"{i}_{j}"] for i, j in pairs}
+        truth = Truth(float(arrays["truth/bias"].item()), effects, tables)
+    fields = tuple(Field(name, tuple(values)) for name, values in names)
+    train, valid, test = (Part(**_under(part, arrays)) for part in PARTS)
+    return Dataset(source, fields, train, valid, test, truth, private=source == UPLOAD)
+
+
+def _choices(pairs: list[Any]) -> "Choices":
+    texts: dict[str, list[str]] = {}
+    for option, text in pairs:
+        checks.check_texts([text])
+        texts.setdefault(option, []).append(text)
+    try:
+        return read_choices(texts)
+    except UserError as error:
+        raise ValueError(error.key) from error

@@ -1,0 +1,87 @@
+"""A table's Choices as command-line options, and back. Importing this loads no table reader."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from explorer.kinds import Choice, Kind, Real, Switch, Whole
+from explorer.text import Text
+
+if TYPE_CHECKING:
+    from explorer.data.table import Choices
+
+
+class AsTyped(Kind):
+    def read(self, text: str) -> str:
+        return text
+
+    def describe(self, t: Text) -> str:
+        return t("export.kind.text")
+
+
+class ColumnKind(Kind):
+    def read(self, text: str) -> tuple[str, str]:
+        column, kind = text.rsplit("=", 1)
+        return column, kind
+
+    def write(self, value: tuple[str, str]) -> str:
+        return "=".join(value)
+
+    def describe(self, t: Text) -> str:
+        return t("export.kind.column_kind")
+
+
+class Separator(Choice):
+    def __init__(self) -> None:
+        super().__init__(",", ";", "|", "tab")
+
+    def read(self, text: str) -> str:
+        return "\t" if text in ("\t", "\\t") else super().read(text).replace("tab", "\t")
+
+    def write(self, value: str) -> str:
+        return value.replace("\t", "tab")
+
+
+# A field of Choices -> its option, and what one use of the option holds
+TABLE_OPTIONS: dict[str, tuple[str, Kind]] = {
+    "label": ("label", AsTyped()),
+    "click": ("click", AsTyped()),
+    "threshold": ("threshold", Real(-1e300, 1e300)),
+    "kinds": ("kind", ColumnKind()),
+    "fields": ("use", AsTyped()),
+    "split": ("split", Choice("random", "time", "group")),
+    "split_by": ("split-by", AsTyped()),
+    "split_seed": ("split-seed", Whole(0, 2**32)),
+    "date_order": ("date-order", Choice("dmy", "mdy")),
+    "decimal": ("decimal", Choice(".", ",")),
+    "bins": ("bins", Whole(2, 100)),
+    "least": ("least", Whole(1, 10_000)),
+    "sheet": ("sheet", AsTyped()),
+    "encoding": ("encoding", AsTyped()),
+    "separator": ("separator", Separator()),
+    "header": ("header", Switch()),
+}
+REPEATED = ("kinds", "fields", "split_by")  # a name may hold a comma, so each item is given apart
+
+
+def write_choices(choices: "Choices") -> Iterator[tuple[str, str]]:
+    """(option, text) for each choice that was made."""
+    for name, value in choices.as_json().items():
+        option, kind = TABLE_OPTIONS[name]
+        for item in value if name in REPEATED else [value]:
+            yield option, kind.write(item)
+
+
+def read_choices(texts: Mapping[str, list[str]]) -> "Choices":
+    """From each option's texts."""
+    from explorer.data.table import Choices
+    from explorer.options import BadValue
+
+    values: dict[str, Any] = {}
+    for name, (option, kind) in TABLE_OPTIONS.items():
+        for text in texts.get(option, []):
+            try:
+                item = kind.read(text)
+            except ValueError:
+                raise BadValue(option, text, kind) from None
+            values[name] = (*values.get(name, ()), item) if name in REPEATED else item
+    return Choices(**values)

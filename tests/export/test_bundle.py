@@ -1,0 +1,107 @@
+import ast
+import csv
+import io
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from explorer.data.table.cells import encode_rows
+from explorer.export.bundle import bundle, zipped
+from explorer.export.script import script
+from explorer.models import MODELS
+from explorer.training.metrics import predict
+
+WITHOUT_EXPLORER = """
+import runpy, sys
+sys.modules["explorer"] = None
+del sys.argv[0]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
+
+def run_script(folder, files, rows, *options, encoding="utf-8-sig", delimiter=","):
+    zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(folder / "model")
+    with (folder / "rows.csv").open("w", newline="", encoding=encoding) as file:
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+    words = [sys.executable, "-I", "-c", WITHOUT_EXPLORER, "model/predict.py", "rows.csv", *options]
+    return subprocess.run(words, cwd=folder, capture_output=True, text=True)
+
+
+def probabilities(done):
+    assert done.returncode == 0, done.stderr
+    return np.array(done.stdout.split()[1:], float)
+
+
+def raw_rows(dataset, x):
+    values = [(*field.values, "never seen") for field in dataset.fields]
+    rows = [[own[k] for own, k in zip(values, row, strict=True)] for row in x.T]
+    return [[field.name for field in dataset.fields], *rows]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        *({"model": model} for model in MODELS),
+        {"data": "flights", "fields": 7, "sharing": "interaction", "shared_w": False},
+    ],
+    ids=str,
+)
+def test_the_script_matches_the_app(tmp_path, short_run, values):
+    dataset, run, settings = short_run(**values)
+    x = dataset.test.x[:, :600].copy()
+    x[1, 0] = dataset.sizes[1] - 1
+    done = run_script(tmp_path, bundle(dataset, run, settings), raw_rows(dataset, x))
+    assert probabilities(done) == pytest.approx(expit(predict(run.model(), x)[0]), abs=1e-5)
+    assert f"{dataset.fields[1].name!r} is rare or unseen in 1 " in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "how"), [((), {}), (("--encoding", "gbk"), {"encoding": "gbk", "delimiter": ";"})]
+)
+def test_the_script_reads_an_uploaded_table_as_the_app_did(tmp_path, table, options, how):
+    files = bundle(table.dataset, table.run, table.settings, table.encoding)
+    assert files["predict.py"].decode() == script("fibinet") and "example.csv" not in files
+    found = probabilities(run_script(tmp_path, files, table.rows, "--seed", "8", *options, **how))
+    x = np.hstack([part.x for part in table.dataset.parts])
+    expected = expit(predict(table.run.model(), x)[1])
+    assert np.sort(found) == pytest.approx(np.sort(expected), abs=1e-5)
+    in_order = encode_rows({n: c for n, *c in zip(*table.rows, strict=True)}, table.encoding[:4])
+    assert found == pytest.approx(expit(predict(table.run.model(), in_order)[1]), abs=1e-5)
+
+
+def test_a_file_with_no_header_and_an_output_file(tmp_path, short_run):
+    dataset, run, settings = short_run(model="lr")
+    files = bundle(dataset, run, settings)
+    names, *rows = csv.reader(io.StringIO(files["example.csv"].decode("utf-8-sig")))
+    options = "--names", ",".join(names), "--output", "p.csv"
+    assert run_script(tmp_path, files, rows, *options, delimiter="\t").stdout == ""
+    expected = expit(predict(run.model(), dataset.test.x[:, :20])[0])
+    assert np.loadtxt(tmp_path / "p.csv", skiprows=1) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_missing_column_is_named(tmp_path, short_run):
+    dataset, run, settings = short_run(model="lr")
+    rows = [row[1:] for row in raw_rows(dataset, dataset.test.x[:, :3])]
+    done = run_script(tmp_path, bundle(dataset, run, settings), rows)
+    assert done.returncode == 2 and "['device']" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_pasting_the_modules_together_overwrites_no_name(model):
+    names = []
+    for node in ast.parse(script(model)).body:
+        names += (
+            [node.name] if hasattr(node, "name") else map(ast.unparse, getattr(node, "targets", []))
+        )
+    assert MODELS[model].__name__ in names and len(names) == len(set(names))
+
+
+def test_a_bundle_needs_the_runs_own_data_and_encoding(table, short_run):
+    with pytest.raises(ValueError, match="needs its encoding"):
+        bundle(table.dataset, table.run, table.settings)
+    with pytest.raises(ValueError, match="not trained on"):
+        bundle(short_run(model="lr")[0], table.run, table.settings)

@@ -1,0 +1,224 @@
+import json
+import os
+import runpy
+import shlex
+import socket
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
+from urllib.request import ProxyHandler, build_opener
+
+import numpy as np
+import pytest
+
+from explorer.cli import main
+from explorer.data import load
+from explorer.export.saved import open_run
+from explorer.limits import VARIABLE
+from explorer.options import key_of
+from explorer.paths import ROOT
+from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings
+from explorer.training import baked
+from explorer.training.trainer import Request
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs a command line in a folder that holds log.csv."""
+    monkeypatch.setenv(VARIABLE, "")  # so that it is put back afterwards
+    monkeypatch.delenv(VARIABLE)
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    rows = [
+        f"{n},{'abc'[a]},{'xyz'[b]},{rng.random():.2f},{int(rng.random() < 0.2 + 0.6 * (a == b))}"
+        for n, (a, b) in enumerate(rng.integers(3, size=(1500, 2)))
+    ]
+    (tmp_path / "log.csv").write_text("\n".join(["id,[red]site,ad\x1b[2J,price,click", *rows]))
+
+    def run(line):
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(line))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return run
+
+
+def as_json(done):
+    assert done.code == 0, done.err
+    return json.loads(done.out)
+
+
+def test_count_at_criteos_size(cli):
+    line = "count --fields 39 --dim 10 --values 1000000 --hidden 400,400,400 --sharing interaction"
+    parts = {"embedding": 10_000_000, "linear": 0, "senet": 1_540, "bilinear": 74_100, "tensor": 0}
+    parts["head"] = 5_928_000 + 400 + 2 * 160_400 + 401
+    assert as_json(cli(f"{line} --json")) == parts | {"total": sum(parts.values())}
+    assert f"{sum(parts.values()):,}" in cli(line).out
+
+
+def test_count_goes_past_the_sliders_and_an_option_overrides_the_preset(cli):
+    counted = as_json(cli("count --fields 50 --dim 64 --values 9 --preset paper --ratio 10 --json"))
+    assert (counted["senet"], counted["bilinear"], counted["linear"]) == (500, 2 * 64**2, 10)
+
+
+def test_train_reports_each_model_and_mode_once(cli):
+    line = "train --model lr,fibinet,lr,fibinet.each --sharing all,each --seeds 2 --steps 200"
+    results = as_json(cli(f"{line} --fields 4 --plant 0_1_1,1_3_2 --json"))
+    assert results["true_pairs"] == [["hour", "age"], ["device", "hour"]]
+    lr, *others = runs = results["runs"]
+    assert [(run["model"], run["sharing"]) for run in runs] == [
+        ("lr", None),
+        ("fibinet", "all"),
+        ("fibinet", "each"),
+    ]
+    assert (lr["parameters"], lr["top_pairs"], len(lr["test_auc"])) == (53, [], 2)
+    for run in others:
+        assert run["top_pairs"][:2] == run["found_pairs"] == results["true_pairs"]
+        assert max(lr["test_auc"]) < min(run["test_auc"]) < results["ceiling_auc"]
+
+
+def test_train_says_who_wins(cli):
+    line = "train --data chequerboard --model lr,fm --steps 100"
+    assert "fm beats lr by 0.3" in cli(line).out
+    assert "no verdict" in cli(f"{line} --seeds 1").out
+    assert as_json(cli(f"{line} --seeds 1 --json"))["verdicts"][0]["margin"] is None
+
+
+def test_train_on_a_file_and_export(cli, tmp_path):
+    line = "train --data log.csv --model fm,fibinet++ --seeds 1 --steps 100 --export out --json"
+    results = as_json(cli(line))
+    assert results["ceiling_auc"] is results["true_pairs"] is None
+    assert set(results["runs"][0]["top_pairs"][0]) == {"[red]site", "ad\x1b[2J"}
+    assert os.environ[VARIABLE] == "own"
+    for run in results["runs"]:
+        folder = tmp_path / "out" / run["entry"]
+        saved = open_run((folder / "run.ctr.safetensors").read_bytes())
+        assert (saved.run.test_auc.tolist(), saved.file) == (run["test_auc"], "log.csv")
+        assert (folder / "predict.py").exists()
+
+
+def test_inspect(cli):
+    report = as_json(cli("inspect log.csv --kind price=number --bins 4 --json"))
+    assert (report["rows"], report["label"], report["dropped"][0]["name"]) == (1500, "click", "id")
+    assert [f["values"] for f in report["fields"] if f["kind"] == "number"] == [4]
+    text = cli("inspect log.csv").out
+    assert "[red]site" in text and "\x1b" not in text and "row id" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("trian", "trian"),
+        ("train --nope", "--nope"),
+        ("train --dim", "--dim"),
+        ("train --dim 0", "1 to 32"),
+        ("train --dim 'a\nb'", "1 to 32"),
+        ("train --model lr,svm", "fibinet++"),
+        ("train --sharing some", "interaction"),
+        ("train --data flihgts", "flights"),
+        ("train --data upload", "no file"),
+        ("train --data .", "cannot be read"),
+        ("train --data flights --fields 8", "2 to 7"),
+        ("train --data flights --rows 500", "--rows"),
+        ("train --data chequerboard --plant none", "--plant"),
+        ("train --label click", "--label"),
+        ("train --plant 0_9_1", "plant"),
+        ("train --data log.csv --fields 9", "only 3"),
+        ("train --data log.csv --split group", "--split-by"),
+        ("train --export log.csv/out", "cannot be written"),
+        ("train --fields 40 --dim 32 --hidden 4096,4096", "MB"),
+        ("train --rate 100 --steps 30 --seeds 1 --model fm", "diverged"),
+        ("train --lang xx", "--lang"),
+        ("count", "--values"),
+        ("count --values 0", "values"),
+        ("count --values 9 --model lr,fm", "model"),
+        ("inspect", "FILE"),
+        ("inspect none.csv", "none.csv"),
+        ("inspect log.csv --label nope", "--label"),
+        ("inspect log.csv --kind price", "age=number"),
+        ("inspect log.csv --threshold nan", "threshold"),
+        ("--port 99999", "65,535"),
+        ("--port 8000 count --values 9", "--port"),
+    ],
+)
+def test_a_mistake_is_one_line(cli, line, word):
+    done = cli(line)
+    assert (done.code, done.out, done.err.count("\n")) == (2, "", 1)
+    assert word in done.err
+
+
+def test_help_lists_every_setting(cli):
+    words = cli("train --help").out.split()
+    assert all(f"--{key_of(name)}" in words for name in GROUP if GROUP[name] != "view")
+
+
+def test_help_and_serving_import_nothing_heavy():
+    code = """
+import sys, explorer.cli, explorer.cli.serve
+try:
+    explorer.cli.main(["train", "--help"])
+finally:
+    print({"torch", "numpy", "pandas", "streamlit"} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0 and done.stdout.endswith("set()\n")
+
+
+def test_bake_replaces_the_shipped_runs(cli, monkeypatch, tmp_path):
+    request = Request(load(DataSettings()), ModelSettings("lr"), TrainSettings(steps=10))
+    baking = SimpleNamespace(requests=lambda: [request, request])
+    monkeypatch.setitem(sys.modules, "explorer.course.baking", baking)
+    monkeypatch.setattr("explorer.cli.bake.requests", baking.requests)
+    monkeypatch.setattr(baked, "FOLDER", tmp_path)
+    (tmp_path / "stale.safetensors").touch()
+    assert cli("bake").code == 0
+    assert [path.stem for path in tmp_path.glob("*.safetensors")] == [request.key.name]
+
+
+@pytest.mark.parametrize(
+    ("line", "before", "bound", "after"),
+    [
+        ("", None, "127.0.0.1", "own"),
+        ("", "shared", "127.0.0.1", "shared"),
+        ("--address 0.0.0.0", None, "0.0.0.0", None),
+    ],
+)
+def test_only_a_private_server_gets_the_higher_limits(cli, monkeypatch, line, before, bound, after):
+    monkeypatch.setattr("explorer.cli.serve._bound", lambda address, port: address)
+    monkeypatch.setattr(runpy, "run_module", lambda *args, **how: None)
+    monkeypatch.setattr(sys, "argv", [])
+    if before:
+        monkeypatch.setenv(VARIABLE, before)
+    assert cli(line).code == 0
+    assert sys.argv[1:] == ["run", str(ROOT / "app.py"), f"--server.address={bound}"]
+    assert os.environ.get(VARIABLE) == after
+
+
+def test_the_server_reads_its_own_config_from_any_folder(cli, tmp_path):
+    root = tmp_path / "app"
+    (root / ".streamlit").mkdir(parents=True)
+    (root / "app.py").touch()
+    config = '[server]\nheadless=true\nbaseUrlPath="mine"\n[browser]\ngatherUsageStats=false'
+    (root / ".streamlit" / "config.toml").write_text(config)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "cannot listen" in cli(f"--port {port}").err
+    code = "import explorer.cli as c, explorer.cli.serve as s, pathlib as p\n"
+    code += f"s.ROOT = p.Path('app').resolve(); c.main(['--port', '{port}'])"
+    server = subprocess.Popen(
+        [sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": str(ROOT)}
+    )
+    try:
+        answer, url = None, f"http://127.0.0.1:{port}/mine/_stcore/health"
+        for _ in range(300):
+            try:
+                answer = build_opener(ProxyHandler({})).open(url).read()
+                break
+            except OSError:
+                time.sleep(0.1)
+        assert answer == b"ok"
+    finally:
+        server.terminate()
+        server.wait()
