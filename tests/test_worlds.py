@@ -1,0 +1,77 @@
+from math import comb
+
+import numpy as np
+import pytest
+
+from explorer.data import SOURCES
+from explorer.options import defaults
+from explorer.settings import MOST_FIELDS
+from explorer.training.metrics import ceiling
+
+WORLDS = ("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule")
+every_world = pytest.mark.parametrize("name", WORLDS)
+
+
+def world(name, **values):
+    return SOURCES[name].load(defaults(name, "classroom").replace(**values).data)
+
+
+@every_world
+def test_every_f_generates_with_named_fields_and_centred_tables(name):
+    for fields in range(2, MOST_FIELDS + 1):
+        dataset = world(name, fields=fields, rows=200, data_seed=fields)
+        assert len({field.name for field in dataset.fields}) == fields
+        values = np.array([len(set(field.values)) for field in dataset.fields])
+        for part in dataset.parts:
+            assert part.x.shape == (fields, len(part.y))
+            assert (part.x.max(axis=1) < values).all()
+            assert set(np.unique(part.y)) == {0, 1}
+        assert all(i < j < fields for i, j in dataset.truth.tables)
+        tables = np.array(list(dataset.truth.tables.values()))
+        assert tables.std(axis=(1, 2)).min() > 0
+        assert np.allclose(tables.mean(axis=1), 0) and np.allclose(tables.mean(axis=2), 0)
+        assert all(np.isclose(effect.mean(), 0) for effect in dataset.truth.effects.values())
+
+
+@every_world
+def test_clicks_follow_the_true_probability(name):
+    dataset = world(name, rows=40_000)
+    probability = dataset.truth.probability(dataset.train.x)
+    for rows in np.array_split(np.argsort(probability, kind="stable"), 5):
+        assert dataset.train.y[rows].mean() == pytest.approx(probability[rows].mean(), abs=0.02)
+
+
+@every_world
+def test_the_seed_decides_the_world(name):
+    assert world(name).sha256 == world(name).sha256 != world(name, data_seed=1).sha256
+
+
+def test_more_training_rows_leave_the_test_part_alone():
+    few, many = (world("secret-pairs", rows=rows).test for rows in (200, 5_000))
+    assert np.array_equal(few.x, many.x) and np.array_equal(few.y, many.y)
+
+
+def test_noise_lowers_the_ceiling():
+    quiet, usual, loud = (ceiling(world("secret-pairs", noise=n)) for n in (0.25, 1.0, 4.0))
+    assert 1 > quiet > usual > loud > 0.5
+
+
+def test_planting_a_pair_leaves_the_others_alone():
+    one = world("secret-pairs", plant=((1, 3, 2.0),)).truth.tables
+    two = world("secret-pairs", plant=((0, 2, 0.5), (1, 3, 2.0))).truth.tables
+    assert {pair: round(table.std(), 6) for pair, table in two.items()} == {(0, 2): 0.5, (1, 3): 2}
+    assert np.array_equal(one[1, 3], two[1, 3])
+
+
+@pytest.mark.parametrize(
+    ("name", "pairs", "rank"),
+    [
+        ("secret-pairs", 3, 2),
+        ("chequerboard", 1, 1),
+        ("every-pair-differs", comb(6, 2), 4),
+        ("one-shared-rule", comb(10, 2), 2),
+    ],
+)
+def test_each_world_has_its_pairs_at_its_rank(name, pairs, rank):
+    tables = world(name).truth.tables.values()
+    assert [np.linalg.matrix_rank(table) for table in tables] == [rank] * pairs
