@@ -30,7 +30,7 @@ class Model(nn.Module):
     title: ClassVar[str]
     reads: ClassVar[tuple[str, ...]]  # the settings that make a difference to this model
     rate: ClassVar[float]  # Adam's learning rate, from benchmarks/learning_rates.py
-    activations: ClassVar[str]  # roughly how many numbers one row's trace holds
+    activations: ClassVar[str]  # roughly how many numbers one row needs, for training/cost.py
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
         """`sizes` holds the number of ids in each field."""

@@ -44,7 +44,7 @@ class FM(Model):
     title = "FM"
     reads = ("dim",)
     rate = 0.02
-    activations = "3·q·d + 3·F·d"
+    activations = "4·q·d + q + 3·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
         super().__init__(sizes, settings, draw)

@@ -29,7 +29,7 @@ class FiBiNet(Model):
         *("gate", "senet_bias", "shared_w", "linear", "senet", "bilinear"),
     )
     rate = 0.02
-    activations = "7·q·d + 4·F·d"
+    activations = "3·sets·q·d + 2·sets·products·d + 2·q·d + 3·q + 4·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
         super().__init__(sizes, settings, draw)

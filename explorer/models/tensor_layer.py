@@ -51,7 +51,7 @@ class TensorLayer(nn.Module):
     def through(self, slices: Tensor, e: Tensor) -> Tensor:
         """e_iᵀ T[k] e_j, for slices [seed, m, d, d] -> [seed, pair, m, batch]"""
         seeds, fields, dim, batch = e.shape
-        if dim * dim <= 4 * slices.shape[1]:
+        if dim * dim <= 2 * slices.shape[1]:
             # sum((e_i e_jᵀ) ⊙ T[k]): one outer product serves every slice.
             outer = e.index_select(1, self.i).unsqueeze(3) * e.index_select(1, self.j).unsqueeze(2)
             return slices.flatten(2).unsqueeze(1) @ outer.flatten(2, 3)

@@ -26,7 +26,7 @@ class TFNet(Model):
     title = "TFNet"
     reads = ("dim", "slices", "head", "hidden", "dropout")
     rate = 0.02
-    activations = "4·q·m·d + 2·q·d + 5·q·m + 3·F·d"
+    activations = "16·q·m + 6·F·m·d + 4·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
         super().__init__(sizes, settings, draw)

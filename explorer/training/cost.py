@@ -1,5 +1,6 @@
 """What a run will cost, estimated from formulas before anything is allocated."""
 
+from math import ceil
 from typing import NamedTuple
 
 from explorer.data.dataset import Dataset
@@ -14,10 +15,19 @@ CHECKPOINTS = 16
 CURVE_ROWS = 10_000  # the most validation rows that a curve is measured on
 TRAIN_SAMPLE = 2_000  # the rows that the training loss is measured on
 HISTORY_BYTES = 4 * MB  # a large model keeps fewer checkpoints for its replay
-GROUP_BYTES = 6 * MB  # seeds share a pass only while its activations stay near the CPU's cache
+GROUP_BYTES = 16 * MB  # seeds share a pass only while its activations stay near the CPU's cache
 
-# Seconds on one core, fitted by benchmarks/estimates.py.
-PER_STEP, PER_ACTIVATION, PER_PRODUCT, PER_PARAMETER = 4e-4, 1.2e-9, 1e-10, 3e-9
+
+class Work(NamedTuple):
+    """What a run's time goes on."""
+
+    calls: float  # of a layer, whatever its size
+    activations: float
+    multiplications: float  # in dense layers and matrices
+    updates: float  # of a parameter
+
+
+SECONDS = Work(2.5e-4, 1.6e-9, 5e-11, 1e-8)  # for each, on one core: see benchmarks/estimates.py
 
 
 class Cost(NamedTuple):
@@ -26,25 +36,59 @@ class Cost(NamedTuple):
     group: int  # how many seeds train in one pass
 
 
+class Size(NamedTuple):
+    """Of one seed's model. Activations and multiplications are for one row."""
+
+    parameters: int
+    layers: int
+    activations: int
+    multiplications: int
+
+    @staticmethod
+    def of(dataset: Dataset, model: ModelSettings) -> "Size":
+        shape = len(dataset.sizes), sum(dataset.sizes), model
+        parts = {part: formula.value for part, formula in count(*shape).items()}
+        known = symbols(*shape)
+        known["sets"] = 2 if model.senet and not model.shared_w else 1  # of W
+        known["products"] = known["q" if model.sharing == "interaction" else "F"]  # e_i W
+        hidden = model.hidden if "head" in parts else ()
+        return Size(
+            sum(parts.values()),
+            1 + len(parts) + len(hidden),
+            evaluate(MODELS[model.model].activations, known).value + 6 * sum(hidden),
+            sum(size for part, size in parts.items() if part not in ("embedding", "linear")),
+        )
+
+    def pass_bytes(self, batch: int) -> int:
+        """The activations of a step, or of scoring, which keeps none for a backward pass."""
+        return 4 * self.activations * max(batch, ROWS_AT_ONCE * 3 // 4)
+
+    def group(self, train: TrainSettings) -> int:
+        most = max(1, GROUP_BYTES // self.pass_bytes(train.batch))
+        return ceil(train.seeds / ceil(train.seeds / most))
+
+
+def work(dataset: Dataset, size: Size, train: TrainSettings) -> Work:
+    curve = min(len(dataset.valid.y), CURVE_ROWS) + min(len(dataset.train.y), TRAIN_SAMPLE)
+    scored = (min(CHECKPOINTS, train.steps) * curve + len(dataset.test.y)) / 3  # no backward pass
+    passes = (train.steps + scored / ROWS_AT_ONCE) * ceil(train.seeds / size.group(train))
+    rows = train.seeds * (train.steps * train.batch + scored)
+    updates = train.seeds * (train.steps + CHECKPOINTS) * size.parameters
+    return Work(passes * size.layers, rows * size.activations, rows * size.multiplications, updates)
+
+
 def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
-    shape = len(dataset.sizes), sum(dataset.sizes), model
-    parts = {part: formula.value for part, formula in count(*shape).items()}
-    parameters, head = sum(parts.values()), parts.get("head", 0)
-    activations = evaluate(MODELS[model.model].activations, symbols(*shape)).value
-    activations += 4 * sum(model.hidden) if head else 0
-
-    one_pass = 4 * activations * max(train.batch, ROWS_AT_ONCE)
-    group = min(train.seeds, max(1, GROUP_BYTES // one_pass))
-    # Per seed: the weights, their gradients, Adam's two moments, the best weights, and the logits.
-    memory = train.seeds * (24 * parameters + 8 * len(dataset.test.y))
-    memory += 2 * group * one_pass + min(HISTORY_BYTES, 2 * CHECKPOINTS * parameters)
-
-    scored = CHECKPOINTS * (min(len(dataset.valid.y), CURVE_ROWS) + TRAIN_SAMPLE)
-    rows = train.steps * train.batch + (scored + len(dataset.test.y)) / 3  # no backward pass
-    per_seed = rows * (PER_ACTIVATION * activations + PER_PRODUCT * head)
-    per_seed += train.steps * PER_PARAMETER * parameters
-    passes = rows / train.batch * -(-train.seeds // group)
-    return Cost(passes * PER_STEP + train.seeds * per_seed, memory, group)
+    size = Size.of(dataset, model)
+    seconds = sum(n * each for n, each in zip(work(dataset, size, train), SECONDS, strict=True))
+    group, scored = size.group(train), max(len(dataset.test.y), CURVE_ROWS)
+    # Each seed: its weights, Adam's two moments, the best weights and two copies being compared,
+    # a shuffle of the train part, and its logits.
+    memory = train.seeds * (24 * size.parameters + 16 * len(dataset.train.y) + 16 * scored)
+    # One pass: its gradients, and its activations with theirs and the gaps between them.
+    memory += group * (8 * size.parameters + 3 * size.pass_bytes(train.batch))
+    memory += 8 * len(dataset.sizes) * scored  # the ids being scored
+    memory += 2 * min(HISTORY_BYTES, 2 * CHECKPOINTS * size.parameters)
+    return Cost(seconds, memory + 2 * MB, group)
 
 
 def require_room(cost: Cost) -> None:
