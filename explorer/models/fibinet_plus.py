@@ -79,7 +79,7 @@ class FiBiNetPlus(Model):
     title = "FiBiNet++"
     reads = ("dim", "ratio", "sharing", "hidden", "dropout")
     rate = 0.02
-    activations = "4·q·d + 2·q + 16·F·d + 150"
+    activations = "4·q·d + 2·products·d + 2·q + 16·F·d + 150"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
         super().__init__(sizes, settings, draw)
