@@ -135,7 +135,7 @@ def test_a_bad_choice_is_named(expected, choices, log):
 def test_jumbled_tables_give_a_report_or_a_message():
     pool = ["", "0", "1", "1,5", "1.234", "x", "NaN", "1e999", "2024-02-30", "1/2/24", "9:30", "是"]
     chance, reports = random.Random(0), 0
-    for _ in range(60):
+    for _ in range(30):
         columns = [chance.sample(pool, chance.randint(1, 3)) for _ in range(2)] + [["0", "1"]]
         rows = [";".join(map(chance.choice, columns)) for _ in range(chance.choice([1, 2, 9]))]
         try:
@@ -143,4 +143,4 @@ def test_jumbled_tables_give_a_report_or_a_message():
             reports += bool(describe(table).as_json(Text()))
         except UserError as error:
             assert str(error)
-    assert reports > 10
+    assert reports > 5

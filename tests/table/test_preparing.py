@@ -37,7 +37,7 @@ def cycled(*values):
     return np.resize(np.array(values, object), 400)
 
 
-@pytest.mark.parametrize("no_yes", ["-1 1", "−1 +1", "FALSE True", "no YES", "否 是", "0.0 1.0"])
+@pytest.mark.parametrize("no_yes", ["-1 1", "−1 +1", "FALSE True", "no YES", "否 是", "0.0 1e0"])
 def test_labels(no_yes, log, table_of):
     no, yes = no_yes.split()
     report = describe(table_of(log.assign(clicked=np.where(log.clicked, yes, no))))
@@ -137,6 +137,11 @@ def test_date_parts(log, table_of):
     )
     parts = {name: values for name, values in found.items() if name.startswith("when")}
     assert parts == {"when.hour": ("9", "21"), "when.weekday": ("1", "7"), "when.day": ("4", "10")}
+
+
+def test_negative_numbers_as_accountants_write_them():
+    texts = pd.Series(["(1,200.50)", "3-", "−4", "5"])
+    assert cells.parse_numbers(texts).tolist() == [-1200.5, -3, -4, 5]
 
 
 def test_bins():

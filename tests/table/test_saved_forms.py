@@ -129,6 +129,30 @@ def test_what_was_skipped_is_announced(log):
     assert [note.key.split(".")[-1] for note in notes] == ["title", "units", "totals"]
 
 
+def test_a_quotation_mark_in_unquoted_tsv_is_text():
+    table = read_table(b'ad\tclick\n"Best" offer\t1\n5" screen\t0\n', "log")
+    assert table.head()["ad"] == ['"Best" offer', '5" screen']
+
+
+def test_export_details_above_a_table_without_numbers():
+    table = read_table(b"By,Anna\nad,site,click\n" + b"x,p,yes\ny,q,no\n" * 2, "log")
+    assert (table.names, table.rows) == (("ad", "site", "click"), 4)
+
+
+def test_criteo_with_a_stray_cell_and_a_trailing_tab():
+    rows = [
+        [label, count, *"7" * 12, *["68fd1e64"] * 26, ""] for label, count in ["0?", "15", "06"]
+    ]
+    table = read_table("\n".join(map("\t".join, rows)).encode(), "day_0")
+    assert (table.rows, table.names[:2], table.names[-1]) == (3, ("label", "I1"), "C26")
+
+
+def test_numbers_typed_as_text_follow_the_other_columns(log):
+    frame = priced(log, "{}", ".,").assign(views=["1.250", "750"] * 199 + ["2.500"] * 2)
+    report = describe(read_table(frame.to_parquet(), "log"), Choices(fields=("views",)))
+    assert report.fields[0].edges[0] == 1250
+
+
 def test_sheets(log):
     table = read_table(workbook(log), "log.xlsx")
     assert (table.sheets, table.sheet) == (("About", "Log"), "Log")

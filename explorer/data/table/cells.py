@@ -14,7 +14,7 @@ import pandas as pd
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 CLOCK = re.compile(
-    r"t?(上午|下午)?\s*(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?"
+    r"t?(上午|下午)?\s*(\d{1,2}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?"
     r"\s*(am|pm)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d(?::?\d\d)?)?$"
 )
 DATE_FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b")
@@ -36,11 +36,12 @@ def clean_cells(cells: pd.Series) -> pd.Series:
 
 def bare_numbers(cells: pd.Series, unit: str = "") -> pd.Series:
     """Without currency signs, the unit, and spaces or apostrophes between thousands."""
-    if not unit and not cells.str.contains(r"[^0-9.,eE+-]").any():
+    if not unit and not cells.str.contains(r"[^0-9.,eE+-]|-$").any():
         return cells
     text = normal_form(cells, "NFKC")
     text = text.str.removesuffix(unit) if unit else text
     text = text.str.replace("−", "-").str.replace(r"\s*[$€£¥₹%]\s*", "", regex=True).str.strip()
+    text = text.str.replace(r"^\(([0-9., ]+)\)$|^([0-9., ]+)-$", r"-\1\2", regex=True)  # accounts
     spaced = text.str.fullmatch(r"[+-]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]*)?")
     return text.mask(spaced, text[spaced].str.replace("[ '’]", "", regex=True))
 

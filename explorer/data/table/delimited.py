@@ -34,7 +34,13 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
     if sum(len(CONTROL.findall(line)) for line in sample) > sum(map(len, sample)) / 100:
         raise UserError("table.error.not_a_table")
     separator = choices.separator or _separator(sample)
-    table = read_grid(_lines(content, encoding, separator), choices.header)
+    try:
+        table = read_grid(_lines(content, encoding, separator, '"'), choices.header)
+    except UserError as error:
+        if (separator, error.key) != ("\t", "table.error.quote"):
+            raise
+        # Many programs write TSV without quoting, and then a quotation mark is only text.
+        table = read_grid(_lines(content, encoding, separator, None), choices.header)
     notes = [] if encoding.startswith("utf") else [Note("table.note.encoding", encoding=encoding)]
     return replace(table, notes=(*notes, *table.notes), encoding=encoding, separator=separator)
 
@@ -75,13 +81,16 @@ def _separator(sample: list[str]) -> str:
     return "\t" if "\t" in even else max(even, key=lambda s: found[s][0], default=",")
 
 
-def _lines(content: bytes, encoding: str, separator: str) -> Iterator[Line]:
+def _lines(content: bytes, encoding: str, separator: str, quote: str | None) -> Iterator[Line]:
     text = _text(content, encoding)
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        text, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
     line = 1
     try:
         for row in reader:
-            yield line, row
+            if row:
+                yield line, row
             line = reader.line_num + 1
     except UnicodeError as error:
         raise Question("table.ask.encoding", "encoding", ENCODINGS) from error

@@ -22,7 +22,10 @@ from explorer.text import UserError
 SUFFIXES = ("csv", "tsv", "txt", "zip", "gz", "xlsx", "xlsm", "xls", "parquet")
 GZIP, ZIP, XLS, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 FOREIGN = (GZIP, ZIP, b"%PDF", b"\x89PNG", b"\xff\xd8", b"Rar!", b"7z\xbc", b"\xfd7z", b"BZh9")
-DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException)
+DAMAGE = (
+    *(OSError, EOFError, ValueError, NotImplementedError),
+    *(zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException),
+)
 
 
 def read_table(content: bytes, name: str, choices: Choices | None = None) -> Table:

@@ -57,7 +57,7 @@ def read_label(table: Table, choices: Choices) -> Label:
 def _keys(texts: pd.Series) -> pd.Series:
     """One spelling for TRUE and true, and for 1.0 and 1."""
     plain = normal_form(texts, "NFKC").str.lower().str.replace("−", "-").str.removeprefix("+")
-    return plain.str.replace(r"[.,]0*$", "", regex=True)
+    return plain.str.replace(r"(?:[.,]0*)?(?:e[+-]?0+)?$", "", regex=True)
 
 
 def _is_binary(keys: pd.Series) -> bool:

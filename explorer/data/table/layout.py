@@ -32,8 +32,9 @@ def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
     if header is None:
         header = not _is_data(first, body)
     if not header:
-        names = CRITEO if _is_criteo(first) else [""] * len(first)
-        notes.append(Note("table.note.criteo" if names is CRITEO else "table.note.no_header"))
+        names = CRITEO if _is_criteo(first) else []
+        notes.append(Note("table.note.criteo" if names else "table.note.no_header"))
+        names = names + [""] * (len(first) - len(names))
     else:
         names = clean_cells(pd.Series(first)).tolist()
         if body and _is_units(body[0], body[1:]):
@@ -57,6 +58,7 @@ def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
 
 
 def _has_content(row: list[str]) -> bool:
+    """A code fence, or the mark that DOS ends a file with, is none."""
     return any(map(str.strip, row)) and not (len(row) == 1 and row[0].startswith(("```", "\x1a")))
 
 
@@ -83,8 +85,8 @@ def _first_row(rows: list[list[str]]) -> int:
     widths = sorted(len(_filled(row)) for row in rows[len(rows) // 2 :])
     usual = widths[len(widths) // 2]
     start = next(k for k, row in enumerate(rows) if len(_filled(row)) > usual / 2)
-    if not _numeric_columns(rows[start + 1 :]):
-        return start
+    if not _numeric_columns(rows[start + 1 :]):  # nothing tells names from data but their number
+        return next(k for k in range(start, len(rows)) if len(_filled(rows[k])) >= min(usual, 3))
     for k in range(start + 1, len(rows) - 1):
         names, best = set(rows[k]) - {""}, set(rows[start]) - {""}
         if _numeric(rows[k]) and len(names) >= min(usual, len(best) + 1):
@@ -99,7 +101,7 @@ def _is_data(first: list[str], body: list[list[str]]) -> bool:
     if first == [str(k) for k in range(len(first))]:  # the names that pandas gives
         return False
     numeric = _numeric_columns(body) & _filled(first)
-    return bool(numeric) and numeric <= _numeric(first)
+    return bool(numeric) and len(numeric & _numeric(first)) >= 0.9 * len(numeric)
 
 
 def _is_units(row: list[str], body: list[list[str]]) -> bool:
@@ -113,8 +115,8 @@ def _is_units(row: list[str], body: list[list[str]]) -> bool:
 
 
 def _is_criteo(row: list[str]) -> bool:
-    hashes = row[14:]
-    return len(row) == len(CRITEO) and all(re.fullmatch("|[0-9a-f]{8}", cell) for cell in hashes)
+    hashes = sum(bool(re.fullmatch("[0-9a-f]{8}", cell)) for cell in row[14:])
+    return _extent(row) <= len(CRITEO) <= len(row) and hashes >= 13
 
 
 def _even(lines: Iterable[Line], names: list[str]) -> Iterator[list[str]]:

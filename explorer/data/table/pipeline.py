@@ -21,6 +21,7 @@ from explorer.text import UserError
 MOST_FIELDS = 40
 LEAST_ROWS = 50
 LEAST_OF_A_CLASS = 10
+PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +118,7 @@ def _remarks(column: Cells, reading: Reading) -> Iterator[Note]:
     if spec["kind"] == "category":
         if len(column.texts) <= 1000:
             keys = normal_form(column.texts, "NFKC").str.lower().str.removesuffix(".")
+            keys = keys.str.translate(PLAIN_MARKS)
             if len(alike := keys[keys.duplicated()]):
                 texts = listed(column.texts[keys == alike.iloc[0]])
                 yield Note("table.note.alike", column=name, values=texts)

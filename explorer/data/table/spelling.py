@@ -17,6 +17,8 @@ PLACEHOLDER = (
     r"(?:|-+|[—–?./]|na|n/a|n\.a\.|nan|nat|null|none|\\n|[+-]?inf(?:inity)?|#[a-z/0]+[!?]?)"
 )
 UNIT = re.compile(r"[+-]?[0-9][0-9., ]*?\s*((?:°|[^\W\d_])[^\s\d]{0,7})")
+DIGIT = re.compile(r"\d")
+DATE_SHAPE = r"\d\D+\d+\D+\d|\d:\d|[a-zA-Z]{3}.*\d"  # three numbers, a time, or a month's name
 MOSTLY = 0.95
 FEW = 12  # distinct texts
 GLANCE = 300  # distinct texts that show a column not to hold numbers or dates
@@ -66,17 +68,21 @@ class Speller:
     def number(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no numbers."""
         glance = _glance(column)
+        if sum(DIGIT.search(text) is not None for text in glance) <= len(glance) / 3:
+            return None
         measured = glance if len(glance) > FEW else []  # 3G, 4G and 5G are names
         units = [match[1] for text in measured if (match := UNIT.fullmatch(text))]
         common = max(set(units), key=units.count, default="")
         unit = common if units.count(common) > max(MOSTLY * len(units), len(glance) / 2) else ""
-        read = sum(~np.isnan(parse_numbers(glance, mark, unit)) for mark in ".,")
-        if np.count_nonzero(read) <= len(glance) / 3:
+        read = (np.isfinite(parse_numbers(glance, mark, unit)).mean() for mark in ".,")
+        if not any(share > 1 / 3 for share in read):
             return None
         return {"kind": "number", "decimal": self._decimal(column, unit), "unit": unit}
 
     def _decimal(self, column: Cells, unit: str) -> str:
         texts = bare_numbers(column.texts[column.texts.str.contains("[.,]")], unit)
+        if texts.empty:
+            return "."
         votes = _decimal_marks(texts[:: len(texts) // (100 * GLANCE) + 1])
         if any(votes.values()):
             return max(votes, key=votes.__getitem__)
@@ -85,10 +91,10 @@ class Speller:
             return "."
         if self.choices.decimal:
             return self.choices.decimal
-        if self.table.separator in (None, ",") and "." in unclear.iloc[0]:
-            return "."
         if len(self._marks) == 1:
             return self._marks[0]
+        if self.table.separator in (None, ",") and "." in unclear.iloc[0]:
+            return "."
         names = {"column": quoted(column.name), "value": quoted(unclear.iloc[0])}
         raise Question("table.ask.decimal", "decimal", ".,", **names)
 
@@ -102,7 +108,7 @@ class Speller:
     def date(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no written dates or times of day."""
         glance = _glance(column)
-        if glance.str.contains(r"\d[^\d]+\d").sum() <= len(glance) / 3:
+        if glance.str.contains(DATE_SHAPE).sum() <= len(glance) / 3:
             return None
         for form in ("dmy", "mdy", "clock"):
             if parse_dates(glance, form).count() > len(glance) / 3:
@@ -113,6 +119,8 @@ class Speller:
     def _date_order(self, column: Cells) -> str:
         unclear = column.texts[column.texts.str.contains(r"^\D*\d\d?[ ./-]+\d\d?[ ./-]+\d\d")]
         days = unclear.str.replace(r"[ T]+\d+:.*", "", regex=True).drop_duplicates()
+        if days.empty:
+            return "dmy"
         day_first, month_first = parse_dates(days, "dmy"), parse_dates(days, "mdy")
         differ = days[day_first.notna() & month_first.notna() & (day_first != month_first)]
         proven = [
