@@ -17,7 +17,7 @@ class LrTrace(NamedTuple):
 class LR(Model):
     title = "LR"
     reads = ()
-    rate = 0.02
+    rate = 0.025
     activations = "3·F"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
@@ -43,7 +43,7 @@ class FmTrace(NamedTuple):
 class FM(Model):
     title = "FM"
     reads = ("dim",)
-    rate = 0.02
+    rate = 0.025
     activations = "4·q·d + q + 3·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:
@@ -75,7 +75,7 @@ class MlpTrace(NamedTuple):
 class MLP(Model):
     title = "MLP"
     reads = ("dim", "hidden", "dropout")
-    rate = 0.02
+    rate = 0.025
     activations = "3·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:

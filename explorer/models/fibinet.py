@@ -28,7 +28,7 @@ class FiBiNet(Model):
         *("dim", "ratio", "sharing", "head", "hidden", "dropout"),
         *("gate", "senet_bias", "shared_w", "linear", "senet", "bilinear"),
     )
-    rate = 0.02
+    rate, shallow_rate = 0.025, 0.06
     activations = "3·sets·q·d + 2·sets·products·d + 2·q·d + 3·q + 4·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:

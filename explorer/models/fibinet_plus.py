@@ -78,7 +78,7 @@ class FibinetPlusTrace(NamedTuple):
 class FiBiNetPlus(Model):
     title = "FiBiNet++"
     reads = ("dim", "ratio", "sharing", "hidden", "dropout")
-    rate = 0.02
+    rate = 0.025
     activations = "4·q·d + 2·products·d + 2·q + 16·F·d + 150"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:

@@ -23,8 +23,9 @@ class RunKey(NamedTuple):
 
     @staticmethod
     def of(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> "RunKey":
-        rate = train.rate or MODELS[model.model].rate
-        return RunKey(dataset.sha256, essential(model), replace(train, rate=rate))
+        model = essential(model)
+        rate = train.rate or MODELS[model.model].tuned_rate(model)
+        return RunKey(dataset.sha256, model, replace(train, rate=rate))
 
     @property
     def name(self) -> str:

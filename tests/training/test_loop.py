@@ -77,6 +77,16 @@ def test_a_learner_takes_the_steps_of_pytorchs_adam():
     torch.testing.assert_close(learner.model.state_dict(), model.state_dict(), atol=1e-4, rtol=0)
 
 
+def test_the_rate_follows_only_what_the_model_reads_and_a_given_rate_wins():
+    def rate(model, given=None, **values):
+        key = RunKey.of(small(), ModelSettings(model, **values), TrainSettings(rate=given))
+        return key.train.rate
+
+    assert rate("lr", dim=32, head="shallow") == rate("lr")
+    assert rate("fibinet", dim=32) < rate("fibinet") < rate("fibinet", head="shallow")
+    assert rate("fibinet", 0.5, dim=32) == 0.5
+
+
 def test_batches_use_every_row_once_in_each_pass():
     batches = Batches(10, seed=0)
     passes = np.concatenate([batches.take(count) for count in (4, 4, 22)]).reshape(3, 10)
