@@ -29,7 +29,7 @@ def overwrite(x: Tensor, dim: int, places: Sequence[int], value: float = 0.0) ->
 class Model(nn.Module):
     title: ClassVar[str]
     reads: ClassVar[tuple[str, ...]]  # the settings that make a difference to this model
-    rate: ClassVar[float]  # Adam's learning rate at d ≤ 4, from benchmarks/learning_rates.py
+    rate: ClassVar[float]  # Adam's learning rate, from benchmarks/learning_rates.py
     shallow_rate: ClassVar[float | None] = None  # if the shallow head does better with another
     activations: ClassVar[str]  # roughly how many numbers one row needs, for training/cost.py
 
@@ -54,9 +54,7 @@ class Model(nn.Module):
 
     @classmethod
     def tuned_rate(cls, settings: ModelSettings) -> float:
-        """The learning rate for these settings. Every model needs less as d grows."""
-        rate = cls.shallow_rate if settings.head == "shallow" and cls.shallow_rate else cls.rate
-        return round(rate * min(1.0, 4 / settings.dim) ** (2 / 3), 4)
+        return cls.shallow_rate if settings.head == "shallow" and cls.shallow_rate else cls.rate
 
     def penalty(self, progress: float) -> Tensor | None:
         """What training adds to the loss, summed over seeds. `progress` runs from 0 to 1."""

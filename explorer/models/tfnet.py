@@ -25,7 +25,7 @@ class TfnetTrace(NamedTuple):
 class TFNet(Model):
     title = "TFNet"
     reads = ("dim", "slices", "head", "hidden", "dropout")
-    rate = 0.06
+    rate, shallow_rate = 0.025, 0.06
     activations = "16·q·m + 6·F·m·d + 4·F·d"
 
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draw) -> None:

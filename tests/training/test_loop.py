@@ -82,9 +82,9 @@ def test_the_rate_follows_only_what_the_model_reads_and_a_given_rate_wins():
         key = RunKey.of(small(), ModelSettings(model, **values), TrainSettings(rate=given))
         return key.train.rate
 
-    assert rate("lr", dim=32, head="shallow") == rate("lr")
-    assert rate("fibinet", dim=32) < rate("fibinet") < rate("fibinet", head="shallow")
-    assert rate("fibinet", 0.5, dim=32) == 0.5
+    assert rate("lr", head="shallow") == rate("lr")
+    assert rate("fibinet") < rate("fibinet", head="shallow")
+    assert rate("fibinet", 0.5, head="shallow") == 0.5
 
 
 def test_batches_use_every_row_once_in_each_pass():
