@@ -17,7 +17,7 @@ from explorer.data.dataset import Dataset, Truth
 from explorer.training.metrics import ROWS_AT_ONCE, as_input, aucs
 from explorer.training.run import Run
 
-MOST_ROWS, GATE_ROWS = 4_000, 1_024
+MOST_ROWS, GATE_ROWS = 3_000, 1_024
 SHUT, NEARLY_ALWAYS = 0.01, 0.99  # a dead gate is below the first on this share of the rows
 
 

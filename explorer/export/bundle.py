@@ -1,6 +1,5 @@
 """A trained model to take away: a script, its weights and its encoding."""
 
-import csv
 import io
 import json
 import zipfile
@@ -13,6 +12,7 @@ from safetensors.numpy import save
 from explorer.data.dataset import Dataset
 from explorer.export.command import run_options, settings_of
 from explorer.export.script import script
+from explorer.export.sheets import to_csv
 from explorer.settings import Settings
 from explorer.training.run import Run
 
@@ -67,7 +67,6 @@ def _json(value: object) -> bytes:
 
 def _example(dataset: Dataset) -> bytes:
     """The first rows of the test part, as the script reads them."""
-    out, values = io.StringIO(), [(*field.values, "(other)") for field in dataset.fields]
+    values = [(*field.values, "(other)") for field in dataset.fields]
     rows = [[own[k] for own, k in zip(values, row, strict=True)] for row in dataset.test.x.T[:20]]
-    csv.writer(out).writerows([[field.name for field in dataset.fields], *rows])
-    return out.getvalue().encode("utf-8-sig")
+    return to_csv([[field.name for field in dataset.fields], *rows])

@@ -74,7 +74,6 @@ def write_choices(choices: "Choices") -> Iterator[tuple[str, str]]:
 def read_choices(texts: Mapping[str, list[str]]) -> "Choices":
     """From each option's texts."""
     from explorer.data.table import Choices
-    from explorer.options import BadValue
 
     values: dict[str, Any] = {}
     for name, (option, kind) in TABLE_OPTIONS.items():
@@ -82,6 +81,8 @@ def read_choices(texts: Mapping[str, list[str]]) -> "Choices":
             try:
                 item = kind.read(text)
             except ValueError:
+                from explorer.options import BadValue  # loads torch, which reading never needs
+
                 raise BadValue(option, text, kind) from None
             values[name] = (*values.get(name, ()), item) if name in REPEATED else item
     return Choices(**values)
