@@ -69,7 +69,9 @@ def compare(title: str, base: Settings, measure: Callable[[str, Settings, int], 
             cells.append(f"{seconds[peer]:.1f} s, {ratios[peer][-1]:.1f}×")
         scores = [[score for _, score in found if score] for found in results.values()]
         row(title, f"`{sharing}`", *cells, " / ".join(f"{mean(s):.3f}" for s in scores if s))
-    row(title, "geometric mean", "", *(f"**{geometric_mean(r):.1f}×**" for r in ratios.values()), "")
+    row(
+        title, "geometric mean", "", *(f"**{geometric_mean(r):.1f}×**" for r in ratios.values()), ""
+    )
 
 
 def row(*cells: str) -> None:

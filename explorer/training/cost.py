@@ -27,7 +27,7 @@ class Work(NamedTuple):
     updates: float  # of a parameter
 
 
-SECONDS = Work(2.5e-4, 1.6e-9, 5e-11, 1e-8)  # for each, on one core: see benchmarks/estimates.py
+SECONDS = Work(1.8e-4, 2e-9, 7.5e-11, 2e-8)  # for each, on one core: see benchmarks/estimates.py
 
 
 class Cost(NamedTuple):
@@ -88,7 +88,7 @@ def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Co
     memory += group * (8 * size.parameters + 3 * size.pass_bytes(train.batch))
     memory += 8 * len(dataset.sizes) * scored  # the ids being scored
     memory += 2 * min(HISTORY_BYTES, 2 * CHECKPOINTS * size.parameters)
-    return Cost(seconds, memory + 2 * MB, group)
+    return Cost(seconds, memory + 8 * MB, group)  # the allocator holds some more, at any size
 
 
 def require_room(cost: Cost) -> None:

@@ -18,7 +18,7 @@ from explorer.training.run import RunKey
 torch.set_num_threads(1)
 # glibc gives large freed blocks back to the system, so every step would fault the same pages in
 # again. Freeing one block of this size raises what it counts as large: see mallopt(3).
-torch.empty(16 * MB, dtype=torch.uint8)
+torch.empty(31 * MB, dtype=torch.uint8)
 
 
 def schedule(progress: float) -> float:

@@ -1,0 +1,43 @@
+"""The lessons hold on worlds and seeds that no default was chosen on."""
+
+import pytest
+
+from explorer.data import load
+from explorer.options import defaults, entry_settings
+from explorer.training.loop import train
+from explorer.training.metrics import ceiling
+
+fresh = pytest.mark.parametrize("seed", [4_101, 4_202])
+
+
+def scores(entry, data, **values):
+    settings = defaults(data, "classroom").replace(**values)
+    return train(
+        load(settings.data), entry_settings(entry, settings.model), settings.train
+    ).test_auc
+
+
+@fresh
+@pytest.mark.parametrize(
+    ("data", "winner", "loser"),
+    [("every-pair-differs", "interaction", "all"), ("one-shared-rule", "all", "interaction")],
+)
+def test_the_world_decides_which_sharing_mode_wins(data, winner, loser, seed):
+    won, lost = (
+        scores(f"fibinet.{sharing}.shallow", data, data_seed=seed, seed=seed + 1, seeds=2)
+        for sharing in (winner, loser)
+    )
+    assert won.min() > lost.max() + 0.01
+
+
+@fresh
+def test_lr_stays_at_chance_on_the_chequerboard_and_fm_solves_it(seed):
+    values = {"data_seed": seed, "seed": seed + 1, "seeds": 2}
+    best = ceiling(load(defaults("chequerboard", "classroom").replace(**values).data))
+    assert scores("lr", "chequerboard", **values) == pytest.approx(0.5, abs=0.03)
+    assert scores("fm", "chequerboard", **values) == pytest.approx(best, abs=0.015)
+
+
+def test_both_neural_models_beat_lr_on_flights():
+    lr, fibinet, tfnet = (scores(e, "flights", seeds=1)[0] for e in ("lr", "fibinet", "tfnet"))
+    assert min(fibinet, tfnet) >= lr + 0.03
