@@ -39,6 +39,9 @@ class Real(Kind):
             raise ValueError(text)
         return float(text)
 
+    def write(self, value: float) -> str:
+        return str(value).removesuffix(".0")
+
     def describe(self, t: Text) -> str:
         return t("errors.kind.real", low=self.low, high=self.high)
 

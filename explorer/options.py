@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import sqrt
 from typing import Any
 
 from explorer.data import SOURCES
@@ -141,5 +142,6 @@ def consistent(settings: Settings) -> Settings:
         pin=tuple({i: value for i, value in view.pin if i < count}.items()),
         close=tuple(dict.fromkeys((i, j) for i, j in view.close if i < j < count)),
         silence=tuple(dict.fromkeys(k for k in view.silence if k < slices)),
+        typed=view.typed if sqrt(len(view.typed) + 1).is_integer() else Settings().view.typed,
         lineup=tuple(dict.fromkeys(view.lineup)),
     )

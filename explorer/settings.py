@@ -10,6 +10,7 @@ from explorer.kinds import Choice, Kind, ListOf, Name, Real, Record, Switch, Who
 from explorer.text import LANGUAGES
 
 MOST_FIELDS = 40
+MOST_TYPED = 4  # the largest d of the calculator
 SHARING = ("all", "each", "interaction")
 _FIELD = Whole(0, MOST_FIELDS - 1)
 _PAIR = Record(_FIELD, _FIELD)
@@ -51,8 +52,24 @@ class ModelSettings:
 
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "classroom": dict(gate="sigmoid", senet_bias=True, ratio=2, shared_w=True, linear=False),
-    "paper": dict(gate="relu", senet_bias=False, ratio=3, shared_w=False, linear=True),
+    "classroom": {
+        "gate": "sigmoid",
+        "senet_bias": True,
+        "ratio": 2,
+        "shared_w": True,
+        "linear": False,
+    },
+    "paper": {"gate": "relu", "senet_bias": False, "ratio": 3, "shared_w": False, "linear": True},
+}
+
+
+# The size of the paper's model for Criteo's click log. V is a round figure: it depends on pooling.
+CRITEO: dict[str, Any] = {
+    "data": "secret-pairs",
+    "fields": 39,
+    "dim": 10,
+    "hidden": (400, 400, 400),
+    "values": 1_000_000,
 }
 
 
@@ -87,6 +104,13 @@ class ViewSettings:
     pin: tuple[tuple[int, float], ...] = setting((), ListOf(Record(_FIELD, Real(0, 2)), 0, 8))
     close: tuple[tuple[int, int], ...] = setting((), ListOf(_PAIR, 0, 12))
     silence: tuple[int, ...] = setting((), ListOf(Whole(0, 15), 0, 16))
+    sweep_values: tuple[int, ...] = setting((2, 4, 8), ListOf(Whole(1, 32), 1, 6))
+    # The calculator's e_i, then e_j, then W by rows
+    typed: tuple[float, ...] = setting(
+        (1, 2, 3, -1, 1, 2, 3, 4), ListOf(Real(-99, 99), 3, MOST_TYPED * (MOST_TYPED + 2))
+    )
+    beat: int = setting(1, Whole(1, 13))  # of the lecture
+    reveal: bool = setting(False, Switch())
     tab: str = setting("", Word())  # the part of the page that is open
 
 

@@ -88,7 +88,7 @@ class Dataset:
         for part in self.parts:
             for array in part:
                 if array is not None:
-                    digest.update(np.ascontiguousarray(array))
+                    digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
     def first(self, count: int) -> "Dataset":

@@ -1,0 +1,117 @@
+// Shows the markup of explorer/figures/canvas.py, which has escaped every user's text.
+// Streamlit calls this again on each change of data, so the frame is built once and kept.
+
+const FRAME_MS = 350;
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const view = (parentElement.view ??= new View(parentElement));
+  view.send = setTriggerValue;
+  view.show(JSON.parse(data));
+}
+
+class View {
+  constructor(parent) {
+    const root = document.createElement("div");
+    root.className = "figure";
+    root.innerHTML = `<div class="picture" role="group"></div><div class="tools">
+      <button class="play"></button><input type="range" min="0"><output></output><p></p>
+      ${["png", "svg", "csv"].map((k) => `<button value="${k}">↓ ${k.toUpperCase()}</button>`).join("")}
+    </div>`;
+    parent.append(root);
+    this.root = root;
+    [this.picture, this.tools] = root.children;
+    [this.play, this.scrub, this.step, this.summary, ...this.saves] = this.tools.children;
+
+    const act = (text) => text && this.send("act", JSON.parse(text));
+    this.picture.onclick = ({ target }) => act(target.closest("[data-set]")?.dataset.set);
+    this.picture.onkeydown = (event) => {
+      if (event.target.dataset.set && ["Enter", " "].includes(event.key)) {
+        event.preventDefault();
+        act(event.target.dataset.set);
+      }
+    };
+    this.picture.onchange = ({ target }) =>
+      act(target.dataset.template?.replace("#", Number(target.value)) ?? target.value);
+    this.picture.addEventListener("focusin", ({ target }) => target.select?.());
+    this.play.onclick = () => (this.timer ? this.pause() : this.start());
+    this.scrub.oninput = () => {
+      this.pause();
+      this.seek(Number(this.scrub.value));
+    };
+    for (const button of this.saves) button.onclick = () => this.send("save", button.value);
+  }
+
+  show(data) {
+    const changed = data.html !== this.data?.html;
+    this.data = data;
+    if (changed) this.draw();
+    Object.assign(this.root.dataset, { name: data.name, untrained: data.untrained });
+    this.root.lang = data.lang;
+    this.picture.ariaLabel = this.summary.textContent = data.summary;
+    this.tools.hidden = !data.tools;
+    this.scrub.ariaLabel = data.words.scrub;
+    for (const button of this.saves) button.title = data.words.save;
+    if (data.file && data.file.id !== this.saved) {
+      this.saved = data.file.id;
+      save(data.name, data.file);
+    }
+  }
+
+  draw() {
+    const focused = this.picture.querySelector(":focus")?.ariaLabel;
+    this.picture.innerHTML = this.data.html;
+    const controls = [...this.picture.querySelectorAll("[aria-label]")];
+    if (focused) controls.find((one) => one.ariaLabel === focused)?.focus({ preventScroll: true });
+    this.moving = null;
+    this.last = this.data.frames.length - 1;
+    this.play.hidden = this.scrub.hidden = this.step.hidden = this.last < 1;
+    this.scrub.value = this.scrub.max = this.last;
+    this.step.textContent = this.data.frames[this.last];
+    this.pause();
+  }
+
+  seek(frame) {
+    this.moving ??= [...this.picture.querySelectorAll("[data-frames]")].map((element) => [
+      element,
+      Object.entries(JSON.parse(element.dataset.frames)),
+    ]);
+    for (const [element, tracks] of this.moving) {
+      for (const [name, values] of tracks) {
+        if (name === "text") element.textContent = values[frame];
+        else element.setAttribute(name, values[frame]);
+      }
+    }
+    this.scrub.value = frame;
+    this.step.textContent = this.data.frames[frame];
+    // The summary speaks of the trained model.
+    this.summary.style.visibility = frame === this.last ? "" : "hidden";
+  }
+
+  start() {
+    if (Number(this.scrub.value) === this.last) this.seek(0);
+    this.play.textContent = this.data.words.pause;
+    this.timer = setInterval(() => {
+      this.seek(Number(this.scrub.value) + 1);
+      if (Number(this.scrub.value) === this.last) this.pause();
+    }, FRAME_MS);
+  }
+
+  pause() {
+    this.timer = clearInterval(this.timer);
+    this.play.textContent = this.data.words.play;
+    if (Number(this.scrub.value) === this.last) this.summary.style.visibility = "";
+  }
+}
+
+async function save(name, { kind, content }) {
+  let blob = new Blob([content], { type: kind === "csv" ? "text/csv" : "image/svg+xml" });
+  if (kind === "png") {
+    const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });
+    await image.decode();
+    const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    blob = await canvas.convertToBlob();
+  }
+  const link = { href: URL.createObjectURL(blob), download: `${name}.${kind}` };
+  Object.assign(document.createElement("a"), link).click();
+}

@@ -1,0 +1,111 @@
+"""One pair, worked through: FiBiNet's (e_i W) ⊙ e_j, and TFNet's outer product ⊙ slice."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.figures import theme
+from explorer.figures.canvas import Band, Panel
+from explorer.figures.scene import Scene, action, frames, pair_picker
+from explorer.figures.theme import MUTED, number
+
+HEIGHT = 180
+SIDE = 144  # of a matrix
+MIDDLE = 100
+
+
+def matrix_name(scene: Scene, pair: tuple[int, int]) -> str:
+    model = scene.settings.model
+    key = f"bilinear.matrix.{model.sharing if model.bilinear else 'off'}"
+    return scene.t(key, field=scene.names.field(pair[0]), pair=scene.names.pair(pair))
+
+
+def _title(scene: Scene, width: float, equation: str, note: str) -> Panel:
+    panel = Panel(width, HEIGHT)
+    pair_picker(panel, 14, 14, width - 26, scene.names, scene.pair)
+    values = " × ".join(scene.value(i) for i in scene.pair)
+    panel.text(15, 60, values, 15, MUTED, room=width - 26)
+    panel.text(15, 94, equation, 19, maths=True)
+    panel.paragraph(15, 130, width - 26, note, maths=True)
+    return panel
+
+
+def _block(
+    panel: Panel,
+    x: float,
+    values: np.ndarray,
+    scale: theme.Scale,
+    name: str,
+    caption: str | None = None,
+    middle: float = MIDDLE,
+) -> None:
+    """A vector [frame, d] or a matrix [frame, d, d], centred in a slot SIDE wide, under its name."""
+    cell = min(48, SIDE / values.shape[-1])
+    grid, high = (values, cell) if values.ndim == 3 else (values[:, None], max(cell, 30))
+    left, top = x + (SIDE - cell * grid.shape[2]) / 2, middle - high * grid.shape[1] / 2
+    panel.cells(left, top, grid, scale, cell, high, name)
+    text, centre = caption or name, x + SIDE / 2
+    panel.text(centre, top - 13, text, 15, anchor="middle", room=SIDE + 26, maths=caption is None)
+
+
+def _sign(panel: Panel, x: float, sign: str, y: float = MIDDLE) -> None:
+    panel.text(x, y, sign, 20, MUTED, anchor="middle")
+
+
+def bilinear_band(scene: Scene) -> Band:
+    (i, j), place, layer = scene.pair, scene.pairs[scene.pair], scene.model.bilinear
+    e, w = frames(scene.trace.embeddings), layer.weight[:, layer.owner[place]].numpy()
+    projected = frames(scene.trace.plain.projected)[:, place]
+    p = frames(scene.trace.plain.pairs)[:, place]
+    scale = theme.signed(e[:, [i, j]], w, projected, p)
+    note = scene.t("bilinear.vector", d=scene.settings.model.dim)
+    title = _title(scene, 256, "p_ij = (e_i W) ⊙ e_j", note)
+
+    left = Panel(336, HEIGHT)
+    _block(left, 6, e[:, i], scale, "e_i")
+    left.text(78, 136, scene.value(i), fill=MUTED, anchor="middle", room=SIDE)
+    _sign(left, 164, "×")
+    _block(left, 178, w, scale, "W", matrix_name(scene, scene.pair))
+
+    right = Panel(388, HEIGHT)
+    _sign(right, 12, "=", 56)
+    _block(right, 32, projected, scale, "e_i W", middle=56)
+    _sign(right, 52, "⊙", 97)
+    _block(right, 32, e[:, j], scale, "e_j", middle=132)
+    right.text(104, 166, scene.value(j), fill=MUTED, anchor="middle", room=SIDE)
+    right.add("path", d="M186 40q10 0 10 10v40l9 10-9 10v30q0 10-10 10", fill="none", stroke=MUTED)
+    _block(right, 220, p, scale, "p_ij")
+    right.legend(242, 142, 100, scale)
+    return Band([title, left, right])
+
+
+def slice_band(scene: Scene) -> Band:
+    place, k, tensor = scene.pairs[scene.pair], scene.settings.view.slice, scene.trace.tensor
+    opened = scene.model.tensor.open_pair(scene.trace.embeddings, tensor, place)
+    outer, operating, terms = (frames(part) for part in opened)
+    scale = theme.signed(outer, operating[:, k], terms[:, k])
+    title = _title(scene, 256, "s_ij[k] = e_iᵀ T₁[k] e_j", scene.t("tfnet.scalar"))
+
+    left = Panel(336, HEIGHT)
+    _block(left, 6, outer, scale, "e_i e_jᵀ")
+    _sign(left, 164, "⊙")
+    _block(left, 178, operating[:, k], scale, f"T₁[{k + 1}] = g_a[{k + 1}]·T₂[{k + 1}]")
+
+    right = Panel(388, HEIGHT)
+    _sign(right, 12, "=")
+    _block(right, 32, terms[:, k], scale, scene.t("tfnet.terms"))
+    slices = [scene.t("tfnet.slice", k=n + 1) for n in range(scene.settings.model.slices)]
+    options = [(text, action(slice=n)) for n, text in enumerate(slices)]
+    right.select((242, 14, 112, 30), scene.t("tfnet.which_slice"), options, k)
+    right.text(190, MIDDLE, "Σ =", 20, MUTED)
+    score = frames(tensor.scores)[:, place, k]
+    right.text(298, 68, f"s_ij[{k + 1}]", 15, anchor="middle", maths=True)
+    right.text(298, MIDDLE, each(score), 30, anchor="middle", bold=True, name="s_ij")
+    right.record("s_ij", score[-1])
+    right.legend(248, 142, 100, scale)
+    return Band([title, left, right])
+
+
+def each(values: Sequence[float] | np.ndarray, digits: int = 2) -> list[str]:
+    """A number, for each frame."""
+    return [number(value, digits) for value in values]

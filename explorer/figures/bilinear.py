@@ -1,0 +1,113 @@
+"""The bilinear layer: who shares which matrix, and the matrices themselves."""
+
+import math
+
+from explorer.figures import theme
+from explorer.figures.arithmetic import bilinear_band, matrix_name
+from explorer.figures.canvas import WIDTH, Figure, Panel
+from explorer.figures.lettering import width_of
+from explorer.figures.scene import Scene, action
+from explorer.figures.theme import INK, MUTED, PURPLE
+from explorer.figures.triangle import Triangle
+from explorer.models.bilinear import Bilinear, matrix_owners
+from explorer.settings import SHARING
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZαβγδεζηθλμξπσφψω"
+GALLERY = 28  # matrices at a time
+
+
+def letter(matrix: int, count: int) -> str:
+    return LETTERS[matrix] if count <= len(LETTERS) else str(matrix + 1)
+
+
+def sharing(scene: Scene, opened: bool = True) -> Figure:
+    counts = {mode: f"{matrix_owners(mode, scene.count)[1]:,}" for mode in SHARING}
+    summary = scene.t("bilinear.summary", q=len(scene.pairs), **counts)
+    cards = [_card(scene, mode) for mode in SHARING]
+    return scene.figure("sharing", summary, cards, *([bilinear_band(scene)] if opened else []))
+
+
+def _card(scene: Scene, mode: str) -> Panel:
+    t, panel, model = scene.t, Panel(WIDTH / 3, 356), scene.settings.model
+    chosen, title = mode == model.sharing, t(f"bilinear.mode.{mode}")
+    panel.card(chosen)
+    with panel.clickable(action(sharing=mode), title):
+        panel.text(16, 24, title, 18, PURPLE if chosen else INK, bold=True)
+    cost = scene.formula(Bilinear.formula(mode))
+    panel.text(panel.width - 16, 54, cost.text, 16, MUTED, anchor="end")
+    panel.text(panel.width - 16, 74, cost.filled, 16, MUTED, anchor="end")
+    panel.text(panel.width - 16, 24, f"{cost.value:,}", 18, anchor="end", bold=True, name=mode)
+    panel.text(panel.width - 16, 94, t("bilinear.weights"), fill=MUTED, anchor="end")
+
+    owners, count = matrix_owners(mode, scene.count)
+    owner = dict(zip(scene.pairs, owners.tolist(), strict=True))
+    triangle = Triangle(panel, scene.names, 84, 76, 224, largest=56)
+    pitch = triangle.pitch
+    lettered = width_of(letter(count - 1, count), 14) + 3 <= pitch and pitch >= 17
+    for _, (i, j), x, y in triangle.cells():
+        if lettered:
+            panel.rect(x, y, pitch - 2, pitch - 2, theme.pastel(owner[i, j]), rx=3)
+            text = letter(owner[i, j], count)
+            panel.text(x + pitch / 2 - 1, y + pitch / 2 - 1, text, 14, anchor="middle")
+        else:  # With no room for letters, pairs that share a matrix join into one shape.
+            joined = [owner.get(other) == owner[i, j] for other in ((i + 1, j), (i, j + 1))]
+            size = [pitch + 0.4 if join else pitch - 1.2 for join in joined]
+            panel.rect(x, y, size[0], size[1], theme.pastel(owner[i, j], 0.72))
+    triangle.label()
+    triangle.mark(scene.pair)
+    panel.record(title, owners.numpy() + 1, scene.names.pairs)
+    note = t(f"bilinear.rule.{mode}", field=scene.names.field(scene.count - 1))
+    panel.paragraph(16, 319, panel.width - 30, note)
+    return panel
+
+
+def matrices(scene: Scene) -> Figure:
+    """The page of matrices that holds the chosen pair's."""
+    t, layer, model = scene.t, scene.model.bilinear, scene.settings.model
+    weights, owners = layer.weight.numpy(), layer.owner.tolist()
+    count, chosen = weights.shape[1], owners[scene.pairs[scene.pair]]
+    users = dict(zip(reversed(owners), reversed(scene.pairs), strict=True))  # each one's first pair
+    start = chosen // GALLERY * GALLERY
+    shown = range(start, min(count, start + GALLERY))
+    scale, panel = theme.signed(weights), Panel(WIDTH, 356)
+
+    lines = 1 if len(shown) <= 5 else 2 if len(shown) <= 12 else 3
+    columns = math.ceil(len(shown) / lines)
+    wide, high = min(330, WIDTH / columns), 324 / lines
+    side = min(wide - 12, high - 26, 72 * model.dim)
+    for n, matrix in enumerate(shown):
+        centre = WIDTH / 2 + (n % columns - (columns - 1) / 2) * wide
+        x, y, pair = (
+            centre - side / 2,
+            n // columns * high + (high - side + 20) / 2,
+            users.get(matrix),
+        )
+        name = _short_name(scene, matrix, pair) if count > 1 else matrix_name(scene, scene.pair)
+        label = f"{letter(matrix, count)}  {name}"
+        panel.text(centre, y - 11, label, anchor="middle", room=wide - 4)
+        with panel.clickable(pair and action(pair=pair), label, focus=False):
+            panel.cells(x, y, weights[:, matrix], scale, side / model.dim, name=label)
+        if pair is None:
+            panel.rect(
+                x, y, side, side, theme.WHITE, opacity="0.85", stroke=MUTED, stroke_dasharray="4 3"
+            )
+            panel.rect(x + 1, y + side / 2 - 12, side - 2, 24, theme.WHITE)
+            panel.text(centre, y + side / 2, t("bilinear.unused"), anchor="middle", bold=True)
+        if matrix == chosen and count > 1:
+            panel.outline(x - 2, y - 2, side + 3, side + 3)
+    panel.legend(2, 329, 120, scale)
+    note = t("bilinear.shown", first=start + 1, last=shown.stop, count=count) if count > 1 else ""
+    if model.senet and not model.shared_w and model.bilinear:
+        note = f"{note} {t('bilinear.second_set')}"
+    panel.text(140, 340, note, fill=MUTED, room=640)
+    if count > GALLERY:
+        following = users.get(shown.stop, users[0])
+        panel.button(840, 324, t("bilinear.more"), action(pair=following))
+    summary = t("bilinear.matrices_summary", count=count, d=model.dim)
+    return scene.figure("matrices", summary, [panel], bilinear_band(scene))
+
+
+def _short_name(scene: Scene, matrix: int, pair: tuple[int, int] | None) -> str:
+    if pair is None or scene.settings.model.sharing == "each":
+        return scene.names.field(matrix)
+    return scene.names.pair(pair).replace(" × ", "×")

@@ -1,0 +1,136 @@
+"""What the model figures draw: one model, as it trained, looking at one impression."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import torch
+
+from explorer.data.dataset import Dataset, Pair
+from explorer.figures.canvas import Action, Figure, Panel
+from explorer.figures.names import Names
+from explorer.models import build
+from explorer.models.counts import Formula, evaluate, symbols
+from explorer.settings import KIND, Settings
+from explorer.text import Text
+from explorer.training.metrics import as_input
+from explorer.training.run import Run
+
+MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
+MOST_OPTIONS = 200
+
+
+def action(**values: Any) -> Action:
+    """What a click sets."""
+    return {name.replace("_", "-"): KIND[name].write(value) for name, value in values.items()}
+
+
+def frames(tensor: torch.Tensor) -> np.ndarray:
+    """A traced tensor [frame, ..., 1] without its batch axis."""
+    return tensor[..., 0].numpy()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    t: Text
+    settings: Settings
+    dataset: Dataset
+    run: Run | None  # None: the model as it is before training
+    replay: bool = False
+
+    @cached_property
+    def _film(self) -> tuple[Any, list[int]]:
+        if self.run is None:
+            model = build(self.dataset.sizes, self.settings.model, [self.settings.train.seed])
+            return model.requires_grad_(False), [0]
+        return self.run.replay() if self.replay else (self.run.first_seed.model(), [0])
+
+    @property
+    def model(self) -> Any:
+        """Its seed axis holds the frames of the replay, or one frame."""
+        return self._film[0]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.dataset, self.t)
+
+    @property
+    def row(self) -> int:
+        return self.settings.view.row % len(self.dataset.test.y)
+
+    @cached_property
+    def x(self) -> np.ndarray:
+        """The impression's ids, [field]."""
+        x = self.dataset.test.x[:, self.row].copy()
+        for i, value in self.settings.view.change:
+            if value < len(self.dataset.fields[i].values):
+                x[i] = value
+        return x
+
+    @property
+    def clicked(self) -> bool | None:
+        """What happened, unless the visitor has made the impression up."""
+        real = (self.x == self.dataset.test.x[:, self.row]).all()
+        return bool(self.dataset.test.y[self.row]) if real else None
+
+    @cached_property
+    def trace(self) -> Any:
+        return self.model.trace(as_input(self.x[:, None]))
+
+    @property
+    def probability(self) -> float:
+        return float(self.trace.logit[-1, 0].sigmoid())
+
+    @property
+    def count(self) -> int:
+        return len(self.dataset.fields)
+
+    @cached_property
+    def pairs(self) -> dict[Pair, int]:
+        """Each pair's place in the model's pair order."""
+        return {pair: place for place, pair in enumerate(combinations(range(self.count), 2))}
+
+    @property
+    def pair(self) -> Pair:
+        return self.settings.view.pair
+
+    def value(self, i: int) -> str:
+        return self.names.value(i, self.x[i])
+
+    def window(self, *wanted: int) -> list[int]:
+        """The fields that get a row: all if they fit, else these and the first ones."""
+        return sorted(list(dict.fromkeys([*wanted, *range(self.count)]))[:MOST_ROWS])
+
+    def formula(self, text: str) -> Formula:
+        return evaluate(text, symbols(self.count, sum(self.dataset.sizes), self.settings.model))
+
+    def figure(self, name: str, summary: str, *rows: list[Panel]) -> Figure:
+        steps = self._film[1]
+        labels = [self.t("figure.step", step=step) for step in steps] if len(steps) > 1 else []
+        caveat = self.t("figure.untrained") if self.run is None else ""
+        return Figure(name, summary, list(rows), labels, caveat)
+
+    def value_picker(
+        self, panel: Panel, box: tuple[float, float, float, float], i: int, marked: bool = False
+    ) -> None:
+        """A drop-down that changes field i of the impression."""
+        values, now = self.names.values(i), int(self.x[i])
+        ids = sorted({*range(min(len(values) - 1, MOST_OPTIONS)), now})
+        others = dict(self.settings.view.change)
+        options = [(values[k], action(change=tuple((others | {i: k}).items()))) for k in ids]
+        name = self.names.field(i)
+        panel.select(box, name, options, ids.index(now), name, marked)
+
+
+def pair_picker(panel: Panel, x: float, y: float, width: float, names: Names, pair: Pair) -> None:
+    """Two drop-downs with × between them: the way to any pair, by keyboard or at F=40."""
+    half, fields = (width - 20) / 2, names.fields
+    for side, kept in enumerate(reversed(pair)):
+        others = [k for k in range(len(fields)) if k != kept]
+        options = [(fields[k], action(pair=(min(k, kept), max(k, kept)))) for k in others]
+        label = names.t(("figure.left_field", "figure.right_field")[side])
+        box = x + side * (half + 20), y, half, 30
+        panel.select(box, label, options, others.index(pair[side]), marked=True)
+    panel.text(x + half + 10, y + 15, "×", 16, anchor="middle")

@@ -1,0 +1,115 @@
+"""One theme: colours, colour scales, and how a number is written."""
+
+import colorsys
+from dataclasses import dataclass
+
+import numpy as np
+from PIL.ImageColor import getrgb
+
+from explorer.settings import ModelSettings
+
+INK, MUTED, FAINT, RULE, TINT = "#1B1D23", "#555D6B", "#ECECF2", "#CFD3DB", "#F7F8FA"
+BLUE, ORANGE, PURPLE, LILAC, WHITE = "#0072B2", "#D55E00", "#5B3A9B", "#EAE3F6", "#FFFFFF"
+FONT = "Arial, 'Liberation Sans', Helvetica, sans-serif"
+TRUTH_DASH = "6 4"  # truth and ceilings are dashed black
+
+
+def _ramp(*stops: str) -> np.ndarray:
+    """255 colours, evenly through the stops."""
+    at, channels = np.linspace(0, 254, len(stops)), np.array([getrgb(s) for s in stops]).T
+    return np.stack([np.interp(range(255), at, c) for c in channels], 1).round().astype(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    rgb: np.ndarray  # [255, 3]
+    fills: np.ndarray
+    inks: np.ndarray  # for text on each fill
+
+    @staticmethod
+    def through(*stops: str) -> "Palette":
+        rgb = _ramp(*stops)
+        luminance = (rgb / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]
+        fills = np.array([f"#{bytes(colour).hex()}" for colour in rgb])
+        return Palette(rgb, fills, np.where(luminance < 0.19, "#fff", "#000"))
+
+
+_SIGNED, _GATES = Palette.through(BLUE, "#F8F8F8", ORANGE), Palette.through("#FAF9FD", PURPLE)
+
+
+@dataclass(frozen=True)
+class Scale:
+    palette: Palette
+    low: float
+    high: float
+
+    def index(self, values: np.ndarray) -> np.ndarray:
+        share = (np.nan_to_num(values) - self.low) / (self.high - self.low)
+        return (share.clip(0, 1) * 254).round().astype(np.uint8)
+
+    def fill(self, values: np.ndarray) -> list[str]:
+        return self.palette.fills[self.index(values)].tolist()
+
+
+def _largest(arrays: tuple[np.ndarray, ...]) -> float:
+    return max(float(np.abs(np.nan_to_num(array)).max(initial=0)) for array in arrays)
+
+
+def signed(*arrays: np.ndarray) -> Scale:
+    """Blue through white to orange, centred on zero, wide enough for all these values."""
+    limit = _largest(arrays) or 1.0
+    return Scale(_SIGNED, -limit, limit)
+
+
+def gated(*arrays: np.ndarray, least: float = 1.0) -> Scale:
+    """White to purple, from zero to `least`, or further if the values go further."""
+    return Scale(_GATES, 0.0, max(least, _largest(arrays)) or 1.0)
+
+
+def pastel(index: int, lightness: float = 0.87) -> str:
+    """Neighbouring indices get distant hues."""
+    rgb = colorsys.hls_to_rgb((0.73 + 0.382 * index) % 1, lightness, 0.55)
+    return "#" + bytes(round(255 * channel) for channel in rgb).hex()
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a model is drawn, on every page. Its marker tells it apart without colour."""
+
+    colour: str
+    marker: str
+
+
+_LOOKS = {
+    "lr": Look("#9AA0AA", "circle"),
+    "fm": Look("#757C88", "square"),
+    "mlp": Look("#484E59", "diamond"),
+    "fibinet.all": Look("#009E73", "circle"),
+    "fibinet.each": Look("#3D9BD6", "square"),
+    "fibinet.interaction": Look("#E69F00", "diamond"),
+    "tfnet": Look("#C2538F", "up"),
+}
+
+
+def look(model: ModelSettings) -> Look:
+    other = _LOOKS.get(model.model, Look("#8C510A", "down"))
+    return _LOOKS.get(f"{model.model}.{model.sharing}", other)
+
+
+def number(value: float, digits: int = 2, sign: bool = False) -> str:
+    """With a real minus sign, and never −0.00."""
+    return f"{value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
+
+
+def short(value: float) -> str:
+    """Narrow enough for a cell: .07, −.72, 1.4, −21."""
+    if abs(value) < 0.995:
+        return number(value).replace("0.", ".")
+    if abs(value) < 999.5:
+        return number(value, 1 if abs(value) < 9.95 else 0)
+    return f"{value:.0e}".replace("e+0", "e").replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A probability is never rounded to a certainty."""
+    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"

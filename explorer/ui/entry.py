@@ -1,0 +1,79 @@
+"""What runs before anything heavy is imported, so that a cold server has something to say."""
+
+import gc
+import importlib
+from functools import cache
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from explorer.paths import ASSETS, ROOT
+from explorer.text import LANGUAGES, Text
+
+PAGES = (
+    "overview",
+    "senet",
+    "bilinear",
+    "tfnet",
+    "parameters",
+    "train",
+    "probe",
+    "data",
+    "lecture",
+    "lab",
+)
+ROUTED = "routed"
+
+
+def language(chosen: str | None) -> str:
+    """The visitor's choice, else the browser's language, else English."""
+    spoken = (st.context.locale or "").partition("-")[0].lower()
+    return next(lang for lang in (chosen, spoken, "en") if lang in LANGUAGES)
+
+
+def pages(t: Text) -> dict[str, StreamlitPage]:
+    return {
+        name: st.Page(
+            ROOT / "pages" / f"{name}.py", title=t(f"app.page.{name}"), default=name == PAGES[0]
+        )
+        for name in PAGES
+    }
+
+
+def enter() -> None:
+    """Every page's first call.
+
+    A folder named `pages` makes a cold server run a deep link's page without app.py. Registering
+    the navigation ends that, and the rerun goes through the router.
+    """
+    if not st.session_state.pop(ROUTED, False):
+        st.navigation(list(pages(Text()).values()), position="hidden")
+        st.rerun()
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{(ASSETS / 'web' / 'app.css').read_text(encoding='utf-8')}</style>"
+
+
+@cache
+def _load() -> None:
+    importlib.import_module("explorer.ui.router")
+    gc.freeze()  # PyTorch's objects never die, so the collector need not walk them again
+
+
+def start() -> None:
+    st.set_page_config(
+        page_title="CTR Explorer",
+        page_icon=ASSETS / "web" / "icon.svg",
+        layout="wide",
+        initial_sidebar_state=240,
+    )
+    st.html(_styles())
+    if not _load.cache_info().currsize:
+        t = Text(language(st.query_params.get("lang")))
+        st.html(
+            f'<div class="waking"><h1>CTR Explorer</h1><p>{t("app.about")}</p><p>{t("app.waking")}</p></div>'
+        )
+        _load()
+        st.rerun()

@@ -1,0 +1,82 @@
+"""What every page is made of: a question, a line or two of help, its words and its source."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.figures.lettering import html_maths, plain
+from explorer.text import UserError
+from explorer.ui import session, widgets
+
+
+class Header(NamedTuple):
+    tab: str
+    status: DeltaGenerator  # for the state of training
+
+
+def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str = "tab") -> Header:
+    """Reads `<page>.title`, and `look` and `try` from `<page>.<tab>` or from `<page>`."""
+    t, chosen = session.text(), session.settings().get(setting)
+    tab = chosen if chosen in tabs else next(iter(tabs), "")
+    labels = (
+        tabs if isinstance(tabs, Mapping) else {name: t(f"{page}.tab.{name}.name") for name in tabs}
+    )
+    with st.container(horizontal=True, vertical_alignment="center", key="title"):
+        st.html(f"<h1>{plain(t(f'{page}.title'))}</h1>")
+        if tabs:
+            st.segmented_control(
+                t("app.view"),
+                list(labels),
+                format_func=labels.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                **widgets.bound(setting, tab, lambda new: session.change(**{setting: new}), page),
+            )
+    words = f"{page}.tab.{tab}" if f"{page}.tab.{tab}.look" in t else page
+    with st.container(horizontal=True, vertical_alignment="center", key="lead"):
+        look, attempt = html_maths(t(f"{words}.look")), html_maths(t(f"{words}.try"))
+        st.html(f'<p class="lead">{look}<br><b>{plain(t("app.try"))}</b> {attempt}</p>')
+        status = st.container(
+            horizontal=True, vertical_alignment="center", width="content", key="status"
+        )
+    st.session_state["aside"] = st.empty()
+    return Header(tab, status)
+
+
+def message(text: str, kind: str = "problem", where: Any = st) -> None:
+    """Plain text in a box. Streamlit's own boxes would read users' text as Markdown."""
+    role = "alert" if kind == "problem" else "note"
+    where.html(f'<div class="message {kind}" role="{role}">{plain(text)}</div>')
+
+
+def aside(text: str) -> None:
+    """A problem, told just under the header."""
+    message(text, where=st.session_state["aside"])
+
+
+def notices(problems: Sequence[UserError]) -> None:
+    place = st.empty()  # always there, so that the page below keeps its place and is not redrawn
+    if problems:
+        t = session.text()
+        message(" ".join(problem.say(t) for problem in problems[:4]), where=place)
+
+
+def footer(terms: Sequence[str], *sources: ModuleType) -> None:
+    """A caution about the data if it needs one, the page's words, and the code behind it."""
+    t = session.text()
+    about = f"options.about.{session.settings().data.data}"
+    entries = [(t("app.this_data"), t(about))] if about in t else []
+    entries += [(t(f"terms.{term}.name"), t(f"terms.{term}.means")) for term in terms]
+    items = "".join(
+        f"<div><dt>{html_maths(a)}</dt><dd>{html_maths(b)}</dd></div>" for a, b in entries
+    )
+    st.html(f'<h2 class="words">{plain(t("app.words"))}</h2><dl class="words">{items}</dl>')
+    for module in sources:
+        name = module.__name__.replace(".", "/") + ".py"
+        shown = st.expander(t("app.source", file=f"`{name}`"), key=name, on_change="rerun")
+        if shown.open:
+            shown.code(inspect.getsource(module), line_numbers=True)

@@ -1,0 +1,82 @@
+"""Live views: find the run for the settings on screen, or see that it gets trained."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.figures.scene import Scene
+from explorer.limits import limits
+from explorer.models.counts import total
+from explorer.text import UserError
+from explorer.training.run import Run
+from explorer.training.trainer import Request
+from explorer.ui import layout, progress, session
+from explorer.ui.progress import ASKED, AUTO
+from explorer.ui.session import TRAINER
+
+AUTOMATIC = 5.0  # seconds. A longer run waits for a click.
+
+
+def scene(status: DeltaGenerator, model: str, replay: bool = True) -> Scene:
+    """One seed of this model: trained if its run exists, else as it starts."""
+    settings, dataset = session.settings().replace(model=model), session.dataset()
+    shape = session.state().shown = len(dataset.sizes), sum(dataset.sizes), settings.model
+    if 4 * total(*shape) > limits().run_bytes / 4:
+        raise UserError("live.too_large_to_draw", parameters=total(*shape))
+    found = runs(status, [Request(dataset, settings.model, replace(settings.train, seeds=1))])
+    return Scene(session.text(), settings, dataset, found[0] if found else None, replay)
+
+
+def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | None:
+    """All these runs, or None while any is missing. `status` says which, and why."""
+    t, visitor = session.text(), session.state().visitor
+    found = [run for request in requests if (run := TRAINER.find(visitor, request))]
+    with status:
+        if len(found) == len(requests):
+            progress.stop(AUTO)
+            steps = t(
+                "live.trained_one", step=int(found[0].best_steps[0]), auc=found[0].test_auc[0]
+            )
+            progress.badge(
+                steps if len(found) * len(found[0].best) == 1 else t("live.trained"), "trained"
+            )
+            return found
+        try:
+            _obtain(requests)
+        except UserError as refusal:
+            progress.badge(t("live.untrained"), "untrained")
+            layout.aside(refusal.say(t))
+    return None
+
+
+def _obtain(requests: Sequence[Request]) -> None:
+    t, visitor, keys = session.text(), session.state().visitor, [r.key for r in requests]
+    purpose = next(
+        (p for p in (ASKED, AUTO) if [j.key for j in progress.jobs_for(p)] == keys), None
+    )
+    if purpose != AUTO:
+        progress.stop(AUTO)
+    seconds = sum(TRAINER.seconds(r) for r in requests if not TRAINER.find(visitor, r))
+    if purpose is None and seconds <= AUTOMATIC:
+        TRAINER.want(visitor, purpose := AUTO, requests, asked=False)
+    error = next((job.error for job in progress.jobs_for(purpose or "") if job.error), None)
+    if purpose is not None and error is None:
+        session.state().watched.add(purpose)
+        progress.watch(purpose, t("live.untrained") + " · ")
+        return
+    if error is not None:
+        layout.aside(error.say(t))
+    progress.badge(t("live.untrained"), "untrained")
+    label = t("live.train", seconds=math.ceil(seconds))
+    st.button(label, type="primary", key="train-live", on_click=ask, args=[ASKED, requests])
+
+
+def ask(purpose: str, requests: Sequence[Request]) -> None:
+    try:
+        progress.stop(AUTO)
+        TRAINER.want(session.state().visitor, purpose, requests, asked=True)
+    except UserError as refusal:
+        session.state().problems.append(refusal)

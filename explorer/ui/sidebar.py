@@ -1,0 +1,70 @@
+"""The controls that every page follows."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.data import SOURCES, UPLOAD
+from explorer.figures.lettering import plain
+from explorer.figures.names import model_name
+from explorer.models.counts import total
+from explorer.text import LANGUAGES, Text
+from explorer.ui import progress, session, widgets
+
+
+def language_switch() -> None:
+    t = session.text()
+    st.segmented_control(
+        t("options.label.lang"),
+        LANGUAGES,
+        format_func=lambda lang: Text(lang)("app.language"),
+        required=True,
+        label_visibility="collapsed",
+        **widgets.bound("lang", t.lang, lambda lang: session.change(lang=lang)),
+    )
+
+
+def controls() -> DeltaGenerator:
+    """Returns the place for `foot`, which is drawn after the page."""
+    t, data = session.text(), session.settings().data.data
+    own = session.state().own_data is not None or data == UPLOAD
+    with st.sidebar:
+        st.html('<div class="brand">CTR Explorer</div>')
+        widgets.dropdown("data", [name for name in SOURCES if own or name != UPLOAD])
+        widgets.slider("fields", session.most_fields())
+        widgets.slider("dim")
+        widgets.slider("ratio")
+        widgets.slider("slices")
+        widgets.choice("sharing", width="stretch")
+        more = st.expander(t("app.more"), key="more", on_change="rerun")
+        if more.open:
+            with more:
+                _more()
+        place = st.container(key="foot")
+        language_switch()
+    return place
+
+
+def _more() -> None:
+    widgets.choice("preset", width="stretch")
+    widgets.choice("head", width="stretch")
+    widgets.written("hidden")
+    widgets.slider("dropout", step=0.05)
+    widgets.choice("gate", width="stretch")
+    for name in ("senet", "bilinear", "senet_bias", "shared_w", "linear"):
+        widgets.toggle(name)
+    widgets.number("steps", step=100)
+    widgets.number("batch", step=64)
+    widgets.number("rate", value=None, step=0.01, placeholder=session.text()("app.tuned"))
+    widgets.number("seed")
+    if session.settings().data.data != UPLOAD:
+        widgets.number("data_seed")
+
+
+def foot(place: DeltaGenerator) -> None:
+    """The size of the model that the page showed, and any training that goes on out of sight."""
+    t, shown = session.text(), session.state().shown
+    with place:
+        if shown is not None:
+            name = plain(t("app.parameters", model=model_name(t, shown[-1])))
+            st.html(f'<div class="count"><b>{total(*shown):,}</b> {name}</div>')
+        progress.elsewhere()

@@ -1,0 +1,26 @@
+"""Who shares which matrix?"""
+
+from explorer.ui.entry import enter
+
+enter()
+
+from explorer.figures.bilinear import matrices, sharing
+from explorer.figures.calculator import calculator, learned
+from explorer.models import bilinear as source
+from explorer.settings import MOST_TYPED
+from explorer.ui import layout, live
+from explorer.ui.figure import show
+
+tab, status = layout.header("bilinear", ["sharing", "matrices", "calculator"])
+scene = live.scene(status, "fibinet", replay=tab != "calculator")
+
+if tab == "calculator":
+    key = "calculator.corner" if scene.settings.model.dim > MOST_TYPED else "calculator.whole"
+    note = scene.t(key, pair=scene.names.pair(scene.pair), d=MOST_TYPED)
+    show(
+        calculator(scene.t, scene.settings.view.typed, learned(scene) if scene.run else None, note)
+    )
+else:
+    show(sharing(scene) if tab == "sharing" else matrices(scene))
+
+layout.footer(["embedding", "pair", "bilinear", "hadamard", "sharing", "fm", "replay"], source)

@@ -1,0 +1,5 @@
+"""To come."""
+
+from explorer.ui.entry import enter
+
+enter()

@@ -1,0 +1,19 @@
+"""How does one impression become a click probability?"""
+
+from explorer.ui.entry import enter
+
+enter()
+
+from explorer.figures.overview import overview
+from explorer.models import MODELS, fibinet, tfnet
+from explorer.ui import layout, live
+from explorer.ui.figure import show
+
+sources = {"fibinet": fibinet, "tfnet": tfnet}
+model, status = layout.header("overview", {name: MODELS[name].title for name in sources}, "model")
+show(overview(live.scene(status, model, replay=False)))
+
+own = ["gate", "bilinear", "hadamard"] if model == "fibinet" else ["slice", "adaptive", "control"]
+layout.footer(
+    ["impression", "embedding", "pair", *own, "mlp", "logit", "auc", "colour"], sources[model]
+)

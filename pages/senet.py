@@ -1,0 +1,17 @@
+"""Which fields does the model turn up, and for whom?"""
+
+from explorer.ui.entry import enter
+
+enter()
+
+from explorer.figures.senet import senet
+from explorer.models import senet as source
+from explorer.text import UserError
+from explorer.ui import layout, live, session
+from explorer.ui.figure import show
+
+_, status = layout.header("senet")
+if not session.settings().model.senet:
+    raise UserError("senet.off")
+show(senet(live.scene(status, "fibinet")))
+layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"], source)

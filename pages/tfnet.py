@@ -1,0 +1,17 @@
+"""What does each slice see?"""
+
+from explorer.ui.entry import enter
+
+enter()
+
+from explorer.figures.tfnet import gates, slices
+from explorer.models import tensor_layer, tfnet
+from explorer.ui import layout, live
+from explorer.ui.figure import show
+
+tab, status = layout.header("tfnet", ["slices", "gates"])
+scene = live.scene(status, "tfnet")
+show(slices(scene) if tab == "slices" else gates(scene))
+
+terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "replay"]
+layout.footer(terms, tensor_layer, tfnet)

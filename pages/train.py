@@ -1,0 +1,25 @@
+"""Which model wins, and is the gap real?"""
+
+from explorer.ui.entry import enter
+
+enter()
+
+from functools import partial
+
+from explorer.analysis import verdict
+from explorer.figures.comparison import curves, losses, sizes
+from explorer.training import loop
+from explorer.ui import layout, session
+from explorer.ui.compare import compare
+
+tab, status = layout.header("train", ["curves", "losses", "sizes"])
+t, sweep = session.text(), session.settings().view.sweep
+drawings = {
+    "curves": partial(curves, t),
+    "losses": partial(losses, t),
+    "sizes": partial(sizes, t, sweep=sweep),
+}
+comparison = compare(status, drawings[tab])
+
+terms = ["auc", "seed", "split", "ceiling", "verdict", "loss", "fm", "mlp"]
+layout.footer(terms, loop, verdict)

@@ -1,0 +1,22 @@
+import pytest
+
+from tests.browser.harness import chromium, serving, tab
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as one:
+        yield one
+
+
+@pytest.fixture(scope="package")
+def url():
+    """A warm server with the limits of one's own machine."""
+    with serving(CTR_EXPLORER_HOST="own") as server:
+        yield server.url
+
+
+@pytest.fixture
+def page(browser):
+    with tab(browser) as one:
+        yield one

@@ -1,0 +1,123 @@
+"""A real server on loopback, and Chromium. The benchmarks use these too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 60_000  # ms
+expect.set_options(timeout=PATIENCE)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command=None, port=None, cwd=ROOT, **environment):
+    """Yields the server's process, with its `url`. Nothing has been asked of it yet."""
+    port = port or free_port()
+    command = command or [
+        *(sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true"),
+        *("--server.address", "127.0.0.1", "--server.port", str(port)),
+    ]
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("CTR_EXPLORER_")}
+    process = subprocess.Popen(
+        command, cwd=cwd, env=inherited | environment, stdout=subprocess.DEVNULL
+    )
+    process.url = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(1200):
+            assert process.poll() is None, "The server stopped."
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert path, "Install Chromium (`sudo apt-get install chromium`), or set CHROMIUM to its path."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def tab(browser, width=1280, height=720, **options):
+    """A new visitor. It fails on a script error, a traceback, or a request to another machine."""
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.set_default_timeout(PATIENCE)
+    page, faults = context.new_page(), []
+    local = ("http://127.0.0.1:", "data:", "blob:")
+    page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    try:
+        yield page
+        assert page.get_by_test_id("stException").count() == 0
+        assert not faults
+    finally:
+        context.close()
+
+
+def settle(page):
+    """Wait until the script has run and something is drawn."""
+    page.locator(".picture svg, .message, .lead").first.wait_for()
+    page.wait_for_timeout(150)
+    page.locator('[data-testid=stApp][data-test-script-state="notRunning"]').wait_for()
+    page.wait_for_timeout(150)
+
+
+def trained(page):
+    page.locator(".badge.trained").wait_for()
+    page.locator('.figure[data-untrained="false"] svg').first.wait_for()
+    settle(page)
+
+
+def drawn(page, name):
+    """The texts of the figure's elements with this name."""
+    return page.locator(f'text[data-name="{name}"], g[data-name="{name}"] text').all_text_contents()
+
+
+def layout_faults(page, least=14):
+    """Text in figures that is too small, lies outside its panel, or overlaps other text."""
+    return page.locator(".picture").evaluate_all(_LAYOUT, least)
+
+
+_LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
+  const faults = [], boxes = [];
+  for (const text of picture.querySelectorAll("text")) {
+    const said = text.firstChild?.textContent.trim(), m = text.getScreenCTM();
+    if (!said) continue;
+    const box = text.getBoundingClientRect(), frame = text.closest(".row").getBoundingClientRect();
+    const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(m.a, m.b);
+    if (size < least - 0.05) faults.push(`small: ${said} (${size.toFixed(1)} px)`);
+    const spill = Math.max(frame.left - box.left, box.right - frame.right,
+                           frame.top - box.top, box.bottom - frame.bottom);
+    if (spill > 3) faults.push(`cut off: ${said}`);
+    if (m.b === 0) boxes.push([said, box, (box.height - size * 0.8) / 2]);
+  }
+  boxes.forEach(([a, p, slackP], n) => boxes.slice(n + 1).forEach(([b, q, slackQ]) => {
+    const across = Math.min(p.right, q.right) - Math.max(p.left, q.left);
+    const down = Math.min(p.bottom - slackP, q.bottom - slackQ) - Math.max(p.top + slackP, q.top + slackQ);
+    if (across > 1 && down > 1) faults.push(`overlap: ${a} / ${b}`);
+  }));
+  return faults;
+})"""
