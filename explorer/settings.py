@@ -129,7 +129,7 @@ class Settings:
         result = self
         for name, value in values.items():
             group = replace(getattr(result, GROUP[name]), **{name: value})
-            result = replace(result, **{GROUP[name]: group})  # type: ignore[arg-type]
+            result = replace(result, **{GROUP[name]: group})
         return result
 
 

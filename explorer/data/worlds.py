@@ -27,6 +27,8 @@ def chequerboard(rng: Generator, settings: DataSettings, values: int) -> Truth:
 def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """A few planted pairs and two single effects. The other fields are noise."""
     order = rng.permutation(settings.fields).tolist()
+    if settings.data_seed == 0:  # in the default world, the first pair on screen is a planted one
+        order.sort()
     effects = {i: _scaled(_centred(rng, values, 1)[:, 0], 0.4) for i in order[:6:5]}
     plant = settings.plant
     if plant is None:

@@ -39,7 +39,7 @@ def _block(
     caption: str | None = None,
     middle: float = MIDDLE,
 ) -> None:
-    """A vector [frame, d] or a matrix [frame, d, d], centred in a slot SIDE wide, under its name."""
+    """A vector [frame, d] or a matrix [frame, d, d], centred in its slot, under its name."""
     cell = min(48, SIDE / values.shape[-1])
     grid, high = (values, cell) if values.ndim == 3 else (values[:, None], max(cell, 30))
     left, top = x + (SIDE - cell * grid.shape[2]) / 2, middle - high * grid.shape[1] / 2

@@ -257,9 +257,8 @@ class Panel:
 
     def _control(self, box: tuple[float, float, float, float], html: str) -> None:
         x, y, width, height = map(_value, box)
-        self.controls.append(
-            f'<foreignObject x="{x}" y="{y}" width="{width}" height="{height}">{html}</foreignObject>'
-        )
+        place = f'x="{x}" y="{y}" width="{width}" height="{height}"'
+        self.controls.append(f"<foreignObject {place}>{html}</foreignObject>")
 
 
 class Band(list[Panel]):
@@ -304,7 +303,8 @@ class Figure:
             y += height + self.GAP
         size = f'width="{WIDTH + 16}" height="{y + 8:g}"'
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="-8 -8 {WIDTH + 16} {y + 8:g}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
+            f'viewBox="-8 -8 {WIDTH + 16} {y + 8:g}" '
             f'font-family="{theme.FONT}" font-size="{SMALL}" style="image-rendering:pixelated">'
             f'<title>{plain(self.summary)}</title><rect x="-8" y="-8" {size} fill="#fff"/>'
             f"{''.join(sheet.parts)}</svg>"

@@ -47,7 +47,7 @@ def plain(text: object) -> str:
 
 
 def svg_maths(text: str, size: float) -> str:
-    """`p_ij` with a subscript, no smaller than other text. Never for text that holds users' names."""
+    """`p_ij` with a subscript, no smaller than other text. Never for users' text."""
     small = f'<tspan baseline-shift="-22%" font-size="{max(14, 0.72 * size):g}">\\1</tspan>'
     return _SUBSCRIPT.sub(small, plain(text))
 

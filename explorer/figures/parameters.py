@@ -35,7 +35,7 @@ def parts(t: Text, fields: int, values: int, chosen: ModelSettings, opened: bool
     counts = [count(fields, values, model) for model in models]
     totals = [total(fields, values, model) for model in models]
     names, bars = Panel(700, 34 + ROW * len(models)), Panel(280, 34 + ROW * len(models))
-    columns = {part: 248 + 89 * n for n, part in enumerate(PARTS)}
+    columns = {part: 248.0 + 89 * n for n, part in enumerate(PARTS)}
     for part, x in columns.items():
         names.text(x, 10, t(f"parameters.part.{part}"), anchor="end", bold=True, room=88)
         names.rect(x - 40, 22, 40, 6, FILLS[part])

@@ -9,9 +9,10 @@ import numpy as np
 import torch
 
 from explorer.data.dataset import Dataset
-from explorer.models import MODELS, build, essential
+from explorer.models import build, essential
 from explorer.models.base import Model
 from explorer.settings import ModelSettings, TrainSettings
+from explorer.training.rates import fair_rate
 
 Weights = dict[str, np.ndarray]  # a model's state: each array's first axis is the seed axis
 
@@ -24,7 +25,7 @@ class RunKey(NamedTuple):
     @staticmethod
     def of(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> "RunKey":
         model = essential(model)
-        rate = train.rate or MODELS[model.model].tuned_rate(model)
+        rate = train.rate or fair_rate(dataset.name, model)
         return RunKey(dataset.sha256, model, replace(train, rate=rate))
 
     @property

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -35,7 +36,7 @@ def _entries() -> list[str]:
     return entries
 
 
-def _several(name: str, options: list, most: int, **more: Callable) -> None:
+def _several(name: str, options: list, most: int, **more: Any) -> None:
     chosen = list(session.settings().get(name))
     st.multiselect(
         session.text()(f"options.label.{name}"),
@@ -46,7 +47,7 @@ def _several(name: str, options: list, most: int, **more: Callable) -> None:
         **widgets.bound(
             name, chosen, lambda new: session.change(**{name: tuple(new) or tuple(chosen)})
         ),
-        **more,  # type: ignore[arg-type]
+        **more,
     )
 
 

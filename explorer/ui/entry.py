@@ -72,8 +72,7 @@ def start() -> None:
     st.html(_styles())
     if not _load.cache_info().currsize:
         t = Text(language(st.query_params.get("lang")))
-        st.html(
-            f'<div class="waking"><h1>CTR Explorer</h1><p>{t("app.about")}</p><p>{t("app.waking")}</p></div>'
-        )
+        words = f"<p>{t('app.about')}</p><p>{t('app.waking')}</p>"
+        st.html(f'<div class="waking"><h1>CTR Explorer</h1>{words}</div>')
         _load()
         st.rerun()

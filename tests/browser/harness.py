@@ -116,7 +116,8 @@ _LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
   }
   boxes.forEach(([a, p, slackP], n) => boxes.slice(n + 1).forEach(([b, q, slackQ]) => {
     const across = Math.min(p.right, q.right) - Math.max(p.left, q.left);
-    const down = Math.min(p.bottom - slackP, q.bottom - slackQ) - Math.max(p.top + slackP, q.top + slackQ);
+    const down = Math.min(p.bottom - slackP, q.bottom - slackQ)
+               - Math.max(p.top + slackP, q.top + slackQ);
     if (across > 1 && down > 1) faults.push(`overlap: ${a} / ${b}`);
   }));
   return faults;

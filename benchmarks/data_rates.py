@@ -1,0 +1,48 @@
+"""Give every model the same chance to improve its learning rate on each bundled data set.
+
+    python -m benchmarks.data_rates
+
+It rewrites assets/rates.toml. Run `ctr-explorer bake` afterwards.
+"""
+
+from dataclasses import replace
+
+from benchmarks.learning_rates import DATA, SEED
+from explorer.data import load
+from explorer.models import MODELS
+from explorer.options import defaults
+from explorer.settings import SHARING
+from explorer.training import rates
+from explorer.training.loop import train
+
+RATES = (0.01, 0.025, 0.06)  # the other two of the wider grid never came first on average
+SEEDS = 3
+CLEAR = 0.004  # of mean validation AUC. A smaller gain is within the noise of three seeds.
+
+
+def main() -> None:
+    lines = ["# Written by benchmarks/data_rates.py: where a model's own rate is clearly beaten."]
+    for data in DATA:
+        lines.append(f"\n[{data}]")
+        settings = defaults(data, "classroom").replace(seed=SEED, seeds=SEEDS)
+        every = [
+            replace(settings.model, model=name, sharing=mode, head=head)
+            for name in MODELS
+            for mode in SHARING
+            for head in ("deep", "shallow")
+        ]
+        for name, model in {rates.variant(model): model for model in reversed(every)}.items():
+            scores = {}
+            for rate in RATES:
+                run = train(load(settings.data), model, replace(settings.train, rate=rate))
+                scores[rate] = run.curves.valid_auc[range(SEEDS), run.best].mean()
+            best = max(scores, key=scores.get)
+            gain = scores[best] - scores[MODELS[model.model].tuned_rate(model)]
+            print(data, name, *(f"{score:.3f}" for score in scores.values()), flush=True)
+            if gain > CLEAR:
+                lines.append(f'"{name}" = {best}  # gains {gain:.3f}')
+    rates.FILE.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
