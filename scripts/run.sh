@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Set up and start the app, for this machine alone. Arguments go to `streamlit run`.
+source "$(dirname "$0")/setup.sh"
+
+once app pip install -e .
+CTR_EXPLORER_HOST=own exec streamlit run app.py --server.address 127.0.0.1 "$@"
