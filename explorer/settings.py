@@ -104,6 +104,7 @@ class ViewSettings:
     pin: tuple[tuple[int, float], ...] = setting((), ListOf(Record(_FIELD, Real(0, 2)), 0, 8))
     close: tuple[tuple[int, int], ...] = setting((), ListOf(_PAIR, 0, 12))
     silence: tuple[int, ...] = setting((), ListOf(Whole(0, 15), 0, 16))
+    stop: int = setting(0, Whole(0, 5))  # of the morph from FM to TFNet
     sweep_values: tuple[int, ...] = setting((2, 4, 8), ListOf(Whole(1, 32), 1, 6))
     # The calculator's e_i, then e_j, then W by rows
     typed: tuple[float, ...] = setting(
