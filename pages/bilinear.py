@@ -8,7 +8,7 @@ from explorer.figures.bilinear import matrices, sharing
 from explorer.figures.calculator import calculator, learned
 from explorer.models import bilinear as source
 from explorer.settings import MOST_TYPED
-from explorer.ui import layout, live
+from explorer.ui import export, layout, live
 from explorer.ui.figure import show
 
 tab, status = layout.header("bilinear", ["sharing", "matrices", "calculator"])
@@ -23,4 +23,5 @@ if tab == "calculator":
 else:
     show(sharing(scene) if tab == "sharing" else matrices(scene))
 
+export.offer_scene(scene)
 layout.footer(["embedding", "pair", "bilinear", "hadamard", "sharing", "fm", "replay"], source)

@@ -1,5 +1,11 @@
-"""To come."""
+"""Does my table have interactions?"""
 
 from explorer.ui.entry import enter
 
 enter()
+
+from explorer.ui import layout, reading
+
+_, status = layout.header("data")
+reading.page(status)
+layout.footer(["impression", "label", "bin", "leak", "split", "auc"])

@@ -6,12 +6,14 @@ enter()
 
 from explorer.figures.overview import overview
 from explorer.models import MODELS, fibinet, tfnet
-from explorer.ui import layout, live
+from explorer.ui import export, layout, live
 from explorer.ui.figure import show
 
 sources = {"fibinet": fibinet, "tfnet": tfnet}
 model, status = layout.header("overview", {name: MODELS[name].title for name in sources}, "model")
-show(overview(live.scene(status, model, replay=False)))
+scene = live.scene(status, model, replay=False)
+show(overview(scene))
+export.offer_scene(scene)
 
 own = ["gate", "bilinear", "hadamard"] if model == "fibinet" else ["slice", "adaptive", "control"]
 layout.footer(

@@ -7,11 +7,13 @@ enter()
 from explorer.figures.senet import senet
 from explorer.models import senet as source
 from explorer.text import UserError
-from explorer.ui import layout, live, session
+from explorer.ui import export, layout, live, session
 from explorer.ui.figure import show
 
 _, status = layout.header("senet")
 if not session.settings().model.senet:
     raise UserError("senet.off")
-show(senet(live.scene(status, "fibinet")))
+scene = live.scene(status, "fibinet")
+show(senet(scene))
+export.offer_scene(scene)
 layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"], source)

@@ -6,12 +6,13 @@ enter()
 
 from explorer.figures.tfnet import gates, slices
 from explorer.models import tensor_layer, tfnet
-from explorer.ui import layout, live
+from explorer.ui import export, layout, live
 from explorer.ui.figure import show
 
 tab, status = layout.header("tfnet", ["slices", "gates"])
 scene = live.scene(status, "tfnet")
 show(slices(scene) if tab == "slices" else gates(scene))
+export.offer_scene(scene)
 
 terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "replay"]
 layout.footer(terms, tensor_layer, tfnet)

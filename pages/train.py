@@ -9,7 +9,7 @@ from functools import partial
 from explorer.analysis import verdict
 from explorer.figures.comparison import curves, losses, sizes
 from explorer.training import loop
-from explorer.ui import layout, session
+from explorer.ui import export, layout, session
 from explorer.ui.compare import compare
 
 tab, status = layout.header("train", ["curves", "losses", "sizes"])
@@ -20,6 +20,7 @@ drawings = {
     "sizes": partial(sizes, t, sweep=sweep),
 }
 comparison = compare(status, drawings[tab])
+export.offer(comparison.dataset, list(comparison.finished.values()), session.settings())
 
 terms = ["auc", "seed", "split", "ceiling", "verdict", "loss", "fm", "mlp"]
 layout.footer(terms, loop, verdict)

@@ -8,6 +8,8 @@ import zlib
 from io import BytesIO
 from pathlib import Path
 
+from cachetools import TTLCache
+
 from explorer.data.dataset import Column, Dataset, encode
 from explorer.text import UserError
 
@@ -16,7 +18,8 @@ ADDRESS_VARIABLE = "CTR_EXPLORER_COUPONS_URL"
 CACHE_VARIABLE = "CTR_EXPLORER_CACHE"
 MEMBER = "in-vehicle-coupon-recommendation.csv"
 SHA256 = "87e841f5d41cdaf31a09d0a0770187b2fc9cabe4171c30bf7ea2182dd074abaa"
-TIMEOUT = 8  # seconds
+TIMEOUT = 3, 8  # seconds to connect, and to wait for more bytes
+REST = 300  # seconds for which a failed download is not tried again
 
 # One respondent answers many rows, and these columns tell respondents apart.
 PROFILE = (
@@ -33,14 +36,16 @@ FIELDS = (
 FIELD_COUNT = len(FIELDS)
 
 _downloading = threading.Lock()
+failures: TTLCache[tuple[str, str], str] = TTLCache(1, REST)  # (address, folder) -> the error's key
 
 
 def load_coupons(seed: int) -> Dataset:
     """Split by respondent; `seed` picks the split."""
+    content = _fetch()
     from explorer.data.table import read_table  # loads pandas, so not at start-up
     from explorer.data.table.splits import group_rows, split_by_group
 
-    table = read_table(_fetch(), MEMBER)
+    table = read_table(content, MEMBER)
     cells = dict(zip(table.names, table.columns, strict=True))
     groups = group_rows([cells[name] for name in PROFILE])
     columns = [Column(name, cells[name].texts.tolist(), cells[name].codes) for name in FIELDS]
@@ -49,11 +54,24 @@ def load_coupons(seed: int) -> Dataset:
 
 
 def _fetch() -> bytes:
-    """The publisher's CSV. Only a file with the right hash is cached or used."""
+    """The publisher's CSV. A failure is remembered, so that no later page waits for it again."""
     import pooch
 
     address = os.environ.get(ADDRESS_VARIABLE, ADDRESS)
-    folder = os.environ.get(CACHE_VARIABLE) or pooch.os_cache("ctr-explorer")
+    folder = os.environ.get(CACHE_VARIABLE) or str(pooch.os_cache("ctr-explorer"))
+    with _downloading:
+        if key := failures.get((address, folder)):
+            raise UserError(key, folder=folder)
+        try:
+            return _retrieve(address, folder)
+        except UserError as error:
+            failures[address, folder] = error.key
+            raise
+
+
+def _retrieve(address: str, folder: str) -> bytes:
+    """Only a file with the right hash is cached or used."""
+    import pooch
 
     def download_csv(url: str, path: str, _: object) -> None:
         archive = BytesIO()
@@ -64,8 +82,7 @@ def _fetch() -> bytes:
         Path(path).write_bytes(content)
 
     try:
-        with _downloading:
-            path = pooch.retrieve(address, SHA256, MEMBER, folder, downloader=download_csv)
+        path = pooch.retrieve(address, SHA256, MEMBER, folder, downloader=download_csv)
         return Path(path).read_bytes()
     except (zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise UserError("coupons.error.changed") from error

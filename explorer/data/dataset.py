@@ -67,7 +67,7 @@ class Dataset:
     valid: Part
     test: Part
     truth: Truth | None = None
-    private: bool = False  # a visitor's own table: never in a shared cache, never translated
+    private: bool = False  # a visitor's table or saved run: never in a shared cache
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -90,11 +90,14 @@ def _checksum(arrays: Arrays) -> bytes:
     return digest.digest()
 
 
+def most_bytes() -> int:
+    return limits().upload_bytes + limits().private_bytes
+
+
 def open_run(content: bytes) -> Saved:
     """The file may be anyone's. Nothing in it is run, and nothing is believed unchecked."""
-    most = limits().upload_bytes + limits().private_bytes
-    if len(content) > most:
-        raise UserError("export.error.too_large", most=most // MB)
+    if len(content) > most_bytes():
+        raise UserError("export.error.too_large", most=most_bytes() // MB)
     try:
         checks.require(int.from_bytes(content[:8], "little") <= MOST_HEADER)
         arrays = load(content)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from explorer.data import SOURCES
+from explorer.data import SOURCES, UPLOAD
 from explorer.data.dataset import Dataset, Pair
 from explorer.models import MODELS
 from explorer.settings import ModelSettings
@@ -20,7 +20,7 @@ class Names:
 
     def _key(self, i: int, part: str) -> str:
         source = SOURCES.get(self.dataset.name)
-        if source is None or self.dataset.private:
+        if source is None or self.dataset.name == UPLOAD:
             return ""
         return f"{source.words}.fields.{self.dataset.fields[i].name}.{part}"
 

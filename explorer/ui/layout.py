@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.data import UPLOAD
 from explorer.figures.lettering import html_maths, plain
 from explorer.text import UserError
 from explorer.ui import session, widgets
@@ -68,7 +69,8 @@ def notices(problems: Sequence[UserError]) -> None:
 def footer(terms: Sequence[str], *sources: ModuleType) -> None:
     """A caution about the data if it needs one, the page's words, and the code behind it."""
     t = session.text()
-    about = f"options.about.{session.settings().data.data}"
+    data, own = session.settings().data.data, session.state().own_data
+    about = f"options.about.{own.name if own and data == UPLOAD else data}"
     entries = [(t("app.this_data"), t(about))] if about in t else []
     entries += [(t(f"terms.{term}.name"), t(f"terms.{term}.means")) for term in terms]
     items = "".join(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.text import UserError
-from explorer.ui import entry, layout, session, sidebar
+from explorer.ui import entry, layout, no_data, session, sidebar
 
 
 def route() -> None:
@@ -24,5 +24,6 @@ def route() -> None:
         page.run()
     except UserError as error:
         layout.message(error.say(t))
+        no_data.ways_on(error)
     if counter is not None:
         sidebar.foot(counter)

@@ -12,7 +12,9 @@ from explorer.data.dataset import Dataset
 from explorer.settings import GROUP, ModelSettings, Settings
 from explorer.text import Text, UserError
 from explorer.training.trainer import Trainer, Visitor
+from explorer.ui import presence
 from explorer.ui.entry import language
+from explorer.ui.upload_state import Upload
 
 ECHO = 3.0  # seconds for which a browser may still send a query that we have replaced
 TRAINER = Trainer()  # one for the whole server
@@ -23,6 +25,7 @@ class Session:
     settings: Settings = field(default_factory=Settings)
     visitor: Visitor = field(default_factory=Visitor)
     own_data: Dataset | None = None  # the visitor's table, or the data of a run that they opened
+    upload: Upload = field(default_factory=Upload)  # where that came from, and how it was read
     page: str | None = None
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
@@ -35,6 +38,7 @@ class Session:
 def state() -> Session:
     if "session" not in st.session_state:
         st.session_state["session"] = Session()
+        presence.follow(TRAINER, state().visitor)
     return st.session_state["session"]
 
 
@@ -49,7 +53,7 @@ def text() -> Text:
 def dataset() -> Dataset:
     chosen, own = settings().data, state().own_data
     if chosen.data == UPLOAD and own is not None:
-        return _first(own, chosen.fields)
+        return own if chosen.fields == len(own.fields) else _first(own, chosen.fields)
     return load(chosen)
 
 

@@ -3,7 +3,7 @@
 from explorer.data.table.choices import KINDS, READING, SEPARATORS, SPLITS, Choices, Question
 from explorer.data.table.delimited import ENCODINGS
 from explorer.data.table.files import SUFFIXES, read_table
-from explorer.data.table.pipeline import MOST_FIELDS, Prepared, describe, prepare
+from explorer.data.table.pipeline import MOST_FIELDS, Prepared, build, describe, prepare
 from explorer.data.table.report import Dropped, FieldReport, Note, Report
 from explorer.data.table.store import Table
 
@@ -23,6 +23,7 @@ __all__ = [
     "Question",
     "Report",
     "Table",
+    "build",
     "describe",
     "prepare",
     "read_table",

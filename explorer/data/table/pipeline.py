@@ -33,17 +33,18 @@ class Prepared:
 
 def describe(table: Table, choices: Choices | None = None) -> Report:
     """How the table is read, even if it is too small to train on."""
-    return _build(table, choices or Choices()).report
+    return build(table, choices or Choices()).report
 
 
 def prepare(table: Table, choices: Choices | None = None) -> Prepared:
-    prepared = _build(table, choices or Choices())
+    prepared = build(table, choices or Choices())
     if obstacle := prepared.report.obstacle:
         raise UserError(obstacle.key, **obstacle.values)
     return prepared
 
 
-def _build(table: Table, choices: Choices) -> Prepared:
+def build(table: Table, choices: Choices) -> Prepared:
+    """Its data set is fit to train on only if its report names no obstacle."""
     label, notes = read_label(table, choices), list(table.notes)
     clicks = label.clicks[label.known]
     if len(clicks) < table.rows:

@@ -1,0 +1,73 @@
+"""Taking a run away: as PyTorch, as a saved run, or as the command that repeats it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from explorer.data import UPLOAD
+from explorer.data.dataset import Dataset
+from explorer.export.bundle import bundle, zipped
+from explorer.export.command import command, settings_of
+from explorer.export.saved import SUFFIX, Saved, save_run
+from explorer.figures.names import model_name
+from explorer.figures.scene import Scene
+from explorer.settings import Settings
+from explorer.training.run import Run
+from explorer.ui import session
+
+
+def offer_scene(scene: Scene) -> None:
+    offer(scene.dataset, [scene.run] if scene.run else [], scene.settings)
+
+
+def offer(dataset: Dataset, runs: Sequence[Run], settings: Settings) -> None:
+    """Closed, it does no work. A file is built when its button is pressed."""
+    t = session.text()
+    box = st.expander(t("export.title"), key="export", on_change="rerun")
+    if not box.open:
+        return
+    with box:
+        if not runs:
+            st.text(t("export.untrained"))
+            return
+        models = [run.key.model for run in runs]
+        named = {model_name(t, run.key.model, models): run for run in runs}
+        chosen = next(iter(named))
+        if len(named) > 1:
+            chosen = st.selectbox(t("export.which"), list(named), key="export-model", width=360)
+        _downloads(dataset, named[chosen], settings)
+
+
+def _downloads(dataset: Dataset, run: Run, settings: Settings) -> None:
+    t, name = session.text(), run.key.model.model
+    loaded = session.state().upload.loaded if dataset.private else None
+    table: dict[str, Any] = {}
+    repeatable = True
+    if isinstance(loaded, Saved) and dataset.name != UPLOAD:  # a run on built-in data, reopened
+        dataset, settings = (
+            replace(dataset, private=False),
+            replace(settings, data=loaded.settings.data),
+        )
+        repeatable = dataset.truth is loaded.dataset.truth  # a smaller F draws another world
+    elif isinstance(loaded, Saved):
+        table = {"encoding": loaded.encoding, "choices": loaded.choices, "file": loaded.file}
+    elif loaded is not None and loaded.prepared is not None:
+        encoding = loaded.prepared.encoding
+        table = {"encoding": encoding, "choices": loaded.choices, "file": loaded.name}
+
+    files = {
+        "script": (
+            f"{name}-pytorch.zip",
+            lambda: zipped(bundle(dataset, run, settings, table.get("encoding"))),
+        ),
+        "run": (f"{name}{SUFFIX}", lambda: save_run(dataset, run, settings, **table)),
+    }
+    for column, (kind, (file, build)) in zip(st.columns(2), files.items(), strict=True):
+        column.download_button(t(f"export.{kind}.button"), build, file, on_click="ignore")
+        column.text(t(f"export.{kind}.holds", rows=sum(len(part.y) for part in dataset.parts)))
+    if repeatable:
+        line = command(settings_of(run, settings), table.get("file", ""), table.get("choices"))
+        st.text(t("export.command_on_file" if table else "export.command"))
+        st.code(line, language=None, wrap_lines=True)

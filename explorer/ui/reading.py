@@ -1,0 +1,122 @@
+"""The Your data page in each of its states: empty, with a table, or with a saved run."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.data import UPLOAD
+from explorer.export.saved import Saved
+from explorer.figures.names import model_name
+from explorer.limits import MB, limits
+from explorer.ui import layout, session, upload
+from explorer.ui import reading_report as html
+from explorer.ui.figure import web_file
+from explorer.ui.upload_state import Attempt
+
+
+def page(status: DeltaGenerator) -> None:
+    t, state = session.text(), session.state().upload
+    st.html(f"<style>{web_file('data.css')}</style>")
+    with st.container(horizontal=True, key="bring"):
+        for kind in ("table", "run"):
+            with st.container():
+                upload.uploader(kind)
+    with st.container():
+        upload.read_pending()
+        _problem()
+    shown = state.pending or state.loaded
+    if state.loaded is not None:
+        with status:
+            _onward()
+    with st.container(key="reading"):
+        if isinstance(shown, Attempt):
+            _table(shown)
+        elif shown is not None:
+            _run(shown)
+        else:
+            _welcome()
+    most = limits()
+    sizes = {"rows": most.upload_rows, "columns": most.upload_columns}
+    layout.message(t("data.limits", most=most.upload_bytes // MB, **sizes), "note")
+
+
+def _problem() -> None:
+    t, state = session.text(), session.state().upload
+    pending, loaded = state.pending, state.loaded
+    problem = state.refusal or (pending.problem if pending else None)
+    if problem is None:
+        if loaded is None and session.settings().data.data == UPLOAD:
+            layout.message(t("data.no_table"))
+        return
+    said = problem.say(t)
+    if pending is not None:
+        said = t("data.problem", file=html.short(pending.name), problem=said)
+    if loaded is not None:
+        said += " " + t("data.stays")
+    layout.message(said)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if pending is not None:
+            from explorer.ui.reading_choices import answer  # loads pandas
+
+            answer(pending)
+        st.button(t("data.back" if loaded else "data.discard"), on_click=upload.discard)
+
+
+def _onward() -> None:
+    t, own = session.text(), session.state().own_data
+
+    def go(page: str) -> None:
+        if own is not None and session.settings().data.data != UPLOAD:
+            session.change(data=UPLOAD, fields=min(len(own.fields), upload.FIRST_FIELDS))
+        session.act({"page": page})
+
+    st.button(t("data.to_train"), type="primary", on_click=go, args=["train"])
+    st.button(t("data.to_probe"), on_click=go, args=["probe"])
+    st.button(t("data.forget"), on_click=upload.forget)
+
+
+def _table(attempt: Attempt) -> None:
+    from explorer.ui.reading_choices import controls  # loads pandas
+
+    t, report, chosen = session.text(), attempt.report, session.settings().data
+    used, parts = len(report.fields) if report else 0, []
+    if attempt.prepared is not None:
+        used = chosen.fields if chosen.data == UPLOAD else min(used, upload.FIRST_FIELDS)
+    if report is not None:
+        parts = [
+            html.summary(t, attempt.name, report),
+            html.left_out(t, report),
+            html.notes(t, report),
+            html.fields(t, report, used),
+        ]
+    if attempt.table is not None:
+        parts.append(html.first_rows(t, attempt.table))
+    left, right = st.columns([7, 3])
+    if parts:
+        left.html("".join(parts))
+    with right if parts else left:
+        controls(attempt, used)
+
+
+def _run(saved: Saved) -> None:
+    t, run, data = session.text(), saved.run, saved.dataset
+    rows = sum(len(part.y) for part in data.parts)
+    source = html.short(saved.file) or t(f"options.data.{data.name}")
+    st.html(
+        html.facts(
+            (model_name(t, run.key.model), t("data.run.model", steps=run.key.train.steps)),
+            (f"{run.test_auc.mean():.3f}", t("data.run.auc", seeds=run.key.train.seeds)),
+            (t("data.fact.rows", rows=rows), source),
+        )
+        + html.heading(t("data.run.title"))
+        + html.bullets(t.items("data.run.points"))
+    )
+
+
+def _welcome() -> None:
+    t = session.text()
+    names, *rows = (line.split(",") for line in t.items("data.welcome.example"))
+    left, right = st.columns(2)
+    left.html(html.heading(t("data.welcome.table")) + html.cells(names, rows))
+    right.html(html.heading(t("data.welcome.good")) + html.bullets(t.items("data.welcome.points")))
+    steps = zip(t.items("data.welcome.steps"), t.items("data.welcome.step_notes"), strict=True)
+    st.html(html.facts(*steps))

@@ -1,0 +1,88 @@
+"""All that one visitor has brought. It hangs from their Session alone, and is freed with it."""
+
+import zlib
+from dataclasses import dataclass, replace
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from explorer.export.saved import Saved
+from explorer.text import UserError
+
+if TYPE_CHECKING:  # the reader loads pandas, so it is imported once a file has arrived
+    from explorer.data.table import Choices, Prepared, Report, Table
+
+ONE_AT_A_TIME = Lock()  # reading takes several times a file's size in memory
+
+
+@dataclass(eq=False)
+class Attempt:
+    """One file under one set of choices, and what came of reading it."""
+
+    name: str
+    packed: bytes  # the file, compressed: another sheet, encoding or separator needs it again
+    choices: "Choices"
+    table: "Table | None" = None
+    report: "Report | None" = None
+    prepared: "Prepared | None" = None
+    problem: UserError | None = None
+
+    @staticmethod
+    def of(name: str, content: bytes) -> "Attempt":
+        from explorer.data.table import Choices
+
+        return Attempt(name, zlib.compress(content, 1), Choices())
+
+    @property
+    def done(self) -> bool:
+        return self.prepared is not None or self.problem is not None
+
+    def changed(self, **values: Any) -> "Attempt":
+        """The next attempt. It keeps the table, and the choices that still mean something."""
+        from explorer.data.table import READING, Choices
+
+        if values.keys() & READING:
+            kept = {name: getattr(self.choices, name) for name in READING}
+            return Attempt(self.name, self.packed, Choices(**kept | values))
+        if values.keys() & {"label", "click", "threshold"}:
+            values = {"click": None, "threshold": None} | values
+        if "split" in values:
+            values = {"split_by": ()} | values
+        return Attempt(self.name, self.packed, replace(self.choices, **values), self.table)
+
+    def read(self) -> None:
+        with ONE_AT_A_TIME:
+            if self.done:  # by a rerun that was cut short
+                return
+            try:
+                self._read()
+            except UserError as error:
+                # The frames of an error would keep the whole file alive.
+                error.__cause__ = error.__context__ = None
+                self.problem = error.with_traceback(None)
+
+    def _read(self) -> None:
+        from explorer.data.table import Question, build, read_table
+
+        if self.table is None:
+            self.table = read_table(zlib.decompress(self.packed), self.name, self.choices)
+        try:
+            built = build(self.table, self.choices)
+        except Question as question:
+            if question.choice != "fields":
+                raise
+            # A picked field has become the label, the group or another kind.
+            left = tuple(name for name in self.choices.fields if name in question.candidates)
+            self.choices = replace(self.choices, fields=left)
+            built = build(self.table, self.choices)
+        self.report = built.report
+        if obstacle := built.report.obstacle:
+            raise UserError(obstacle.key, **obstacle.values)
+        self.prepared = built
+
+
+@dataclass
+class Upload:
+    loaded: Attempt | Saved | None = None  # what every page works on
+    pending: Attempt | None = None  # waiting to be read, or for an answer, or of no use
+    refusal: UserError | None = None  # of the last saved run
+    turn: int = 0  # a new number gives new, empty uploaders
