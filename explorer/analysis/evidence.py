@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.additive import Term, field_terms, logistic_fit, remainder
-from explorer.analysis.pairs import all_pairs, strongest
-from explorer.analysis.scoring import Report, Scorer, budget, quiet, reporting, scorer
+from explorer.analysis.pairs import all_pairs, pair_strengths, strongest
+from explorer.analysis.scoring import Report, Scorer, budget, quiet, reporting, scorer, share
 from explorer.analysis.uncertainty import critical, spread
 from explorer.data.dataset import Dataset, Pair, Part
 from explorer.training.run import Run
@@ -28,6 +28,18 @@ class Findings(NamedTuple):
     found: list[int]  # places in pair order, strongest first
     evidence: np.ndarray  # [pair] in standard errors; NaN for a pair that was not tested
     needed: float  # the evidence that a pair must exceed
+
+
+class Survey(NamedTuple):
+    strengths: np.ndarray  # [pair], averaged over seeds
+    found: list[int]
+
+
+def survey(run: Run, dataset: Dataset, report: Report = quiet) -> Survey:
+    """Every pair's strength, and the pairs that may be announced."""
+    strengths = pair_strengths(run, dataset, share(report, 0, 2))
+    findings = found_pairs(run, dataset, strengths, share(report, 1, 2))
+    return Survey(strengths.mean(axis=0), findings.found)
 
 
 def found_pairs(

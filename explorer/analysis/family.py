@@ -13,13 +13,13 @@ from torch import nn
 from explorer.analysis.pairs import all_pairs
 from explorer.data.dataset import Pair
 from explorer.models import build
+from explorer.models.base import Model
 from explorer.models.bilinear import Bilinear
 from explorer.models.counts import Formula, evaluate
 from explorer.models.layers import Draw
 from explorer.models.tensor_layer import TensorLayer
 from explorer.settings import ModelSettings
 from explorer.training.metrics import as_input
-from explorer.training.run import Run
 
 
 class Stop(NamedTuple):
@@ -36,13 +36,12 @@ class Morph(NamedTuple):
     stops: list[Stop]
 
 
-def morph(run: Run, row: np.ndarray, pair: Pair, blends: Sequence[float] = (0.5,)) -> Morph:
-    """For the first seed of a FiBiNet run, and the impression whose ids are `row`, [field]."""
-    model = run.first_seed.model()
-    e = model.trace(as_input(row.reshape(-1, 1))).embeddings[0, :, :, 0].numpy()
+def morph(model: Model, row: np.ndarray, pair: Pair, blends: Sequence[float] = (0.5,)) -> Morph:
+    """For a FiBiNet (the last on its seed axis), and the impression whose ids are `row`, [field]."""
+    e = model.trace(as_input(row.reshape(-1, 1))).embeddings[-1, :, :, 0].numpy()
     layer = model.bilinear
     assert isinstance(layer, Bilinear)
-    w = layer.weight[0, layer.owner[all_pairs(len(e)).index(pair)]].numpy()
+    w = layer.weight[-1, layer.owner[all_pairs(len(e)).index(pair)]].numpy()
     return Morph(e[pair[0]], e[pair[1]], stops(e[pair[0]], e[pair[1]], w, blends))
 
 

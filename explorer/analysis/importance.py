@@ -50,8 +50,10 @@ def field_importance(run: Run, dataset: Dataset, report: Report = quiet) -> Impo
     if gates is None:
         return Importance(lost, true, None)
     mean, dead = gates.mean(axis=2), (gates < SHUT).mean(axis=2) >= NEARLY_ALWAYS
-    versus_lost = np.array([correlation(*seed) for seed in zip(mean, lost, strict=True)])
-    versus_true = None if true is None else np.array([correlation(seed, true) for seed in mean])
+    # Gates that are all dead differ only by dust, and two fields always lie on a line.
+    varied = np.where(dead.all(axis=1, keepdims=True) | (fields < 3), 0.0, mean)
+    versus_lost = np.array([correlation(*seed) for seed in zip(varied, lost, strict=True)])
+    versus_true = None if true is None else np.array([correlation(seed, true) for seed in varied])
     return Importance(lost, true, Gates(mean, dead, versus_lost, versus_true))
 
 

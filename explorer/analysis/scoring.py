@@ -25,6 +25,15 @@ def reporting(items: Sequence[T], report: Report) -> Iterator[T]:
         report(n / len(items))
 
 
+def share(report: Report, n: int, count: int) -> Report:
+    """The report for the nth of `count` equal pieces of work."""
+    return lambda done: report((n + done) / count)
+
+
+def one_seed(run: Run) -> Run:
+    return run if len(run.best) == 1 else run.first_seed
+
+
 def scorer(run: Run, edits: Edits = NO_EDITS) -> Scorer:
     model = run.model()
     return lambda x: predict(model, x, edits).astype(float)
