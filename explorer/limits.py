@@ -13,11 +13,14 @@ class Limits:
     upload_rows: int
     upload_columns: int
     run_bytes: int  # the estimated peak while one run trains
+    training_bytes: int  # and while several do
     run_seconds: int  # the estimated length of one run
     queued_runs: int  # per visitor
     queue_length: int  # over all visitors
+    queue_bytes: int  # the data that waiting runs hold
     cache_bytes: int  # finished runs, shared by all visitors
     private_bytes: int  # one visitor's runs on their own table
+    all_private_bytes: int  # and all visitors'
 
 
 SHARED = Limits(
@@ -25,22 +28,28 @@ SHARED = Limits(
     upload_rows=100_000,
     upload_columns=200,
     run_bytes=80 * MB,
+    training_bytes=120 * MB,
     run_seconds=120,
     queued_runs=24,
     queue_length=400,
-    cache_bytes=48 * MB,
-    private_bytes=12 * MB,
+    queue_bytes=24 * MB,
+    cache_bytes=40 * MB,
+    private_bytes=16 * MB,
+    all_private_bytes=32 * MB,
 )
 OWN = Limits(
     upload_bytes=500 * MB,
     upload_rows=5_000_000,
     upload_columns=1_000,
     run_bytes=4_000 * MB,
+    training_bytes=6_000 * MB,
     run_seconds=6 * 3600,
     queued_runs=100,
     queue_length=400,
+    queue_bytes=20_000 * MB,
     cache_bytes=2_000 * MB,
     private_bytes=2_000 * MB,
+    all_private_bytes=4_000 * MB,
 )
 
 

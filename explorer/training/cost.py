@@ -91,6 +91,13 @@ def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Co
     return Cost(seconds, memory + 8 * MB, group)  # the allocator holds some more, at any size
 
 
+def kept_bytes(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> int:
+    """The most that the finished run holds: weights, logits and curves, and a replay."""
+    parameters = Size.of(dataset, model).parameters
+    each = 4 * parameters + 2 * len(dataset.test.y) + 64 * CHECKPOINTS
+    return train.seeds * each + min(HISTORY_BYTES, 2 * CHECKPOINTS * parameters)
+
+
 def require_room(cost: Cost) -> None:
     """Refuse a run past this host's limits."""
     most = limits()

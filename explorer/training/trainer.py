@@ -1,4 +1,7 @@
-"""Background training for every visitor of one server: a queue, two threads and a cache."""
+"""Background training for every visitor of one server: a queue, two threads and a cache.
+
+Only the queue holds data and only the caches hold runs, and `limits` bounds each of them.
+"""
 
 import logging
 import time
@@ -6,11 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from threading import Condition, Thread
 from typing import NamedTuple
+from weakref import WeakSet
 
 from cachetools import LRUCache
 
 from explorer.data.dataset import Dataset
-from explorer.limits import limits
+from explorer.limits import MB, limits
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import baked, cost
@@ -46,21 +50,24 @@ class Visitor:
 
 @dataclass(eq=False)
 class Job:
-    request: Request
     key: RunKey
-    seconds: float  # the estimate
-    due: float  # it starts no sooner
+    seconds: float = 0.0  # the estimate
+    bytes: int = 0  # likewise
+    due: float = 0.0  # it starts no sooner
     # (visitor, purpose) -> whether they asked for it. With no watcher left, the job stops.
     watchers: dict[tuple[Visitor, str], bool] = field(default_factory=dict)
-    owner: Visitor | None = None  # whose turn it runs on
     started: float | None = None
     progress: Progress | None = None
-    run: Run | None = None
+    finished: bool = False
     error: UserError | None = None
 
     @property
-    def finished(self) -> bool:
-        return self.run is not None or self.error is not None
+    def asked(self) -> bool:
+        return any(self.watchers.values())
+
+    @property
+    def visitors(self) -> list[Visitor]:
+        return [visitor for visitor, _ in self.watchers]
 
     @property
     def done(self) -> float:
@@ -81,7 +88,9 @@ class Trainer:
     def __init__(self) -> None:
         self._lock = Condition()
         self._runs = _run_cache(limits().cache_bytes)
-        self._queue: list[Job] = []  # waiting or running
+        self._keepers: WeakSet[Visitor] = WeakSet()  # of private runs
+        self._queue: dict[Job, Request] = {}  # waiting or running, in order of arrival
+        self._running: dict[Job, Visitor] = {}  # and whose turn each runs on
         self._pace = 1.0  # this machine's seconds for each estimated second
         for _ in range(WORKERS):
             Thread(target=self._work, name="trainer", daemon=True).start()
@@ -98,14 +107,20 @@ class Trainer:
 
     def _find(self, visitor: Visitor, key: RunKey) -> Run | None:
         with self._lock:
-            own = [job.run for jobs in visitor.jobs.values() for job in jobs if job.key == key]
-            found = visitor.runs.get(key) or self._runs.get(key) or next(filter(None, own), None)
+            found = visitor.runs.get(key) or self._runs.get(key)
         return found or baked.find(key)
 
     def keep(self, visitor: Visitor, run: Run) -> None:
-        """Hold a run that this visitor brought, for them alone."""
+        """Hold a run for this visitor alone. Whoever holds most makes room for it."""
+        _require_room(run.nbytes, visitor.runs)
         with self._lock:
-            _store(visitor.runs, run)
+            self._keepers.discard(visitor)
+            visitor.runs[run.key] = run
+            room = limits().all_private_bytes
+            while sum(keeper.runs.currsize for keeper in (*self._keepers, visitor)) > room:
+                able = [*self._keepers, visitor] if len(visitor.runs) > 1 else self._keepers
+                max(able, key=lambda keeper: keeper.runs.currsize).runs.popitem()
+            self._keepers.add(visitor)
 
     def seconds(self, request: Request) -> float:
         """How long the run would take here. It raises if the run is past this host's limits."""
@@ -116,113 +131,130 @@ class Trainer:
     def want(
         self, visitor: Visitor, purpose: str, requests: Sequence[Request], asked: bool
     ) -> list[Job]:
-        """Replace what this visitor wants for this purpose. Runs that exist are not repeated."""
-        wanted = {request.key: (request, self.find(visitor, request)) for request in requests}
-        seconds = {k: 0.0 if run else self.seconds(r) for k, (r, run) in wanted.items()}
+        """Replace what this visitor wants for this purpose. A refusal changes nothing.
+
+        There is a job for each request, which is already finished if its run exists.
+        """
         due, watcher = time.monotonic() + (0 if asked else REST), (visitor, purpose)
         with self._lock:
-            new = sum(run is None for _, run in wanted.values())
-            if new > limits().queued_runs or (
-                asked and new + len(self._queue) > limits().queue_length
-            ):
-                raise UserError("errors.queue_full")
-            for job in visitor.jobs.pop(purpose, []):
+            missing = {r.key: r for r in requests if not self.find(visitor, r)}
+            jobs = {key: self._job(visitor, request, due) for key, request in missing.items()}
+            if missing:
+                cache = visitor.runs if requests[0].dataset.private else self._runs
+                _require_room(sum(cost.kept_bytes(*request) for request in requests), cache)
+                self._admit(watcher, {job: missing[key] for key, job in jobs.items()}, asked)
+            for job in visitor.jobs.get(purpose, []):
                 job.watchers.pop(watcher, None)
-            jobs = visitor.jobs[purpose] = []
-            for key, (request, run) in wanted.items():
-                job = Job(request, key, seconds[key], due, run=run)
-                if run is None:
-                    job = self._join(job, visitor)
-                    job.watchers[watcher] = asked
-                jobs.append(job)
-            self._queue = [job for job in self._queue if job.watchers]
+            for key, job in jobs.items():
+                job.watchers[watcher], job.due = asked, min(job.due, due)
+                self._queue.setdefault(job, missing[key])
+            self._queue = {job: request for job, request in self._queue.items() if job.watchers}
+            visitor.jobs[purpose] = [jobs.get(r.key) or Job(r.key, finished=True) for r in requests]
             self._lock.notify_all()
-            return jobs
+            return visitor.jobs[purpose]
 
-    def _join(self, new: Job, visitor: Visitor) -> Job:
+    def _job(self, visitor: Visitor, request: Request, due: float) -> Job:
         """Visitors who want the same run share one job, unless it is on a private table."""
-        for job in self._queue:
-            if job.key == new.key and job.request.dataset.private == new.request.dataset.private:
-                own = any(job in jobs for jobs in visitor.jobs.values()) or job.owner is visitor
-                if own or not job.request.dataset.private:
-                    return job
-        new.owner = visitor
-        self._queue.append(new)
-        return new
+        key, private = request.key, request.dataset.private
+        for job, other in self._queue.items():
+            same = job.key == key and other.dataset.private == private
+            if same and (not private or visitor in job.visitors):
+                return job
+        return Job(key, self.seconds(request), cost.estimate(*request).bytes, due)
 
-    def leave(self, visitor: Visitor) -> None:
+    def _admit(self, watcher: tuple[Visitor, str], new: dict[Job, Request], asked: bool) -> None:
+        """Automatic runs never take the room of a run that someone asks for."""
+        staying = {job: r for job, r in self._queue.items() if job.watchers.keys() - {watcher}}
+        own = {job for job in staying if watcher[0] in job.visitors} | new.keys()
+        rivals = new | {job: r for job, r in staying.items() if job.asked or not asked}
+        held = sum(dataset.nbytes for dataset in {r.dataset for r in rivals.values()})
+        full = len(rivals) > limits().queue_length or held > limits().queue_bytes
+        if len(own) > limits().queued_runs or (full and new.keys() - self._queue.keys()):
+            raise UserError("errors.queue_full" if asked else "errors.busy")
+
+    def stop(self, visitor: Visitor) -> None:
+        """End this visitor's training, but for what another visitor wants too."""
         with self._lock:
             for purpose in list(visitor.jobs):
                 self.want(visitor, purpose, [], asked=False)
-            visitor.jobs.clear()
-            visitor.runs.clear()
 
     def place(self, visitor: Visitor, job: Job) -> int:
-        """How many other visitors' turns come before this job's. 0 if it need not wait for any."""
+        """This job's place in the queue, counted in visitors. 0 if it waits for nobody else."""
         with self._lock:
-            running = {other.owner for other in self._queue if other.started is not None}
-            waiting = self._waiting()
-            if job not in waiting or visitor in running or len(running) < WORKERS:
+            waiting, served = self._waiting(), set(self._running.values())
+            if job not in waiting or visitor in served or self._has_room(job):
                 return 0
-            ahead = {other.owner for other in waiting[: waiting.index(job)]}
-            return 1 + len(ahead - running - {visitor})
+            ahead = {other.visitors[0] for other in waiting[: waiting.index(job)]}
+            return 1 + len(ahead - served - {visitor})
 
     def _waiting(self) -> list[Job]:
         """Runs that someone asked for go first. Among those, visitors take turns."""
-
-        def order(job: Job) -> tuple[bool, float]:
-            return not any(job.watchers.values()), min(v.served for v, _ in job.watchers)
-
         now = time.monotonic()
-        return sorted((j for j in self._queue if j.started is None and j.due <= now), key=order)
+        due = (job for job in self._queue if job.started is None and job.due <= now)
+        return sorted(due, key=lambda job: (not job.asked, min(v.served for v in job.visitors)))
 
-    def _next(self) -> Job:
+    def _has_room(self, job: Job) -> bool:
+        needs = job.bytes + sum(other.bytes for other in self._running)
+        return len(self._running) < WORKERS and needs <= limits().training_bytes
+
+    def _start(self) -> tuple[Job, Request] | None:
+        """A visitor has one thread at most, so nobody can take the whole server."""
+        for job in filter(self._has_room, self._waiting()):
+            for visitor in set(job.visitors) - set(self._running.values()):
+                job.started = visitor.served = time.monotonic()
+                self._running[job] = visitor
+                return job, self._queue[job]
+        return None
+
+    def _next(self) -> tuple[Job, Request]:
         with self._lock:
-            while True:
-                running = {job.owner for job in self._queue if job.started is not None}
-                for job in self._waiting():
-                    # A visitor has one thread at most, so nobody can take the whole server.
-                    for visitor in {v for v, _ in job.watchers} - running:
-                        job.owner, job.started = visitor, time.monotonic()
-                        visitor.served = job.started
-                        return job
+            while (started := self._start()) is None:
                 self._lock.wait(REST / 10 if self._queue else None)
+            return started
 
     def _work(self) -> None:
         while True:
-            self._train(self._next())
+            self._carry_out(*self._next())
 
-    def _train(self, job: Job) -> None:
-        def report(progress: Progress) -> None:
-            job.progress = progress
-            with self._lock:
-                if job not in self._queue:
-                    raise _Unwanted
-
-        run, error, start = None, None, time.thread_time()
+    def _carry_out(self, job: Job, request: Request) -> None:
+        error = None
         try:
-            run = train(*job.request, report)
+            self._train(job, request)
         except _Unwanted:
-            return
+            pass
         except UserError as refusal:
             error = UserError(refusal.key, **refusal.values)  # without the frames it was raised in
         except Exception:
             logging.getLogger(__name__).exception("Training failed")
             error = UserError("errors.crashed")
         with self._lock:
-            if job in self._queue:
-                self._queue.remove(job)
-            if run is not None:
-                pace = (time.thread_time() - start) / cost.estimate(*job.request).seconds
-                self._pace = self._pace**0.8 * pace**0.2
-                private = job.request.dataset.private
-                for cache in [v.runs for v, _ in job.watchers] if private else [self._runs]:
-                    _store(cache, run)
-            job.run, job.error, job.owner = run, error, None
+            del self._running[job]
+            self._queue.pop(job, None)
             job.watchers.clear()
+            job.error, job.finished = error, True
             self._lock.notify_all()
 
+    def _train(self, job: Job, request: Request) -> None:
+        def report(progress: Progress) -> None:
+            job.progress = progress
+            with self._lock:
+                if not job.watchers:
+                    raise _Unwanted
 
-def _store(cache: LRUCache[RunKey, Run], run: Run) -> None:
-    if run.nbytes <= cache.maxsize:
-        cache[run.key] = run
+        start = time.thread_time()
+        run = train(*request, report)
+        pace = (time.thread_time() - start) / cost.estimate(*request).seconds
+        with self._lock:
+            self._pace = self._pace**0.8 * pace**0.2
+            if request.dataset.private:
+                for visitor in job.visitors:
+                    self.keep(visitor, run)
+            else:
+                self._runs[run.key] = run
+
+
+def _require_room(size: int, cache: LRUCache[RunKey, Run]) -> None:
+    """Runs that are shown together must fit together, or each would push out another."""
+    if size > cache.maxsize:
+        limit = int(cache.maxsize) // MB
+        raise UserError("errors.too_large_to_keep", needs=size // MB + 1, limit=limit)

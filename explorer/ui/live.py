@@ -61,7 +61,11 @@ def _obtain(requests: Sequence[Request]) -> None:
         progress.stop(AUTO)
     seconds = sum(TRAINER.seconds(r) for r in requests if not TRAINER.find(visitor, r))
     if purpose is None and seconds <= AUTOMATIC:
-        TRAINER.want(visitor, purpose := AUTO, requests, asked=False)
+        try:
+            TRAINER.want(visitor, AUTO, requests, asked=False)
+            purpose = AUTO
+        except UserError as refusal:  # the button below still works
+            layout.aside(refusal.say(t))
     error = next((job.error for job in progress.jobs_for(purpose or "") if job.error), None)
     if purpose is not None and error is None:
         session.state().watched.add(purpose)

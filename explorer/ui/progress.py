@@ -14,7 +14,9 @@ AUTO, ASKED, COMPARE = "auto", "asked", "compare"  # why a visitor wants a run
 
 
 def jobs_for(purpose: str) -> list[Job]:
-    return session.state().visitor.jobs.get(purpose, [])
+    """Empty once all have succeeded: their runs are then in the cache, or have to be asked for."""
+    jobs = session.state().visitor.jobs.get(purpose, [])
+    return [] if all(job.finished and not job.error for job in jobs) else jobs
 
 
 def stop(purpose: str) -> None:

@@ -1,0 +1,53 @@
+"""Free what a visitor held once they have gone. Streamlit itself only stops writing to them."""
+
+import asyncio
+import gc
+from typing import cast
+
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from explorer.training.trainer import Trainer, Visitor
+
+LOOKS = 24  # at a tab's connection, within the time for which Streamlit lets it reconnect
+PATIENCE = LOOKS // 4  # looks in a row that find it away, before its training stops
+
+_collecting = False
+
+
+def follow(trainer: Trainer, visitor: Visitor) -> None:
+    """Called once for each tab, from its script."""
+    runtime, context = Runtime.instance(), get_script_run_ctx()
+    assert context is not None
+    session_id, pause = context.session_id, st.get_option("server.disconnectedSessionTTL") / LOOKS
+    loop = cast(asyncio.Future, runtime.stopped).get_loop()  # only its thread may close a session
+
+    def look(away: int) -> None:
+        away = 0 if runtime.is_active_session(session_id) else away + 1
+        if away >= PATIENCE:
+            trainer.stop(visitor)
+        if away < LOOKS - 1:
+            loop.call_later(pause, look, away)
+        else:
+            runtime.close_session(session_id)
+            _collect_later(loop, PATIENCE * pause)
+
+    loop.call_soon_threadsafe(look, 0)
+
+
+def _collect_later(loop: asyncio.AbstractEventLoop, seconds: float) -> None:
+    """One collection serves all who leave until then, since it holds up every page for a moment."""
+    global _collecting
+    if not _collecting:
+        _collecting = True
+        loop.call_later(seconds, _collect)
+
+
+def _collect() -> None:
+    """A session is a reference cycle, and it may have been frozen along with PyTorch's objects."""
+    global _collecting
+    _collecting = False
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

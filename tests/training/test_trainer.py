@@ -1,0 +1,237 @@
+"""The queue, with a training function that finishes or fails when the test says so."""
+
+import gc
+import time
+import weakref
+from dataclasses import replace
+from queue import Empty, Queue
+
+import pytest
+
+from explorer import limits
+from explorer.data import load
+from explorer.models import MODELS
+from explorer.settings import DataSettings, ModelSettings, TrainSettings
+from explorer.text import UserError
+from explorer.training import cost, loop, trainer
+from explorer.training.trainer import Request, Trainer, Visitor
+
+DATA = load(DataSettings(fields=3, rows=400))
+MINE = replace(DATA, private=True)
+
+
+def request(seed, data=DATA):
+    return Request(data, ModelSettings(), TrainSettings(seed=seed, seeds=1, steps=10))
+
+
+RUN = loop.train(*request(0))
+
+
+def until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.005)
+    pytest.fail("It never happened.")
+
+
+class Host(Trainer):
+    """A run is known by its seed."""
+
+    def __init__(self):
+        super().__init__()
+        self.starts, self.endings, self.active = Queue(), {}, set()
+
+    def train(self, dataset, model, settings, report):
+        self.active.add(settings.seed)
+        self.starts.put(settings.seed)
+        try:
+            while settings.seed not in self.endings:
+                report(loop.Progress(0.5, RUN.curves))
+                time.sleep(0.002)
+        finally:
+            self.active.discard(settings.seed)
+        if error := self.endings[settings.seed]:
+            raise error
+        return replace(RUN, key=Request(dataset, model, settings).key)
+
+    def ask(self, visitor, *seeds, data=DATA, asked=True, purpose="view"):
+        return self.want(visitor, purpose, [request(seed, data) for seed in seeds], asked)
+
+    def started(self):
+        return self.starts.get(timeout=30)
+
+    def starts_nothing(self):
+        with pytest.raises(Empty):
+            self.starts.get(timeout=0.1)
+
+    def end(self, *jobs, error=None):
+        self.endings |= {job.key.train.seed: error for job in jobs}
+        until(lambda: all(job.finished for job in jobs))
+
+    def occupy(self):
+        """Two other visitors take both threads."""
+        jobs = [self.ask(Visitor(), seed)[0] for seed in (901, 902)]
+        assert {self.started(), self.started()} == {901, 902}
+        return jobs
+
+
+@pytest.fixture
+def hosting(monkeypatch):
+    hosts = []
+
+    def start(**changes):
+        monkeypatch.delenv(limits.VARIABLE, raising=False)
+        monkeypatch.setattr(limits, "SHARED", replace(limits.SHARED, **changes))
+        monkeypatch.setattr(trainer, "REST", 0.0001)
+        hosts.append(Host())
+        monkeypatch.setattr(trainer, "train", hosts[-1].train)
+        return hosts[-1]
+
+    yield start
+    for host in hosts:
+        host.endings |= dict.fromkeys(range(1000))
+        until(lambda host=host: not host._queue)
+
+
+def test_a_real_run_is_trained_and_one_seed_is_found_within_five():
+    host, visitor, one = Trainer(), Visitor(), request(0)
+    five = one._replace(train=replace(one.train, seeds=5))
+    [job] = host.want(visitor, "view", [five], asked=True)
+    until(lambda: job.finished)
+    assert host.find(visitor, one).test_auc == pytest.approx(RUN.test_auc, abs=1e-5)
+
+
+def test_visitors_share_one_computation_which_outlives_the_first_of_them(hosting):
+    host, first, second = hosting(), Visitor(), Visitor()
+    [job] = host.ask(first, 1)
+    assert host.started() == 1
+    assert host.ask(second, 1) == [job]
+    host.stop(first)
+    host.starts_nothing()
+    host.end(job)
+    assert host.find(Visitor(), request(1)) is not None
+    assert host.ask(Visitor(), 1)[0].finished
+
+
+def test_a_private_run_is_never_shared_even_on_the_same_rows(hosting):
+    host, owner, other = hosting(), Visitor(), Visitor()
+    [job] = host.ask(owner, 1, data=MINE)
+    assert host.ask(owner, 1, data=MINE) == [job]
+    assert host.ask(other, 1, data=MINE) != [job]
+    assert host.ask(other, 1) != [job]
+    host.stop(other)
+    until(lambda: list(host._running) == [job])
+    host.end(job)
+    assert host.find(owner, request(1, MINE)) is not None
+    assert host.find(other, request(1, MINE)) is host.find(other, request(1)) is None
+
+
+def test_asked_goes_before_automatic_and_visitors_take_turns(hosting):
+    host, idle, greedy, modest = hosting(), Visitor(), Visitor(), Visitor()
+    last, _ = host.occupy()
+    jobs = [*host.ask(idle, 1, asked=False), *host.ask(greedy, 2, 3), *host.ask(modest, 4)]
+    time.sleep(0.01)
+    places = [host.place(greedy, jobs[1]), host.place(modest, jobs[3]), host.place(idle, jobs[0])]
+    assert places == [1, 2, 3]
+    for seed in (2, 4, 3, 1):
+        host.end(last)
+        assert host.started() == seed
+        last = jobs[seed - 1]
+    assert host.place(idle, last) == 0
+
+
+def test_one_visitor_never_takes_both_threads(hosting):
+    host, visitor = hosting(), Visitor()
+    _, second = host.ask(visitor, 1, 2)
+    assert host.started() == 1
+    host.starts_nothing()
+    assert host.place(visitor, second) == 0
+
+
+def test_a_newer_change_stops_the_older_run(hosting):
+    host, visitor = hosting(), Visitor()
+    host.ask(visitor, 1, asked=False)
+    assert host.started() == 1
+    host.ask(visitor, 2, asked=False)
+    assert host.started() == 2
+    assert host.active == {2}
+    host.stop(visitor)
+    until(lambda: not host.active)
+    assert host.find(visitor, request(1)) is host.find(visitor, request(2)) is None
+
+
+def test_a_crash_gives_a_plain_message_and_the_next_run_works(hosting):
+    host, visitor = hosting(), Visitor()
+    for _ in range(trainer.WORKERS + 1):
+        [job] = host.ask(visitor, 1)
+        host.end(job, error=MemoryError("/a/secret/path"))
+        assert job.error.key == "errors.crashed"
+        assert "secret" not in str(job.error)
+    host.endings.clear()
+    host.end(*host.ask(visitor, 1))
+    assert host.find(visitor, request(1)) is not None
+
+
+def test_two_large_runs_do_not_train_at_once(hosting):
+    host, late = hosting(training_bytes=cost.estimate(*request(1)).bytes * 3 // 2), Visitor()
+    [first], [second] = host.ask(Visitor(), 1), host.ask(late, 2)
+    assert host.started() == 1
+    host.starts_nothing()
+    assert host.place(late, second) == 1
+    host.end(first)
+    assert host.started() == 2
+
+
+def test_a_visitors_share_covers_all_purposes_and_a_refusal_loses_nothing(hosting):
+    host, visitor = hosting(queued_runs=3), Visitor()
+    host.ask(visitor, 1, 2, purpose="compare")
+    [kept] = host.ask(visitor, 3)
+    with pytest.raises(UserError, match="Too many runs"):
+        host.ask(visitor, 4, 5)
+    assert visitor.jobs["view"] == [kept]
+    assert kept.watchers
+
+
+@pytest.mark.parametrize("limit", [{"queue_length": 2}, {"queue_bytes": 2 * DATA.nbytes}])
+def test_the_queue_is_bounded_and_automatic_runs_give_way(hosting, limit):
+    host = hosting(**limit)
+
+    def ask(seed, asked):
+        return host.ask(Visitor(), seed, data=replace(DATA), asked=asked)
+
+    ask(1, False), ask(2, False)
+    with pytest.raises(UserError, match="too busy"):
+        ask(3, False)
+    joined, _ = ask(4, True), ask(5, True)
+    with pytest.raises(UserError, match="Too many runs"):
+        ask(6, True)
+    assert ask(4, True) == joined  # it costs nothing more
+
+
+def test_nothing_but_the_cache_holds_a_run_and_nothing_holds_its_data(hosting):
+    host, visitor, data = hosting(cache_bytes=RUN.nbytes * 5 // 2), Visitor(), replace(DATA)
+    host.end(*host.ask(visitor, 1, data=data))
+    gone = weakref.ref(host.find(visitor, request(1))), weakref.ref(data)
+    del data
+    for seed in (2, 3):
+        host.end(*host.ask(Visitor(), seed))
+    gc.collect()
+    assert [reference() for reference in gone] == [None, None]
+    assert host.find(visitor, request(2)) is not None
+    with pytest.raises(UserError, match="this server keeps"):
+        host.ask(visitor, 4, 5, 6)
+
+
+def test_private_runs_are_bounded_in_total_and_whoever_holds_most_makes_room(hosting):
+    host = hosting(all_private_bytes=4 * RUN.nbytes)
+    small, large, new = Visitor(), Visitor(), Visitor()
+    for seed, visitor in enumerate([small, large, large, large, new]):
+        host.keep(visitor, replace(RUN, key=request(seed).key))
+    assert [len(visitor.runs) for visitor in (small, large, new)] == [1, 2, 1]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_run_is_no_larger_than_the_room_made_for_it(model):
+    wanted = DATA, ModelSettings(model=model), TrainSettings(seeds=3, steps=60)
+    assert loop.train(*wanted).nbytes <= cost.kept_bytes(*wanted)
