@@ -88,8 +88,9 @@ class ViewSettings:
 
     lang: str | None = setting(None, Choice(*LANGUAGES))  # None: the browser's
     preset: str = setting("classroom", Choice(*PRESETS))
-    row: int = setting(0, Whole(0, 999_999))  # the impression: a row of the test part,
-    change: tuple[tuple[int, int], ...] = setting(  # with these (field, id) written over it
+    # The impression is a test row. In the default world, row 33's first pair has a strong effect.
+    row: int = setting(33, Whole(0, 999_999))
+    change: tuple[tuple[int, int], ...] = setting(  # (field, id) written over the impression
         (), ListOf(Record(_FIELD, Whole(0, 32_767)), 0, MOST_FIELDS)
     )
     pair: tuple[int, int] = setting((0, 1), _PAIR)

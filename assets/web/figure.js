@@ -38,6 +38,17 @@ class View {
       this.pause();
       this.seek(Number(this.scrub.value));
     };
+    // A clicker's keys. In a number or a drop-down, only Page Up and Page Down are ours.
+    const press = (event) => {
+      if (!root.isConnected) return removeEventListener("keydown", press, true);
+      const action = this.data.keys[event.key];
+      const typing = event.composedPath()[0].matches?.("input, select");
+      if (!action || event.altKey || event.metaKey || (typing && !event.key.startsWith("Page"))) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.send("act", action);
+    };
+    addEventListener("keydown", press, true);
     for (const button of this.saves) button.onclick = () => this.send("save", button.value);
   }
 
@@ -46,6 +57,7 @@ class View {
     this.data = data;
     if (changed) this.draw();
     Object.assign(this.root.dataset, { name: data.name, untrained: data.untrained });
+    this.picture.classList.toggle("still", data.still);
     this.root.lang = data.lang;
     this.picture.ariaLabel = this.summary.textContent = data.summary;
     this.tools.hidden = !data.tools;

@@ -8,6 +8,7 @@ import torch
 
 from explorer.models.bilinear import Bilinear
 from explorer.models.layers import Draw
+from explorer.models.tensor_layer import TensorLayer
 
 
 class Sum(NamedTuple):
@@ -30,6 +31,16 @@ class Sum(NamedTuple):
         """e_i W and p_ij."""
         layer = Bilinear(2, len(self.left), "all", Draw([0])).requires_grad_(False)
         layer.weight.copy_(torch.tensor(self.matrix))
-        e = torch.tensor(np.stack([self.left, self.right]), dtype=torch.float32)
-        trace = layer.trace(e[None, :, :, None])
+        trace = layer.trace(self._embeddings)
         return trace.projected.flatten().numpy(), trace.pairs.flatten().numpy()
+
+    def products(self) -> tuple[np.ndarray, np.ndarray]:
+        """e_i e_jᵀ, and (e_i e_jᵀ) ⊙ W: the terms of one TFNet slice."""
+        layer = TensorLayer(2, len(self.left), 1, Draw([0])).requires_grad_(False)
+        layer.slices.copy_(torch.tensor(self.matrix))
+        opened = layer.open_pair(self._embeddings, layer.trace(self._embeddings), 0)
+        return opened.outer[0, ..., 0].numpy(), opened.terms[0, 0, ..., 0].numpy()
+
+    @property
+    def _embeddings(self) -> torch.Tensor:
+        return torch.tensor(np.stack([self.left, self.right]), dtype=torch.float32)[None, ..., None]

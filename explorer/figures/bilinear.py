@@ -20,28 +20,28 @@ def letter(matrix: int, count: int) -> str:
     return LETTERS[matrix] if count <= len(LETTERS) else str(matrix + 1)
 
 
-def sharing(scene: Scene, opened: bool = True) -> Figure:
+def sharing(scene: Scene, opened: bool = True, marked: bool = True) -> Figure:
     counts = {mode: f"{matrix_owners(mode, scene.count)[1]:,}" for mode in SHARING}
     summary = scene.t("bilinear.summary", q=len(scene.pairs), **counts)
-    cards = [_card(scene, mode) for mode in SHARING]
+    cards = [
+        _card(scene, mode, marked and mode == scene.settings.model.sharing) for mode in SHARING
+    ]
     return scene.figure("sharing", summary, cards, *([bilinear_band(scene)] if opened else []))
 
 
-def _card(scene: Scene, mode: str) -> Panel:
-    t, panel, model = scene.t, Panel(WIDTH / 3, 356), scene.settings.model
-    chosen, title = mode == model.sharing, t(f"bilinear.mode.{mode}")
+def _card(scene: Scene, mode: str, chosen: bool) -> Panel:
+    t, panel = scene.t, Panel(WIDTH / 3, 356)
+    title, cost = t(f"bilinear.mode.{mode}"), scene.formula(Bilinear.formula(mode))
     panel.card(chosen)
     with panel.clickable(action(sharing=mode), title):
         panel.text(16, 24, title, 18, PURPLE if chosen else INK, bold=True)
-    cost = scene.formula(Bilinear.formula(mode))
-    panel.text(panel.width - 16, 54, cost.text, 16, MUTED, anchor="end")
-    panel.text(panel.width - 16, 74, cost.filled, 16, MUTED, anchor="end")
-    panel.text(panel.width - 16, 24, f"{cost.value:,}", 18, anchor="end", bold=True, name=mode)
-    panel.text(panel.width - 16, 94, t("bilinear.weights"), fill=MUTED, anchor="end")
+    right, weights = panel.width - 16, t("bilinear.weights", count=cost.value)
+    panel.text(right, 24, weights, 16, anchor="end", bold=True, name=mode)
+    panel.text(right, 47, f"{cost.text} = {cost.filled}", 16, MUTED, anchor="end")
 
     owners, count = matrix_owners(mode, scene.count)
     owner = dict(zip(scene.pairs, owners.tolist(), strict=True))
-    triangle = Triangle(panel, scene.names, 84, 76, 224, largest=56)
+    triangle = Triangle(panel, scene.names, 76, 80, 217, largest=56)
     pitch = triangle.pitch
     lettered = width_of(letter(count - 1, count), 14) + 3 <= pitch and pitch >= 17
     for _, (i, j), x, y in triangle.cells():
@@ -54,7 +54,8 @@ def _card(scene: Scene, mode: str) -> Panel:
             size = [pitch + 0.4 if join else pitch - 1.2 for join in joined]
             panel.rect(x, y, size[0], size[1], theme.pastel(owner[i, j], 0.72))
     triangle.label()
-    triangle.mark(scene.pair)
+    if chosen:
+        triangle.mark(scene.pair)
     panel.record(title, owners.numpy() + 1, scene.names.pairs)
     note = t(f"bilinear.rule.{mode}", field=scene.names.field(scene.count - 1))
     panel.paragraph(16, 319, panel.width - 30, note)
@@ -85,14 +86,12 @@ def matrices(scene: Scene) -> Figure:
         name = _short_name(scene, matrix, pair) if count > 1 else matrix_name(scene, scene.pair)
         label = f"{letter(matrix, count)}  {name}"
         panel.text(centre, y - 11, label, anchor="middle", room=wide - 4)
-        with panel.clickable(pair and action(pair=pair), label, focus=False):
-            panel.cells(x, y, weights[:, matrix], scale, side / model.dim, name=label)
         if pair is None:
-            panel.rect(
-                x, y, side, side, theme.WHITE, opacity="0.85", stroke=MUTED, stroke_dasharray="4 3"
-            )
-            panel.rect(x + 1, y + side / 2 - 12, side - 2, 24, theme.WHITE)
-            panel.text(centre, y + side / 2, t("bilinear.unused"), anchor="middle", bold=True)
+            panel.rect(x, y, side, side, theme.TINT, stroke=MUTED, stroke_dasharray="4 3")
+            panel.text(centre, y + side / 2, t("bilinear.unused"), fill=MUTED, anchor="middle")
+            continue
+        with panel.clickable(action(pair=pair), label, focus=False):
+            panel.cells(x, y, weights[:, matrix], scale, side / model.dim, name=label)
         if matrix == chosen and count > 1:
             panel.outline(x - 2, y - 2, side + 3, side + 3)
     panel.legend(2, 329, 120, scale)

@@ -26,7 +26,11 @@ def learned(scene: Scene) -> Sum:
 
 
 def calculator(
-    t: Text, numbers: tuple[float, ...], from_model: Sum | None, note: str = ""
+    t: Text,
+    numbers: tuple[float, ...],
+    from_model: Sum | None,
+    note: str = "",
+    editable: bool = True,
 ) -> Figure:
     now = Sum.of(numbers)
     d, (projected, p) = len(now.left), now.work()
@@ -52,7 +56,7 @@ def calculator(
         """`first` is its place among the typed numbers; a result has none."""
         grid = np.atleast_2d(values)
         left, top = x + (204 - cell * d) / 2, y - cell * len(grid) / 2
-        panel.text(x + 102, top - 15, name, 19, anchor="middle", maths=True)
+        panel.text(x + 102, top - 18, name, 19, anchor="middle", maths=True)
         panel.record(name, grid)
         for (r, c), value in np.ndenumerate(grid):
             box = left + c * cell, top + r * cell, cell - 3, cell - 3
@@ -64,7 +68,7 @@ def calculator(
             panel.text(
                 *at, text, max(14, size), anchor="middle", bold=first is None, room=cell, name=name
             )
-            if first is not None:
+            if first is not None and editable:
                 typed = [KIND["typed"].item.write(n) for n in numbers]
                 typed[first + r * d + c] = "#"
                 panel.entry(box, f"{name} {r + 1},{c + 1}", value, {"typed": ",".join(typed)})
@@ -73,10 +77,10 @@ def calculator(
     block(left, 6, MIDDLE, now.left, "e_i", 0)
     left.text(228, MIDDLE, "×", 26, MUTED, anchor="middle")
     block(left, 250, MIDDLE, now.matrix, "W", 2 * d)
-    right.text(12, 70, "=", 26, MUTED, anchor="middle")
-    block(right, 34, 70, projected, "e_i W", None)
-    right.text(12, 196, "⊙", 26, MUTED, anchor="middle")
-    block(right, 34, 196, now.right, "e_j", d)
+    right.text(12, 66, "=", 26, MUTED, anchor="middle")
+    block(right, 34, 66, projected, "e_i W", None)
+    right.text(12, 202, "⊙", 26, MUTED, anchor="middle")
+    block(right, 34, 202, now.right, "e_j", d)
     right.add(
         "path", d="M248 36q12 0 12 12v78l12 12-12 12v70q0 12-12 12", fill="none", stroke=MUTED
     )
@@ -91,7 +95,7 @@ def calculator(
     total = t("calculator.total_fm" if identity else "calculator.total", total=_written(p.sum()))
     working.text(18, 26 + 26 * d, total, 16, MUTED, room=WIDTH - 30)
     summary = t("calculator.summary", p=", ".join(_written(value) for value in p))
-    return Figure("calculator", summary, [[bar], [left, right], Band([working])])
+    return Figure("calculator", summary, [*[[bar]] * editable, [left, right], Band([working])])
 
 
 def _factor(value: float) -> str:

@@ -150,7 +150,7 @@ class Panel:
         height = height or width
         _, rows, columns = values.shape
         index = scale.index(values)
-        numbered = width >= NUMBER_FITS and height >= 17
+        numbered = width >= NUMBER_FITS and height >= 16
         self.parts.append(f'<g data-name="{plain(name)}">' if name else "<g>")
         if not numbered and (rows * columns > MOST_RECTS or min(width, height) < 6):
             frames = zip(index, np.isnan(values), strict=True)

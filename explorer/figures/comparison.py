@@ -1,6 +1,5 @@
 """A line-up's curves, its standings and its verdict."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +14,8 @@ from explorer.figures.theme import INK, MUTED, Look, number
 from explorer.text import Text
 from explorer.training.metrics import ceiling
 
-HEIGHT = 420
+HEIGHT = 460
+HOPELESS = 0.5  # a margin wider than any gap between two models: there are too few seeds
 DASHES = (None, "7 4", "2 4", "10 4 2 4")  # for entries that share a colour
 
 
@@ -39,9 +39,7 @@ def verdict(t: Text, c: Comparison, pair: tuple[int, int] | None = None) -> str:
         )
     a, b = order[:2]
     gap, margin, decided = c.verdicts[a, b]
-    key = (
-        "train.one_seed" if math.isinf(margin) else "train.beats" if decided else "train.too_close"
-    )
+    key = "train.one_seed" if margin > HOPELESS else "train.beats" if decided else "train.too_close"
     return t(key, a=names[a], b=names[b], gap=number(gap, 4), margin=number(margin, 4))
 
 
@@ -115,7 +113,7 @@ def _standings(t: Text, c: Comparison, height: float) -> Panel:
         )
         panel.record(t("train.test_auc"), run.test_auc[None], [names[n]])
         panel.record(t("train.parameters"), c.parameters(n), [names[n]])
-        if rank and c.verdicts and not math.isinf((v := c.verdicts[order[0], n]).margin):
+        if rank and c.verdicts and (v := c.verdicts[order[0], n]).margin <= HOPELESS:
             key = "train.behind" if v.decided else "train.level"
             said = t(key, gap=number(v.difference, 4), margin=number(v.margin, 4))
             panel.text(56, lower, said, fill=INK if v.decided else MUTED, room=416)

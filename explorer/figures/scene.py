@@ -77,7 +77,11 @@ class Scene:
 
     @cached_property
     def trace(self) -> Any:
-        return self.model.trace(as_input(self.x[:, None]))
+        return self.look_at(self.x[:, None])
+
+    def look_at(self, x: np.ndarray) -> Any:
+        """The trace of other impressions, [field, row]."""
+        return self.model.trace(as_input(x))
 
     @property
     def probability(self) -> float:

@@ -12,7 +12,7 @@ from explorer.figures.theme import INK, MUTED, number
 from explorer.figures.triangle import Triangle
 
 
-def slices(scene: Scene, opened: bool = True) -> Figure:
+def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
     """Each slice, with what it says of the chosen pair."""
     t, tensor, model = scene.t, scene.trace.tensor, scene.settings.model
     weights, place = scene.model.tensor.slices.numpy(), scene.pairs[scene.pair]
@@ -27,7 +27,7 @@ def slices(scene: Scene, opened: bool = True) -> Figure:
 
     key, panel = Panel(200, 356), Panel(WIDTH - 200, 356)
     symbols = ["e_iᵀ T₂[k] e_j", t("tfnet.times_gate"), "= s_ij[k]"]
-    for line in range(lines):
+    for line in range(lines if scored else 0):
         for n, symbol in enumerate(symbols):
             y = line * high + top + side + 3 + (n + 0.5) * step
             key.text(188, y, symbol, min(size, 16), MUTED, anchor="end", maths=True)
@@ -42,7 +42,8 @@ def slices(scene: Scene, opened: bool = True) -> Figure:
             panel.cells(x, y, weights[:, k], scale, side / model.dim, name=name)
         if k == scene.settings.view.slice and opened:
             panel.outline(x - 2, y - 2, side + 3, side + 3)
-        for n, (values, ink) in enumerate(((ungated, INK), (gate, theme.PURPLE), (score, INK))):
+        numbers = [(ungated, INK), (gate, theme.PURPLE), (score, INK)] if scored else []
+        for n, (values, ink) in enumerate(numbers):
             at = centre, y + side + 3 + (n + 0.5) * step
             panel.text(*at, each(values[:, k]), size, ink, anchor="middle", bold=n == 2)
     for name, values in (("e_iᵀ T₂ e_j", ungated), ("g_a", gate), ("s_ij", score)):
@@ -71,7 +72,7 @@ def _per_pair(scene: Scene) -> Panel:
     top, high, wide = 60, min(36, 448 / q), min(48, 176 / m)
     chosen = scene.pairs[scene.pair]
     blocks = (
-        (170, adaptive, theme.gated(adaptive), "adaptive", "g_a"),
+        (170, adaptive, theme.gated(adaptive, least=min(1, 2 / m)), "adaptive", "g_a"),
         (366, scores, theme.signed(scores), "scores", "S"),
     )
     for x, values, scale, key, symbol in blocks:

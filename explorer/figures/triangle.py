@@ -64,11 +64,11 @@ class Triangle:
         fields, pitch = self.names.fields, self.pitch
         for k in spaced(self.count - 1, pitch):
             x, y = self.corner((k, k + 1))
-            end, room = self.x - 5, (right or self.panel.width - 8) - x - 2
+            end, room = self.x - 5, (right or self.panel.width - 4) - x - 3
             middle = y + pitch / 2
             self.panel.text(end, middle, fields[k + 1], fill=MUTED, anchor="end", room=end - left)
             if room > 30:
-                self.panel.text(x + 2, y - 10, fields[k], fill=MUTED, room=room)
+                self.panel.text(x + 3, y - 10, fields[k], fill=MUTED, room=room)
 
     def mark(self, pair: Pair) -> None:
         x, y = self.corner(pair)

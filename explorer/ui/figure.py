@@ -2,12 +2,13 @@
 
 import json
 import secrets
+from collections.abc import Mapping
 from functools import cache
 
 import streamlit as st
 
 from explorer.export.sheets import to_csv
-from explorer.figures.canvas import Figure
+from explorer.figures.canvas import Action, Figure
 from explorer.paths import ASSETS
 from explorer.ui import session
 
@@ -22,8 +23,13 @@ _component = st.components.v2.component(
 )
 
 
-def show(figure: Figure, key: str = "figure", tools: bool = True) -> None:
-    """`tools` adds the line under it: the replay, the summary and the downloads."""
+def show(
+    figure: Figure,
+    key: str = "figure",
+    tools: bool = True,  # the line under it: the replay, the summary and the downloads
+    keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
+    still: bool = False,  # it answers no click
+) -> None:
     t = session.text()
 
     def act() -> None:
@@ -33,7 +39,9 @@ def show(figure: Figure, key: str = "figure", tools: bool = True) -> None:
         st.session_state[f"save-{key}"] = st.session_state[key]["save"]
 
     data = {
-        "html": figure.html(),
+        "html": figure.html(controls=not still),
+        "keys": keys or {},
+        "still": still,
         "name": figure.name,
         "summary": figure.summary,
         "untrained": bool(figure.caveat),

@@ -8,7 +8,7 @@ from explorer.figures.lettering import plain
 from explorer.figures.names import model_name
 from explorer.models.counts import total
 from explorer.text import LANGUAGES, Text
-from explorer.ui import progress, session, widgets
+from explorer.ui import progress, session, share, widgets
 
 
 def language_switch() -> None:
@@ -40,7 +40,9 @@ def controls() -> DeltaGenerator:
             with more:
                 _more()
         place = st.container(key="foot")
-        language_switch()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            language_switch()
+            share.qr_button({k: v for k, v in session.query().items() if k != "lang"})
     return place
 
 
