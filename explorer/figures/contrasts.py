@@ -1,4 +1,4 @@
-"""Two things side by side, for the lecture. The second can be held back until the room has voted."""
+"""Two things side by side, for the lecture. One can be held back until the room has voted."""
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def outer_product(scene: Scene, shown: bool) -> Figure:
             else:
                 panel.rect(*box, theme.WHITE, opacity="0.7")
         side.text(20, 250, f"⟨e_i, e_j⟩ = {number(dot)}", 30, bold=True, maths=True)
-        side.paragraph(20, 292, 340, t("lecture.diagonal"), 20)
+        side.paragraph(20, 292, 340, t("lecture.outlined"), 20)
     return Figure("outer-product", t("lecture.products", count=outer.size), [[panel, side]])
 
 
