@@ -1,4 +1,4 @@
-"""How much one visitor may ask for. CTR_EXPLORER_HOST=own raises the limits of a shared host."""
+"""How much visitors may ask for. CTR_EXPLORER_HOST=own raises the limits of a shared host."""
 
 import os
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ VARIABLE = "CTR_EXPLORER_HOST"
 @dataclass(frozen=True)
 class Limits:
     upload_bytes: int  # of a file, and of what a compressed file unpacks to
+    all_upload_bytes: int  # no file is taken while other visitors' tables hold this much
     upload_rows: int
     upload_columns: int
     run_bytes: int  # the estimated peak while one run trains
@@ -25,6 +26,7 @@ class Limits:
 
 SHARED = Limits(
     upload_bytes=10 * MB,
+    all_upload_bytes=48 * MB,
     upload_rows=100_000,
     upload_columns=200,
     run_bytes=80 * MB,
@@ -39,6 +41,7 @@ SHARED = Limits(
 )
 OWN = Limits(
     upload_bytes=500 * MB,
+    all_upload_bytes=4_000 * MB,
     upload_rows=5_000_000,
     upload_columns=1_000,
     run_bytes=4_000 * MB,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from threading import Lock
+from threading import Condition
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
@@ -52,6 +52,6 @@ SOURCES = {
 }
 
 
-@cached(LRUCache(24 * MB, getsizeof=lambda dataset: dataset.nbytes), lock=Lock())
+@cached(LRUCache(24 * MB, getsizeof=lambda dataset: dataset.nbytes), condition=Condition())
 def load(settings: DataSettings) -> Dataset:
     return SOURCES[settings.data].load(settings)

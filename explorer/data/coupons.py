@@ -87,6 +87,6 @@ def _retrieve(address: str, folder: str) -> bytes:
     except (zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise UserError("coupons.error.changed") from error
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
-        raise UserError("coupons.error.cache", folder=folder) from error
+        raise UserError("coupons.error.cache") from error
     except OSError as error:  # every error of the HTTP library is one
         raise UserError("coupons.error.offline") from error

@@ -51,6 +51,7 @@ class Visitor:
 @dataclass(eq=False)
 class Job:
     key: RunKey
+    private: bool = False
     seconds: float = 0.0  # the estimate
     bytes: int = 0  # likewise
     due: float = 0.0  # it starts no sooner
@@ -156,11 +157,12 @@ class Trainer:
     def _job(self, visitor: Visitor, request: Request, due: float) -> Job:
         """Visitors who want the same run share one job, unless it is on a private table."""
         key, private = request.key, request.dataset.private
-        for job, other in self._queue.items():
-            same = job.key == key and other.dataset.private == private
-            if same and (not private or visitor in job.visitors):
+        for job in self._queue:
+            if (job.key, job.private) == (key, private) and (
+                not private or visitor in job.visitors
+            ):
                 return job
-        return Job(key, self.seconds(request), cost.estimate(*request).bytes, due)
+        return Job(key, private, self.seconds(request), cost.estimate(*request).bytes, due)
 
     def _admit(self, watcher: tuple[Visitor, str], new: dict[Job, Request], asked: bool) -> None:
         """Automatic runs never take the room of a run that someone asks for."""
@@ -177,6 +179,11 @@ class Trainer:
         with self._lock:
             for purpose in list(visitor.jobs):
                 self.want(visitor, purpose, [], asked=False)
+
+    def leave(self, visitor: Visitor) -> None:
+        with self._lock:
+            self.stop(visitor)
+            visitor.runs.clear()
 
     def place(self, visitor: Visitor, job: Job) -> int:
         """This job's place in the queue, counted in visitors. 0 if it waits for nobody else."""
@@ -246,7 +253,7 @@ class Trainer:
         pace = (time.thread_time() - start) / cost.estimate(*request).seconds
         with self._lock:
             self._pace = self._pace**0.8 * pace**0.2
-            if request.dataset.private:
+            if job.private:
                 for visitor in job.visitors:
                     self.keep(visitor, run)
             else:

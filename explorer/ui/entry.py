@@ -58,6 +58,7 @@ def _styles() -> str:
 
 @cache
 def _load() -> None:
+    st.set_option("client.showErrorDetails", "none")  # Community Cloud overrides config.toml's
     importlib.import_module("explorer.ui.router")
     gc.freeze()  # PyTorch's objects never die, so the collector need not walk them again
 

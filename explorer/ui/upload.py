@@ -43,15 +43,17 @@ def uploader(kind: str) -> None:
 
 def _receive(file: UploadedFile, upload: Upload) -> None:
     upload.pending = upload.refusal = None
-    if file.name.lower().endswith(".safetensors"):
-        try:
+    try:
+        upload.require_room()
+        if file.name.lower().endswith(".safetensors"):
             with ONE_AT_A_TIME:
+                upload.require_room()
                 saved = open_run(file.getvalue())
             _use_run(saved)
-        except UserError as error:
-            upload.refusal = UserError(error.key, **error.values)  # without its frames
-    else:
-        upload.pending = Attempt.of(file.name, file.getvalue())
+        else:
+            upload.pending = Attempt.of(file.name, file.getvalue())
+    except UserError as error:
+        upload.refusal = UserError(error.key, **error.values)  # without its frames
     upload.turn += 1
     context: Any = get_script_run_ctx()  # Streamlit would hold the bytes until the tab closes
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
@@ -63,7 +65,7 @@ def read_pending() -> None:
     if (attempt := upload.pending) is None or attempt.problem is not None:
         return
     with st.spinner(session.text()("data.reading"), show_time=True):
-        attempt.read()
+        attempt.read(upload)
     if attempt.prepared is not None:
         before, dataset = upload.loaded, attempt.prepared.dataset
         fields = len(attempt.choices.fields) or FIRST_FIELDS
@@ -99,7 +101,7 @@ def _own(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
     for key in ("first_fields", "comparison"):  # both hold the data that goes
         st.session_state.pop(key, None)
     for purpose, jobs in list(state.visitor.jobs.items()):
-        if any(job.request.dataset.private for job in jobs):
+        if any(job.private for job in jobs):
             TRAINER.want(state.visitor, purpose, [], asked=False)
     state.upload.loaded, state.own_data = loaded, dataset
 

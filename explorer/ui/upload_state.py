@@ -4,14 +4,18 @@ import zlib
 from dataclasses import dataclass, replace
 from threading import Lock
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
+from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved
+from explorer.limits import limits
 from explorer.text import UserError
 
 if TYPE_CHECKING:  # the reader loads pandas, so it is imported once a file has arrived
     from explorer.data.table import Choices, Prepared, Report, Table
 
 ONE_AT_A_TIME = Lock()  # reading takes several times a file's size in memory
+VALUE_BYTES = 200  # a field's value as a Python string, with its place in the lookups
 
 
 @dataclass(eq=False)
@@ -36,6 +40,11 @@ class Attempt:
     def done(self) -> bool:
         return self.prepared is not None or self.problem is not None
 
+    @property
+    def nbytes(self) -> int:
+        prepared = _held(self.prepared.dataset) if self.prepared else 0
+        return len(self.packed) + (self.table.nbytes if self.table else 0) + prepared
+
     def changed(self, **values: Any) -> "Attempt":
         """The next attempt. It keeps the table, and the choices that still mean something."""
         from explorer.data.table import READING, Choices
@@ -49,11 +58,13 @@ class Attempt:
             values = {"split_by": ()} | values
         return Attempt(self.name, self.packed, replace(self.choices, **values), self.table)
 
-    def read(self) -> None:
+    def read(self, owner: "Upload") -> None:
         with ONE_AT_A_TIME:
             if self.done:  # by a rerun that was cut short
                 return
             try:
+                if self.table is None:
+                    owner.require_room()
                 self._read()
             except UserError as error:
                 # The frames of an error would keep the whole file alive.
@@ -80,9 +91,30 @@ class Attempt:
         self.prepared = built
 
 
-@dataclass
+def _held(dataset: Dataset) -> int:
+    return dataset.nbytes + VALUE_BYTES * sum(dataset.sizes)
+
+
+@dataclass(eq=False)
 class Upload:
     loaded: Attempt | Saved | None = None  # what every page works on
     pending: Attempt | None = None  # waiting to be read, or for an answer, or of no use
-    refusal: UserError | None = None  # of the last saved run
+    refusal: UserError | None = None  # of the last file
     turn: int = 0  # a new number gives new, empty uploaders
+
+    @property
+    def nbytes(self) -> int:
+        both = filter(None, (self.loaded, self.pending))
+        return sum(one.nbytes if isinstance(one, Attempt) else _held(one.dataset) for one in both)
+
+    def require_room(self) -> None:
+        """For one more file, beside what all other visitors have brought."""
+        with _counting:
+            _uploads.add(self)
+            others = sum(other.nbytes for other in _uploads if other is not self)
+        if others >= limits().all_upload_bytes:
+            raise UserError("errors.no_room")
+
+
+_uploads: WeakSet[Upload] = WeakSet()
+_counting = Lock()
