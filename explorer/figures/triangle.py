@@ -49,13 +49,17 @@ class Triangle:
             with self.panel.clickable(action(pair=(i, j)), label, focus=False):
                 yield place, (i, j), *self.corner((i, j))
 
-    def heat(self, values: np.ndarray, scale: Scale, name: str) -> None:
+    def paint(self, values: np.ndarray, scale: Scale, name: str) -> None:
         """Colour each pair by values [frame, pair]."""
         grid = np.full((len(values), self.count - 1, self.count - 1), np.nan)
         i, j = np.triu_indices(self.count, 1)
         grid[:, j - 1, i] = values
         labels = self.names.fields[1:], self.names.fields[:-1]
         self.panel.cells(self.x, self.y, grid, scale, self.pitch, name=name, labels=labels)
+
+    def heat(self, values: np.ndarray, scale: Scale, name: str) -> None:
+        """Paint, and let a click open a pair."""
+        self.paint(values, scale, name)
         for _, _, x, y in self.cells():
             self.panel.rect(x, y, self.pitch, self.pitch, "transparent")
 
