@@ -1,5 +1,9 @@
-"""To come."""
+"""Seven tasks, with each student's own numbers."""
 
 from explorer.ui.entry import enter
 
 enter()
+
+from explorer.ui import lab
+
+lab.page()

@@ -58,6 +58,8 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
     ]
     path = typer.Argument(help=t("cli.option.file"), metavar="FILE")
     file = Parameter("file", Parameter.KEYWORD_ONLY, default=path, annotation=str)
+    reports = typer.Argument(help=t("cli.option.folder"), metavar="FOLDER")
+    folder = Parameter("folder", Parameter.KEYWORD_ONLY, default=reports, annotation=str)
     lang, json = option("lang", kind=KIND["lang"]), option("json", type=bool)
     return {
         "serve": [option("port", kind=PORT), option("address"), lang],
@@ -71,5 +73,6 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
             *table,
         ],
         "inspect": [file, json, lang, *table],
+        "recheck": [folder, option("out", usual="marks.csv"), lang],
         "bake": [lang],
     }

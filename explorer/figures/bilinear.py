@@ -20,24 +20,26 @@ def letter(matrix: int, count: int) -> str:
     return LETTERS[matrix] if count <= len(LETTERS) else str(matrix + 1)
 
 
-def sharing(scene: Scene, opened: bool = True, marked: bool = True) -> Figure:
+def sharing(scene: Scene, opened: bool = True, marked: bool = True, counted: bool = True) -> Figure:
     counts = {mode: f"{matrix_owners(mode, scene.count)[1]:,}" for mode in SHARING}
     summary = scene.t("bilinear.summary", q=len(scene.pairs), **counts)
     cards = [
-        _card(scene, mode, marked and mode == scene.settings.model.sharing) for mode in SHARING
+        _card(scene, mode, marked and mode == scene.settings.model.sharing, counted)
+        for mode in SHARING
     ]
     return scene.figure("sharing", summary, cards, *([bilinear_band(scene)] if opened else []))
 
 
-def _card(scene: Scene, mode: str, chosen: bool) -> Panel:
+def _card(scene: Scene, mode: str, chosen: bool, counted: bool) -> Panel:
     t, panel = scene.t, Panel(WIDTH / 3, 356)
     title, cost = t(f"bilinear.mode.{mode}"), scene.formula(Bilinear.formula(mode))
     panel.card(chosen)
     with panel.clickable(action(sharing=mode), title):
         panel.text(16, 24, title, 18, PURPLE if chosen else INK, bold=True)
     right, weights = panel.width - 16, t("bilinear.weights", count=cost.value)
-    panel.text(right, 24, weights, 16, anchor="end", bold=True, name=mode)
-    panel.text(right, 47, f"{cost.text} = {cost.filled}", 16, MUTED, anchor="end")
+    if counted:
+        panel.text(right, 24, weights, 16, anchor="end", bold=True, name=mode)
+        panel.text(right, 47, f"{cost.text} = {cost.filled}", 16, MUTED, anchor="end")
 
     owners, count = matrix_owners(mode, scene.count)
     owner = dict(zip(scene.pairs, owners.tolist(), strict=True))

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping
+from collections.abc import Callable
 from functools import cache
 
 import streamlit as st
@@ -27,13 +28,14 @@ def show(
     figure: Figure,
     key: str = "figure",
     tools: bool = True,  # the line under it: the replay, the summary and the downloads
+    on_act: Callable[[dict[str, str]], None] = session.act,
     keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
     still: bool = False,  # it answers no click
 ) -> None:
     t = session.text()
 
     def act() -> None:
-        session.act(st.session_state[key]["act"])
+        on_act(st.session_state[key]["act"])
 
     def save() -> None:
         st.session_state[f"save-{key}"] = st.session_state[key]["save"]

@@ -66,12 +66,12 @@ def notices(problems: Sequence[UserError]) -> None:
         message(" ".join(problem.say(t) for problem in problems[:4]), where=place)
 
 
-def footer(terms: Sequence[str], *sources: ModuleType) -> None:
+def footer(terms: Sequence[str], *sources: ModuleType, about_data: bool = True) -> None:
     """A caution about the data if it needs one, the page's words, and the code behind it."""
     t = session.text()
     data, own = session.settings().data.data, session.state().own_data
     about = f"options.about.{own.name if own and data == UPLOAD else data}"
-    entries = [(t("app.this_data"), t(about))] if about in t else []
+    entries = [(t("app.this_data"), t(about))] if about_data and about in t else []
     entries += [(t(f"terms.{term}.name"), t(f"terms.{term}.means")) for term in terms]
     items = "".join(
         f"<div><dt>{html_maths(a)}</dt><dd>{html_maths(b)}</dd></div>" for a, b in entries

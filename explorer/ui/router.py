@@ -18,7 +18,7 @@ def route() -> None:
     session.write_url()
     layout.notices(problems)
 
-    counter = None if name == "lecture" else sidebar.controls()
+    counter = None if name in ("lecture", "lab") else sidebar.controls()
     st.session_state[entry.ROUTED] = True
     try:
         page.run()

@@ -1,0 +1,63 @@
+"""The lab: seven tasks, whose numbers come from a student's name."""
+
+import hashlib
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from explorer.course.lab.contests import Budget, Gap
+from explorer.course.lab.layers import ByHand, Count, Ratio
+from explorer.course.lab.probes import Gates, Secret
+from explorer.course.lab.task import Answer, Task
+from explorer.text import Text
+from explorer.training.run import Run
+from explorer.training.trainer import Request
+
+TASKS = {kind.name: kind for kind in (ByHand, Count, Ratio, Budget, Gap, Secret, Gates)}
+LONGEST_NAME = 60
+
+
+def tidy(student: str) -> str:
+    """The name as it is shown: on one line, without invisible characters."""
+    return " ".join("".join(c for c in student if c.isprintable() or c.isspace()).split())
+
+
+def seed_of(student: str) -> int:
+    """Case, spaces and full-width forms make no difference."""
+    folded = "".join(unicodedata.normalize("NFKC", tidy(student)).casefold().split())
+    return int.from_bytes(hashlib.sha256(folded.encode()).digest()[:6])
+
+
+@lru_cache(maxsize=128)  # a task's world takes about 0.1 MB
+def task_of(name: str, seed: int) -> Task:
+    return TASKS[name](seed)
+
+
+class Marked(NamedTuple):
+    task: Task
+    answer: Answer  # empty if there is none
+    runs: Sequence[Run] = ()
+    fault: str | None = None
+
+    @property
+    def mark(self) -> str:
+        return "blank" if not self.answer else "wrong" if self.fault else "right"
+
+    def remark(self, t: Text) -> str:
+        """Why it is right, or a hint."""
+        return self.task.say(t, f"hint.{self.fault}" if self.fault else "right")
+
+
+def answered(seed: int, answers: Mapping[str, object]) -> list[tuple[Task, Answer]]:
+    """Each task with its answer, which is left empty unless the page could have made it."""
+    tasks = [task_of(name, seed) for name in TASKS]
+    cleaned = [(task, task.clean(answers.get(task.name))) for task in tasks]
+    return [(task, answer if task.complete(answer) else {}) for task, answer in cleaned]
+
+
+def grade(task: Task, answer: Answer, obtain: Callable[[Request], Run]) -> Marked:
+    if not answer:
+        return Marked(task, {})
+    runs = [obtain(request) for request in task.requests(answer)]
+    return Marked(task, answer, runs, task.fault(answer, runs))

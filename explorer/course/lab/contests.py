@@ -1,0 +1,110 @@
+"""Tasks 4 and 5: train models, and judge them.
+
+Training rounds a little differently on each machine, so no mark rests on a knife's edge.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from explorer.analysis.comparison import Comparison
+from explorer.course.lab import pictures, worlds
+from explorer.course.lab.task import Answer, Input, Sight, Task, decimal
+from explorer.figures.canvas import Figure
+from explorer.models import MODELS
+from explorer.models.counts import total
+from explorer.settings import SHARING, ModelSettings
+from explorer.text import Text
+from explorer.training.metrics import ceiling
+from explorer.training.run import Run
+from explorer.training.trainer import Request
+
+FIELDS, RATE, SEEDS = 4, 0.05, 5
+AGREE = 0.005  # how far the AUC that a student read may lie from the one computed here
+CLOSE = 1.25  # where gap and margin are within this factor, either verdict is accepted
+
+
+class Budget(Task):
+    name, terms = "budget", ("auc", "ceiling", "parameter", "head", "fm", "mlp")
+    inputs = (
+        Input("model", ("lr", "fm", "mlp", "fibinet"), start="fibinet"),
+        Input("dim", tuple("123456"), start="6"),
+        Input("sharing", SHARING, start="all"),
+        Input("head", ("deep", "shallow"), start="deep"),
+        Input("auc"),
+    )
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        rank, self.seed = self.draw(2, 4), self.draw(0, 999_999)
+        self.world = worlds.dot_products(self.seed, FIELDS, rank)
+        self.target = math.floor(100 * ((ceiling(self.world) or 0) - 0.022)) / 100
+        self.budget = self._size(ModelSettings("fm", rank)) + self.draw(5, 25)
+
+    def facts(self) -> dict[str, Any]:
+        return {"target": self.target, "budget": self.budget}
+
+    def option(self, t: Text, name: str, option: str) -> str:
+        return MODELS[option].title if name == "model" else super().option(t, name, option)
+
+    def _size(self, model: ModelSettings) -> int:
+        return total(FIELDS, sum(self.world.sizes), model)
+
+    def _model(self, answer: Answer) -> ModelSettings:
+        model, dim = answer["model"], int(answer["dim"])
+        return ModelSettings(model, dim, sharing=answer["sharing"], head=answer["head"])
+
+    def requests(self, answer: Answer) -> list[Request]:
+        return [Request(self.world, self._model(answer), worlds.training(self.seed, RATE))]
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        model, read = runs[0].key.model, decimal(answer["auc"])
+        if self._size(model) > self.budget:
+            return "head" if "head" in MODELS[model.model].formulas(model) else "over"
+        if read is None or not abs(read - runs[0].test_auc[0]) <= AGREE:
+            return "misread"
+        if read < self.target:
+            return {"lr": "additive", "fibinet": "newer"}.get(model.model, "short")
+        return None
+
+    def figure(self, sight: Sight) -> Figure:
+        auc = float(sight.runs[0].test_auc[0]) if sight.runs else None
+        model = self._model(sight.answer)
+        return pictures.budget(sight.t, self.world, model, auc, self.target, self.budget)
+
+
+class Gap(Task):
+    name, terms = "gap", ("auc", "seed", "verdict", "fm")
+    inputs = (Input("seeds", ("1", str(SEEDS)), start="1"), Input("winner", ("a", "b", "neither")))
+    RIVALS = (
+        (ModelSettings(dim=3, head="shallow"), ModelSettings(dim=3, head="shallow", ratio=4)),
+        (ModelSettings(head="shallow"), ModelSettings(head="shallow", ratio=4)),
+        (ModelSettings("fm", 3), ModelSettings(dim=2, head="shallow", sharing="interaction")),
+        (ModelSettings("fm", 2), ModelSettings("fm", 3)),
+        (ModelSettings("fm", 2), ModelSettings(dim=6, head="shallow", sharing="interaction")),
+    )
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.models = list(self.RIVALS[self.draw(0, len(self.RIVALS) - 1)])
+        self.models = self.models[:: self.draw(0, 1) or -1]
+        self.seed = self.draw(0, 999_000)
+        self.world = worlds.dot_products(self.seed, FIELDS, 3)
+
+    def requests(self, answer: Answer) -> list[Request]:
+        training = worlds.training(self.seed, RATE, int(answer["seeds"]))
+        return [Request(self.world, model, training) for model in self.models]
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        gap, margin, _ = Comparison.of(self.world, list(runs)).verdicts[0, 1]
+        if math.isinf(margin):
+            return "one_seed"
+        if answer["winner"] == "neither":
+            return None if abs(gap) < margin * CLOSE else "real"
+        if abs(gap) < margin / CLOSE:
+            return "luck"
+        return None if (gap > 0) == (answer["winner"] == "a") else "sign"
+
+    def figure(self, sight: Sight) -> Figure:
+        runs = Comparison.of(self.world, list(sight.runs)) if sight.runs else None
+        return pictures.gap(sight.t, self.models, runs)

@@ -1,0 +1,133 @@
+"""Tasks 1 to 3: what the layers compute, and what they cost."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from explorer import options
+from explorer.analysis.calculator import Sum
+from explorer.course.lab import pictures, worlds
+from explorer.course.lab.task import Answer, Input, Sight, Task, vector, whole
+from explorer.figures.bilinear import sharing
+from explorer.figures.canvas import Figure
+from explorer.figures.scene import Scene
+from explorer.figures.senet import senet
+from explorer.models.counts import count
+from explorer.models.senet import bottleneck
+from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
+from explorer.training.run import Run
+from explorer.training.trainer import Request
+
+
+class ByHand(Task):
+    name, terms = "pair", ("embedding", "bilinear", "hadamard")
+    inputs = (Input("p"),)
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        while True:  # until no two ways of working give the same result
+            self.sum = Sum.of(tuple(self.rng.choice([-3, -2, -1, 1, 2, 3, 4], 8).tolist()))
+            self.results = self._results()
+            if len(self.results) == 7:
+                break
+
+    def _results(self) -> dict[tuple[float, ...], str | None]:
+        left, right, matrix = self.sum
+        projected, p = self.sum.work()
+        ways = {
+            None: p,
+            "transposed": Sum(left, right, matrix.T).work()[1],
+            "swapped": Sum(right, left, matrix).work()[1],
+            "swapped_transposed": Sum(right, left, matrix.T).work()[1],
+            "no_w": Sum(left, right, np.eye(2)).work()[1],
+            "halfway": projected,
+            "reversed": p[::-1],
+        }
+        return {tuple(result.tolist()): fault for fault, result in ways.items()}
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        given = vector(answer["p"])
+        if len(given) != 2:
+            return "scalar" if len(given) == 1 else "unread"
+        return self.results.get(tuple(given), "other")
+
+    def figure(self, sight: Sight) -> Figure:
+        return pictures.by_hand(sight.t, self.sum, vector(sight.answer.get("p", "")), sight.solved)
+
+
+class Count(Task):
+    name, terms = "count", ("pair", "bilinear", "sharing", "parameter")
+    inputs = tuple(map(Input, SHARING))
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.fields = self.draw(6, 12)
+        self.dim = int(self.rng.choice([d for d in range(3, 17) if d != self.fields]))
+        self.world = worlds.planted(0, self.fields, [])  # for the fields' names
+
+    def facts(self) -> dict[str, Any]:
+        return {"fields": self.fields, "dim": self.dim}
+
+    def _model(self, mode: str) -> ModelSettings:
+        return ModelSettings("fibinet", self.dim, sharing=mode, head="shallow", shared_w=True)
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        f, q, size = self.fields, comb(self.fields, 2), self.dim**2
+        slips = {
+            "all": {1: "matrices", self.dim: "vector", f * size: "one"},
+            "each": {f: "matrices", q * size: "each_pair", (f - 1) * size: "last"},
+            "interaction": {q: "matrices", f * f * size: "squared", 2 * q * size: "ordered"},
+        }
+        for mode in SHARING:
+            given = whole(answer[mode])
+            if given != count(f, 0, self._model(mode))["bilinear"].value:
+                return "unread" if given is None else slips[mode].get(given, mode)
+        return None
+
+    def figure(self, sight: Sight) -> Figure:
+        data = DataSettings(fields=self.fields)
+        settings = options.consistent(Settings(data, self._model("all"), view=sight.view))
+        scene = Scene(sight.t, settings, self.world, None)
+        figure = sharing(scene, opened=False, marked=False, counted=sight.solved)
+        summary = figure.summary if sight.solved else self.say(sight.t, "summary")
+        return replace(figure, summary=summary, caveat="")  # it shows no weights
+
+
+class Ratio(Task):
+    name, terms = "ratio", ("senet", "gate", "ratio", "relu")
+    RATIOS = range(1, 9)
+    inputs = (
+        Input("ratio", tuple(map(str, RATIOS)), start="1"),
+        Input("gates", ("equal", "fixed", "together", "single", "shrink")),
+    )
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.fields, self.seed = self.draw(6, 15), self.draw(0, 999_999)
+        self.world = worlds.planted(self.seed, self.fields, [(0, 1), (2, 3)])
+
+    def facts(self) -> dict[str, Any]:
+        return {"fields": self.fields}
+
+    def _model(self, answer: Answer) -> ModelSettings:
+        return ModelSettings("fibinet", 4, int(answer["ratio"]), hidden=(8,), gate="sigmoid")
+
+    def requests(self, answer: Answer) -> list[Request]:
+        return [Request(self.world, self._model(answer), worlds.training(self.seed, 0.03, 1, 60))]
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        ratio = int(answer["ratio"])
+        if bottleneck(self.fields, ratio) > 1:
+            return "shrink" if answer["gates"] == "shrink" else "wide"
+        if bottleneck(self.fields, ratio - 1) == 1:
+            return "smaller"
+        return None if answer["gates"] == "together" else answer["gates"]
+
+    def figure(self, sight: Sight) -> Figure:
+        (request,) = self.requests(sight.answer)
+        data = DataSettings(fields=self.fields)
+        settings = options.consistent(Settings(data, request.model, request.train, sight.view))
+        return senet(Scene(sight.t, settings, self.world, next(iter(sight.runs), None)))

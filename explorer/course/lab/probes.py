@@ -1,0 +1,83 @@
+"""Tasks 6 and 7: what has a trained model learned?"""
+
+from collections.abc import Sequence
+
+from explorer.analysis.cache import analysed
+from explorer.analysis.importance import field_importance, true_importance
+from explorer.analysis.pairs import all_pairs
+from explorer.course.lab import worlds
+from explorer.course.lab.task import Answer, Input, Sight, Task
+from explorer.figures import importance, truth
+from explorer.figures.canvas import Figure
+from explorer.figures.names import Names
+from explorer.settings import ModelSettings, Settings
+from explorer.text import Text
+from explorer.training.run import Run
+from explorer.training.trainer import Request
+
+FIELDS, RATE = 6, 0.03
+TIE = 0.015  # mean gates this close count as level, and either reading of them is accepted
+
+
+class Secret(Task):
+    name, terms = "secret", ("pair", "logit", "fm")
+    PAIRS = tuple(f"{i}_{j}" for i, j in all_pairs(FIELDS))
+    MODELS = (ModelSettings("lr"), ModelSettings("fibinet", sharing="interaction"))
+    inputs = (Input("pairs", PAIRS, several=True),)
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        places = sorted(self.rng.choice(len(self.PAIRS), self.draw(2, 3), replace=False))
+        self.planted, self.seed = {self.PAIRS[n] for n in places}, self.draw(0, 999_999)
+        self.world = worlds.planted(self.seed, FIELDS, [all_pairs(FIELDS)[n] for n in places])
+
+    def option(self, t: Text, name: str, option: str) -> str:
+        return Names(self.world, t).pairs[self.PAIRS.index(option)]
+
+    def requests(self, answer: Answer) -> list[Request]:
+        return [Request(self.world, m, worlds.training(self.seed, RATE)) for m in self.MODELS]
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        named = set(answer["pairs"].split(","))
+        if named == self.planted:
+            return None
+        return "missing" if named < self.planted else "extra" if named > self.planted else "other"
+
+    def figure(self, sight: Sight) -> Figure:
+        waiting = () if sight.runs else self.MODELS
+        return truth.pairs(
+            sight.t, Settings(), self.world, sight.runs, sight.solved, untrained=waiting
+        )
+
+
+class Gates(Task):
+    name, terms = "gates", ("senet", "gate", "relu", "auc")
+    inputs = (Input("field", (*map(str, range(FIELDS)), "none")),)
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        a, b, c, d, *_ = self.rng.permutation(FIELDS).tolist()
+        self.seed, gate = self.draw(0, 999_999), "relu" if self.draw(0, 3) else "sigmoid"
+        self.model = ModelSettings(gate=gate, senet_bias=gate == "sigmoid")
+        pairs = [(min(pair), max(pair)) for pair in ((a, b), (c, d))]
+        self.world = worlds.planted(self.seed, FIELDS, pairs)
+
+    def option(self, t: Text, name: str, option: str) -> str:
+        return t("lab.gates.none") if option == "none" else Names(self.world, t).field(int(option))
+
+    def requests(self, answer: Answer) -> list[Request]:
+        return [Request(self.world, self.model, worlds.training(self.seed, RATE))]
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        measured = analysed(field_importance, runs[0], self.world).gates
+        assert measured is not None and self.world.truth is not None
+        gates, matters = measured.mean[0], true_importance(self.world.truth, FIELDS) > 0
+        lowest = gates[matters].min()
+        if answer["field"] == "none":
+            return None if gates[~matters].max() < lowest + TIE else "importance"
+        if matters[field := int(answer["field"])]:
+            return "matters"
+        return None if gates[field] > lowest - TIE else "honest"
+
+    def figure(self, sight: Sight) -> Figure:
+        return importance.gates(sight.t, Settings(), self.world, sight.runs)

@@ -1,0 +1,55 @@
+"""The lab's small worlds. Changing one changes the marks of reports that are already written."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator
+
+from explorer.data import worlds
+from explorer.data.dataset import Dataset, Pair, Truth
+from explorer.settings import DataSettings, TrainSettings
+
+VALUES, ROWS, VALID_ROWS, TEST_ROWS = 6, 6_000, 1_000, 4_000
+
+
+def training(seed: int, rate: float, seeds: int = 1, steps: int = 150) -> TrainSettings:
+    return TrainSettings(seed=seed, seeds=seeds, steps=steps, batch=128, rate=rate)
+
+
+def planted(seed: int, fields: int, pairs: Sequence[Pair]) -> Dataset:
+    """These pairs interact, equally strongly. Nothing else matters."""
+
+    def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
+        return Truth(0.0, {}, {p: 1.3 * _table(_vectors(rng, 2), _vectors(rng, 2)) for p in pairs})
+
+    return _small(rule, seed, fields)
+
+
+def dot_products(seed: int, fields: int, rank: int) -> Dataset:
+    """Each value is a vector of this size, so a model with a smaller d misses part of the rule."""
+
+    def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
+        vectors = [_vectors(rng, rank) for _ in range(fields)]
+        pairs = combinations(range(fields), 2)
+        return Truth(0.0, {}, {(i, j): _table(vectors[i], vectors[j]) for i, j in pairs})
+
+    return _small(rule, seed, fields)
+
+
+def _vectors(rng: Generator, rank: int) -> np.ndarray:
+    """[value, rank] Centred and orthonormal, so that every dimension matters equally."""
+    drawn = rng.normal(size=(VALUES, rank))
+    basis, triangle = np.linalg.qr(drawn - drawn.mean(axis=0))
+    return basis * np.sign(np.diag(triangle))  # QR's own signs depend on the library
+
+
+def _table(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return left @ right.T * VALUES / left.shape[1] ** 0.5  # its standard deviation is 1
+
+
+def _small(rule: worlds.Rule, seed: int, fields: int) -> Dataset:
+    settings = DataSettings("secret-pairs", fields, seed, ROWS, noise=1.0)
+    world = worlds.generate(rule, VALUES, settings)
+    return replace(world, valid=world.valid.thinned(VALID_ROWS), test=world.test.thinned(TEST_ROWS))

@@ -1,0 +1,83 @@
+"""A student who works from the question and the figure alone, and never sees the world's rule."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.course.lab import TASKS, grade, task_of
+from explorer.course.lab.task import Sight
+from explorer.text import Text
+from explorer.training.loop import train
+
+T = Text()
+
+
+@lru_cache(maxsize=64)
+def obtain(request):
+    return train(*request)
+
+
+def look(task, **inputs):
+    """The figure's numbers, as {what: {(row, column): value}}."""
+    answer = task.started(inputs)
+    runs = [obtain(request) for request in task.requests(answer)]
+    seen = {}
+    for what, row, column, value in task.figure(Sight(T, answer, runs)).numbers():
+        seen.setdefault(what, {})[row, column] = value
+    return seen
+
+
+def values(seen, ending):
+    return next(list(cells.values()) for what, cells in seen.items() if what.endswith(ending))
+
+
+def pair(task):
+    seen = look(task)
+    (u, v), (a, b, c, d), (x, y) = (values(seen, name) for name in ("e_i", "W", "e_j"))
+    return {"p": f"{(u * a + v * c) * x:g}, {(u * b + v * d) * y:g}"}
+
+
+def count(task):
+    f, size = task.fields, task.dim * task.dim
+    return {"all": f"{size}", "each": f"{f * size}", "interaction": f"{f * (f - 1) // 2 * size}"}
+
+
+def ratio(task):
+    return {"ratio": str(task.fields // 2 + 1), "gates": "together"}
+
+
+def budget(task):
+    """FM with the largest d that fits: 28 ids, each with d + 1 weights, and a bias."""
+    design = task.started({"model": "fm", "dim": str((task.budget - 1) // 28 - 1)})
+    return design | {"auc": f"{values(look(task, **design), 'test AUC')[0]:.3f}"}
+
+
+def gap(task):
+    seen = look(task, seeds="5")
+    (mean,), (margin,) = values(seen, "gap"), values(seen, "margin")
+    return {"seeds": "5", "winner": "neither" if abs(mean) <= margin else "ab"[mean < 0]}
+
+
+def secret(task):
+    cells = look(task)["FiBiNet Interaction"]
+    dark = {f"{i} × {j}" for (j, i), value in cells.items() if value > max(cells.values()) / 2}
+    return {"pairs": ",".join(p for p in task.PAIRS if task.option(T, "pairs", p) in dark)}
+
+
+def gates(task):
+    seen = look(task)
+    gate, lost = (np.array(values(seen, what)).round(2) for what in ("mean gate", "AUC lost"))
+    idle = lost < 0.03
+    field = np.where(idle, gate, -1).argmax()
+    return {"field": str(field) if gate[field] >= gate[~idle].min() else "none"}
+
+
+SOLVERS = {solver.__name__: solver for solver in (pair, count, ratio, budget, gap, secret, gates)}
+
+
+def solve(seed):
+    return {name: SOLVERS[name](task_of(name, seed)) for name in TASKS}
+
+
+def fault(name, seed, answer):
+    return grade(task_of(name, seed), answer, obtain).fault
