@@ -127,25 +127,26 @@ def budget(stage: Stage) -> Slide:
     parts, whole = count(*shape), total(*shape)
     share = parts["bilinear"].value / whole
     if stage.shown:
-        figure = parameters.parts(stage.t, *shape, opened=False)
+        figure = parameters.shares(stage.t, *shape)
     else:
         scene = Scene(stage.t, stage.settings.replace(hidden=(1,)), load(stage.settings.data), None)
         figure = bilinear.sharing(scene, opened=False)
-    facts = {name: f"{part.value:,}" for name, part in parts.items()} | {"share": f"{share:.1%}"}
+    facts = {name: f"{part.value:,}" for name, part in parts.items()} | {"share": f"{share:.2%}"}
     return Slide(figure, _choice(share < 0.01, share < 0.5, True), facts)
 
 
 def _vote(stage: Stage) -> Slide:
     scene = stage.scene()
     race = Comparison.of(scene.dataset, stage.runs)
-    first, *_, last = race.finished
+    first, *rest = race.finished
     if stage.shown:
         figure = comparison.curves(stage.t, race, 400)
         del figure.rows[0]  # its verdict is on the first two; the beat's is on the first and last
     else:
         figure = bilinear.sharing(scene, opened=False, marked=False)
-    answer = first if race.verdicts[first, last].decided else None
-    return Slide(figure, answer, {"verdict": comparison.verdict(stage.t, race, (first, last))})
+    clear = all(race.verdicts[first, other].decided for other in rest)
+    verdict = comparison.verdict(stage.t, race, (first, rest[-1]))
+    return Slide(figure, first if clear else None, {"verdict": verdict})
 
 
 def every_pair(stage: Stage) -> Slide:
@@ -231,7 +232,9 @@ def family(stage: Stage) -> Slide:
     same, used = np.allclose(last.output, real, atol=1e-5), len(last.matrices)
     answer = _choice(same and used == 1, same and used == len(real), True)
     stop = -1 if stage.shown else [one.name for one in stops].index("learned")
-    return Slide(one_family(scene, stop), answer, {"count": used})
+    figure = one_family(scene, stop, height=476)
+    del figure.rows[0]  # its track of stops would give the answer away
+    return Slide(figure, answer, {"count": used})
 
 
 def _on(data: str, *entries: str, **values: Any) -> Settings:

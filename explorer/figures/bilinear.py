@@ -12,7 +12,7 @@ from explorer.figures.triangle import Triangle
 from explorer.models.bilinear import Bilinear, matrix_owners
 from explorer.settings import SHARING
 
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZαβγδεζηθλμξπσφψω"
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZαβγδεζηθλμξπρστφχψω"
 GALLERY = 28  # matrices at a time
 
 

@@ -92,8 +92,10 @@ def _standings(t: Text, c: Comparison, height: float) -> Panel:
     """The table, which is also the chart's legend."""
     names, looks = _names(t, c), _looks(c)
     order = [*c.finished, *(n for n in range(len(c.models)) if n not in c.finished)]
-    pitch = min(46, max(36, (height - 60) / len(order)))
-    panel = Panel(480, max(height, 40 + pitch * len(order)))
+    pitch = min(56, max(36, (height - 60) / len(order)))
+    panel = Panel(480, max(height, 60 + pitch * len(order)))
+    foot = 46 + pitch * len(order)
+    panel.text(472, foot, t("train.at_best"), fill=MUTED, anchor="end", room=464)
     panel.text(378, 14, t("train.parameters"), fill=MUTED, anchor="end")
     panel.text(472, 14, t("train.test_auc"), fill=MUTED, anchor="end")
     for rank, n in enumerate(order):

@@ -30,7 +30,7 @@ def _family(model: ModelSettings) -> list[ModelSettings]:
     ]
 
 
-def parts(t: Text, fields: int, values: int, chosen: ModelSettings, opened: bool = True) -> Figure:
+def parts(t: Text, fields: int, values: int, chosen: ModelSettings) -> Figure:
     models = _family(chosen)
     counts = [count(fields, values, model) for model in models]
     totals = [total(fields, values, model) for model in models]
@@ -49,7 +49,7 @@ def parts(t: Text, fields: int, values: int, chosen: ModelSettings, opened: bool
                 panel.rect(0, y, panel.width, ROW, theme.LILAC if on else "transparent")
         middle, x = y + ROW / 2, 114.0
         marker(names, 10, middle, theme.look(model))
-        names.text(22, middle, name, 15, bold=on, room=160)
+        names.text(22, middle, name, bold=on, room=150)
         for part, right in columns.items():
             value = counted[part].value if part in counted else 0
             names.text(
@@ -74,7 +74,25 @@ def parts(t: Text, fields: int, values: int, chosen: ModelSettings, opened: bool
         share=share,
     )
     worked = _formulas(t, symbols(fields, values, chosen), chosen, own)
-    return Figure("parameters", summary, [[names, bars], *([worked] if opened else [])])
+    return Figure("parameters", summary, [[names, bars], worked])
+
+
+def shares(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
+    """One model's parts, as bars on one scale."""
+    own, whole, panel = (
+        count(fields, values, model),
+        total(fields, values, model),
+        Panel(WIDTH, 400),
+    )
+    name, longest = model_name(t, model), max(formula.value for formula in own.values())
+    panel.text(1, 24, f"{name}: {whole:,}", 22, bold=True)
+    for n, (part, formula) in enumerate(own.items()):
+        y, length = 60 + n * 336 / len(own), max(1, 600 * formula.value / longest)
+        panel.text(128, y + 30, t(f"parameters.part.{part}"), 22, anchor="end")
+        panel.rect(140, y, length, 60, FILLS[part])
+        panel.text(152 + length, y + 16, f"{formula.value:,}", 24, bold=True)
+        panel.text(152 + length, y + 46, f"{formula.value / whole:.2%}", 20, MUTED)
+    return Figure("shares", name, [[panel]])
 
 
 def _figure(value: int) -> str:

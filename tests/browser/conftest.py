@@ -16,6 +16,13 @@ def url():
         yield server.url
 
 
+@pytest.fixture(scope="package")
+def shared_url():
+    """A warm server with the limits of a shared host."""
+    with serving() as server:
+        yield server.url
+
+
 @pytest.fixture
 def page(browser):
     with tab(browser) as one:

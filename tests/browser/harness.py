@@ -91,6 +91,10 @@ def trained(page):
     settle(page)
 
 
+def slide(page, label, key):
+    page.get_by_role("slider", name=label).press(key)
+
+
 def drawn(page, name):
     """The texts of the figure's elements with this name."""
     return page.locator(f'text[data-name="{name}"], g[data-name="{name}"] text').all_text_contents()

@@ -1,0 +1,55 @@
+"""Everyone's screen: a phone, a keyboard, a dark system and a screen reader."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from explorer.ui.entry import PAGES
+from tests.browser.harness import layout_faults, settle, tab, trained
+
+OURS = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
+every = pytest.mark.parametrize("path", ["", *PAGES[1:]])
+
+
+@every
+def test_axe_finds_no_serious_fault_in_our_markup_when_the_system_is_dark(browser, url, path):
+    with tab(browser, color_scheme="dark") as page:
+        page.goto(f"{url}/{path}")
+        settle(page)
+        found = Axe().run(page, context=OURS).response["violations"]
+        serious = [one for one in found if one["impact"] in ("serious", "critical")]
+        assert [(one["id"], one["nodes"][0]["html"][:200]) for one in serious] == []
+        expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(255, 255, 255)")
+        assert all(one.get_attribute("aria-label") for one in page.locator(".picture").all())
+
+
+@every
+def test_a_phone_needs_no_sideways_scrolling_and_text_stays_legible(browser, url, path):
+    with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
+        page.goto(f"{url}/{path}")
+        settle(page)
+        main = page.get_by_test_id("stMain")
+        assert main.evaluate("(main) => main.scrollWidth") <= 390
+        expect(page.locator("h1")).to_be_in_viewport(ratio=1)
+        assert page.locator("h1").evaluate(UNCOVERED)
+        assert [fault for fault in layout_faults(page, least=12) if "small" in fault] == []
+
+
+UNCOVERED = """(h1) => {
+  const box = h1.getBoundingClientRect();
+  return h1.contains(document.elementFromPoint(box.left + 9, box.top + 9));
+}"""
+
+
+def test_the_keyboard_reaches_a_figures_controls_and_keeps_its_place(page, url):
+    page.goto(f"{url}/bilinear")
+    trained(page)
+    page.get_by_role("button", name="Field-All").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{url}/bilinear?sharing=each")
+    settle(page)
+    expect(page.get_by_role("button", name="Field-Each")).to_be_focused()
+    for key in ("Tab", "Tab", "Tab", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(f"{url}/bilinear?sharing=each&pair=0_2")

@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect
+
+from explorer.course.lecture import BEATS
+from tests.browser.harness import layout_faults, serving, settle, tab, trained
+
+SMALLEST = """() => Math.min(...[...document.querySelectorAll("[data-testid=stMain] *")]
+  .filter((e) => e.checkVisibility() && [...e.childNodes].some((n) => n.data?.trim() && n.nodeType == 3))
+  .map((e) => parseFloat(getComputedStyle(e).fontSize)))"""
+SCROLLS = "(main) => main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth"
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_clicker_walks_every_beat(page, url, lang):
+    page.goto(f"{url}/lecture?lang={lang}")
+    for step in range(2 * len(BEATS)):
+        expect(page.locator(".place")).to_have_text(f"{step // 2 + 1} / {len(BEATS)}")
+        expect(page.locator(".ask .right")).to_have_count(step % 2)
+        settle(page)
+        assert layout_faults(page, least=16) == [], step
+        assert page.evaluate(SMALLEST) >= 16, step
+        assert not page.get_by_test_id("stMain").evaluate(SCROLLS), step
+        assert page.locator(".badge, .message").count() == 0  # nothing trains, nothing is missing
+        page.keyboard.press("PageDown" if step % 3 else "ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(f"{url}/lecture?lang={lang}&beat=13")
+
+
+def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):
+    page.goto(f"{url}/lecture?beat=7&reveal=on")
+    said = page.locator(".said.found").inner_text()
+    assert page.get_by_role("button", name="QR code").count() == 0
+    page.get_by_role("button", name="Explore from here").click()
+    trained(page)
+    assert "/train?data=one-shared-rule&head=shallow" in page.url
+    gap = said.partition(" by ")[2][:15]
+    expect(page.get_by_text(f"beaten by {gap}")).to_be_visible()
+    page.get_by_role("link", name="Lecture").click()
+    expect(page.locator(".place")).to_have_text("7 / 13")
+
+
+def test_the_qr_code_holds_the_public_address(browser):
+    with serving(CTR_EXPLORER_PUBLIC_URL="https://class.example") as server, tab(browser) as page:
+        page.goto(f"{server.url}/lecture?beat=4")
+        page.get_by_role("button", name="QR code").click()
+        expect(page.locator(".qr")).to_have_text("https://class.example/lecture?beat=4")
+        assert page.locator(".qr img").evaluate("(image) => image.naturalWidth") > 0

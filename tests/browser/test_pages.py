@@ -1,0 +1,233 @@
+"""The explorer's pages, as a visitor uses them."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from explorer.analysis.comparison import lineup
+from explorer.data import load
+from explorer.figures.theme import number, percent, short
+from explorer.models import build
+from explorer.settings import Settings
+from explorer.text import Text
+from explorer.training import baked
+from explorer.training.loop import train
+from explorer.training.metrics import as_input
+from explorer.training.run import RunKey
+from explorer.ui.entry import PAGES
+from tests.browser.harness import drawn, layout_faults, serving, settle, slide, tab, trained
+
+DEFAULT = Settings()
+DATA = load(DEFAULT.data)
+VIEWS = [
+    *("?", "?model=tfnet", "senet?", "bilinear?", "bilinear?tab=matrices&sharing=interaction"),
+    *("bilinear?tab=calculator", "tfnet?", "tfnet?tab=gates", "parameters?"),
+    *("parameters?tab=growth", "train?", "train?tab=losses", "train?tab=sizes"),
+]
+
+
+def traced(model, row=DEFAULT.view.row, **values):
+    """The baked model's own trace of an impression."""
+    settings = DEFAULT.replace(model=model, **values)
+    run = baked.find(RunKey.of(DATA, settings.model, settings.train))
+    return run.first_seed.model().trace(as_input(DATA.test.x[:, row : row + 1]))
+
+
+def text(page, name):
+    return page.locator(f'text[data-name="{name}"]')
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_deep_link_is_a_cold_servers_first_request(browser, name):
+    with serving() as server, tab(browser) as page:
+        path = "" if name == PAGES[0] else name
+        page.goto(f"{server.url}/{path}?ratio=3&beat=2")
+        settle(page)
+        assert page.url.startswith(f"{server.url}/{path}?")
+        assert "ratio=3" in page.url
+        title = "lecture.diagonal.ask" if name == "lecture" else f"{name}.title"
+        expect(page.locator("h1")).to_contain_text(Text()(title))
+
+
+def test_the_drawn_numbers_are_the_models_own(page, url):
+    fibinet, tfnet = traced("fibinet"), traced("tfnet")
+    page.goto(url)
+    trained(page)
+    assert drawn(page, "probability") == [percent(float(fibinet.logit.sigmoid()))]
+    page.get_by_role("button", name="SENET gates").click()
+    expect(page).to_have_url(f"{url}/senet")
+    expect(page.locator(".figure")).to_have_attribute("data-name", "senet")
+    assert drawn(page, "gate 3") == [number(float(fibinet.senet.gates[0, 3]))]
+    page.goto(f"{url}/bilinear?pair=0_2")
+    trained(page)
+    assert drawn(page, "p_ij") == [short(v) for v in fibinet.plain.pairs[0, 1, :, 0].tolist()]
+    page.goto(f"{url}/tfnet?slice=2")
+    trained(page)
+    assert drawn(page, "s_ij") == [number(float(tfnet.tensor.scores[0, 0, 2]))]
+    page.goto(f"{url}/train")
+    trained(page)
+    tested = baked.find(lineup(DATA, DEFAULT)[-1].key).test_auc.mean()
+    assert drawn(page, "TFNet") == [number(tested, 4)]
+
+
+def test_each_sidebar_control_changes_the_count_and_the_url(page, url):
+    page.goto(f"{url}/parameters")
+    settle(page)
+    settings = DEFAULT
+
+    def check(row, model, **values):
+        nonlocal settings
+        settings = settings.replace(**values)
+        built = build(load(settings.data).sizes, replace(settings.model, model=model), [0])
+        expect(text(page, row)).to_have_text(f"{sum(p.numel() for p in built.parameters()):,}")
+
+    slide(page, "Fields F", "ArrowRight")
+    check("FiBiNet All", "fibinet", fields=9)
+    slide(page, "Embedding size d", "ArrowRight")
+    check("FiBiNet All", "fibinet", dim=5)
+    slide(page, "Reduction ratio r", "ArrowRight")
+    check("FiBiNet All", "fibinet", ratio=3)
+    slide(page, "TFNet slices m", "ArrowLeft")
+    check("TFNet", "tfnet", slices=3)
+    page.get_by_role("radio", name="Each").click()
+    expect(page.locator(".count")).to_contain_text("FiBiNet Each")
+    page.get_by_role("combobox", name="Data").click()
+    page.get_by_role("option", name="Flights").click()
+    check("FiBiNet Each", "fibinet", data="flights", fields=7, sharing="each")
+    page.get_by_text("More settings").click()
+    page.get_by_role("radio", name="Shallow").click()
+    check("FiBiNet Each", "fibinet", head="shallow")
+
+    page.get_by_role("link", name="Bilinear").click()
+    query = "data=flights&dim=5&ratio=3&slices=3&sharing=each&head=shallow"
+    expect(page).to_have_url(f"{url}/bilinear?{query}")
+    page.reload()
+    expect(text(page, "each")).to_have_text("175 weights")
+
+
+def test_a_change_redraws_untrained_then_trains_by_itself_and_is_found_again(page, url):
+    page.goto(f"{url}/bilinear?seed=11")
+    trained(page)
+    before = drawn(page, "p_ij")
+    slide(page, "Embedding size d", "ArrowLeft")
+    expect(page.locator(".figure")).to_have_attribute("data-untrained", "true")
+    expect(page.locator(".badge")).to_contain_text("Untrained")
+    assert len(drawn(page, "p_ij")) == 3
+    trained(page)
+    settings = DEFAULT.replace(dim=3, seed=11, seeds=1)
+    own = train(DATA, settings.model, settings.train)
+    expect(page.locator(".badge")).to_contain_text(f"{own.test_auc[0]:.3f}")
+    slide(page, "Embedding size d", "ArrowRight")
+    expect(text(page, "all")).to_have_text("16 weights")
+    assert page.locator(".figure").get_attribute("data-untrained") == "false"
+    assert drawn(page, "p_ij") == before
+
+
+def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, url):
+    page.goto(f"{url}/senet?steps=50000")
+    page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
+    expect(page.locator(".badge")).to_contain_text("s left")
+    page.get_by_role("link", name="Parameters").click()
+    sidebar = page.get_by_test_id("stSidebar")
+    expect(sidebar.locator(".badge")).to_contain_text("s left")
+    sidebar.get_by_role("button", name="Stop").click()
+    expect(page.locator(".badge")).to_have_count(0)
+
+
+def test_clicks_open_a_pair_and_an_impression_and_edits_move_the_answer(page, url):
+    page.goto(f"{url}/bilinear")
+    trained(page)
+    page.locator("""[data-set='{"pair": "2_3"}']""").first.click()
+    expect(page).to_have_url(re.compile("pair=2_3"))
+    page.get_by_role("link", name="SENET").click()
+    page.locator("""[data-set='{"row": "5"}']""").click()
+    expect(text(page, "gate 0")).to_have_text(number(float(traced("fibinet", 5).senet.gates[0, 0])))
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator(".figure")).to_have_attribute("data-name", "overview")
+    page.get_by_role("combobox", name="device", exact=True).select_option(label="phone")
+    expect(page).to_have_url(f"{url}/?row=5&change=0_0&pair=2_3")
+    expect(page.get_by_text("your own edit")).to_be_visible()
+
+
+def test_the_calculator_works_the_numbers_that_are_typed(page, url):
+    page.goto(f"{url}/bilinear?tab=calculator")
+    expect(text(page, "p_ij")).to_have_text(["21", "−10"])
+    page.get_by_role("button", name="Swap").click()
+    expect(text(page, "p_ij")).to_have_text(["6", "−1"])
+    page.get_by_label("W 1,1").fill("2.5")
+    page.keyboard.press("Enter")
+    expect(text(page, "p_ij")).to_have_text(["13.5", "−1"])
+
+
+@pytest.mark.parametrize(
+    ("path", "name"), [("senet", "gate 0"), ("bilinear", "W"), ("tfnet", "T₂[1]")]
+)
+def test_the_replay_plays_and_scrubs_with_no_trip_to_the_server(page, url, path, name):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(f"{url}/{path}")
+    trained(page)
+    last, step = drawn(page, name), page.locator(".tools output").inner_text()
+    assert sent
+    sent.clear()
+    page.get_by_role("slider", name="Training step").fill("0")
+    expect(page.locator(".tools output")).to_have_text("step 0")
+    assert drawn(page, name) != last
+    page.get_by_role("button", name="Replay").click()
+    expect(page.locator(".tools output")).to_have_text(step)
+    assert (drawn(page, name), sent) == (last, [])
+
+
+def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, url):
+    page.goto(f"{url}/train?data=flights&lineup=lr,fibinet.all&seeds=3")
+    expect(text(page, "verdict")).to_contain_text("No verdict yet")
+    page.get_by_role("button", name="Train (about").click()
+    expect(text(page, "LR")).to_be_visible()  # while FiBiNet still trains
+    expect(text(page, "verdict")).to_contain_text("FiBiNet All beats LR by 0.0")
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("senet?dim=banana", "dim cannot be “banana”"),
+        ("?fields=<b>x</b>", "“<b>x</b>”"),
+        ("bilinear?fields=2&pair=3_5", "pair"),
+        ("?rate=100&steps=50", "diverged"),
+        ("?fields=40&dim=32", "MB to train"),
+        ("?fields=40&dim=32&hidden=4096,4096", "too large to build"),
+        ("senet?senet=off", "turned off"),
+        ("train?lineup=none", "at least one model"),
+    ],
+)
+def test_bad_input_gets_a_plain_message(browser, shared_url, query, said):
+    with tab(browser) as page:
+        page.goto(f"{shared_url}/{query}")
+        expect(page.locator(".message").first).to_contain_text(said)
+
+
+@pytest.mark.parametrize(
+    "size", ["", "lang=zh", "fields=2&dim=1&ratio=8&slices=1", "fields=40&dim=32&slices=16"]
+)
+def test_nothing_overlaps_is_cut_off_or_is_too_small(page, url, size):
+    faults = {}
+    for view in VIEWS:
+        page.goto(f"{url}/{view}&{size}")
+        page.locator(".picture svg").first.wait_for()
+        settle(page)
+        box = page.locator(".picture").bounding_box()
+        faults[view] = layout_faults(page) + ["below the fold"] * (box["y"] + box["height"] > 720)
+    assert {view: found for view, found in faults.items() if found} == {}
+
+
+def test_the_language_follows_the_browser_and_a_switch_keeps_the_settings(browser, url):
+    with tab(browser, locale="zh-CN") as page:
+        page.goto(f"{url}/bilinear?sharing=each&pair=1_2")
+        trained(page)
+        assert re.search("[一-鿿]", page.locator("h1").inner_text())
+        numbers = drawn(page, "p_ij")
+        page.get_by_role("radio", name="EN", exact=True).click()
+        expect(page.locator("h1")).to_have_text("Who shares which matrix?")
+        expect(page).to_have_url(f"{url}/bilinear?sharing=each&lang=en&pair=1_2")
+        assert drawn(page, "p_ij") == numbers

@@ -1,0 +1,68 @@
+import pytest
+
+from explorer.course.lecture import BEATS
+from explorer.settings import KIND
+from explorer.text import LANGUAGES, Text
+from explorer.ui.share import VARIABLE, link
+
+# What each beat is there to teach. Its run must bear it out.
+LESSONS = {
+    "chequerboard": "Only FM",
+    "diagonal": "One per row",
+    "matrix": "New numbers",
+    "sharing": "One per field",
+    "budget": "Under 1%",
+    "every_pair": "Interaction",
+    "one_rule": "All",
+    "gates": "Move freely",
+    "importance": "Not reliably",
+    "slices": "One per slice",
+    "two_gates": "Adaptive",
+    "secrets": "Both did",
+    "family": "d of them",
+}
+every = pytest.mark.parametrize("beat", BEATS, ids=lambda beat: beat.name)
+
+
+def test_every_beat_has_a_link():
+    assert [beat.name for beat in BEATS] == list(LESSONS)
+    assert KIND["beat"].high == len(BEATS)
+
+
+@every
+def test_the_lesson_holds_in_the_beats_own_run(beat):
+    answer = beat.slide(Text(), shown=True).answer
+    assert Text().items(f"lecture.{beat.name}.choices")[answer] == LESSONS[beat.name]
+
+
+def test_sigmoid_gates_follow_importance_more_closely_than_relu_gates():
+    facts = BEATS[8].slide(Text(), shown=True).facts
+    sigmoid, relu = (float(facts[gate].replace("−", "-")) for gate in ("sigmoid", "relu"))
+    assert sigmoid > relu + 0.3
+
+
+@every
+def test_a_slide_has_at_most_40_words_and_its_result_comes_from_the_run(beat):
+    t, key = Text(), f"lecture.{beat.name}"
+    facts = beat.slide(t, shown=True).facts
+    fixed = [t(f"{key}.ask"), *t.items(f"{key}.choices")]
+    for line in (t(f"{key}.given"), t(f"{key}.found", **facts)):
+        assert len(" ".join([*fixed, line]).split()) <= 40
+    for lang in LANGUAGES:
+        with pytest.raises(KeyError):
+            Text(lang)(f"{key}.found")
+
+
+@pytest.mark.parametrize("host", ["localhost:8501", "127.0.0.1", "[::1]:80", "0.0.0.0:8501"])
+def test_the_qr_code_is_hidden_on_loopback_unless_an_address_is_set(host, monkeypatch):
+    monkeypatch.delenv(VARIABLE, raising=False)
+    assert link(f"http://{host}/lecture", "lecture", {"beat": "6"}) is None
+    monkeypatch.setenv(VARIABLE, "https://class.example/")
+    address = link(f"http://{host}/lecture", "lecture", {"beat": "6"})
+    assert address == "https://class.example/lecture?beat=6"
+
+
+def test_the_qr_code_leads_to_the_view_on_a_host(monkeypatch):
+    monkeypatch.delenv(VARIABLE, raising=False)
+    here = "https://class.example/senet"
+    assert link(here, "senet", {"dim": "8"}) == f"{here}?dim=8"
