@@ -1,5 +1,29 @@
-"""To come."""
+"""Did it learn the truth?"""
 
 from explorer.ui.entry import enter
 
 enter()
+
+from explorer.analysis import evidence, family, importance, interventions, pairs, tables
+from explorer.ui import layout
+from explorer.ui.probe import TABS, analyse_and_show
+from explorer.ui.probe_plant import plant
+
+tab, status = layout.header("probe", list(TABS))
+if tab != "family":
+    with status:
+        plant()
+analyse_and_show(TABS[tab](status))
+
+terms, *sources = {
+    "pairs": (
+        ["pair", "strength", "found", "match", "logit", "control", "fm", "plus"],
+        pairs,
+        evidence,
+    ),
+    "table": (["pair", "rates", "strength", "split", "fm", "mlp"], tables),
+    "gates": (["gate", "dead", "shuffle", "true_strength", "relu", "seed", "auc"], importance),
+    "intervene": (["impression", "gate", "pair", "strength", "slice", "auc"], interventions),
+    "family": (["embedding", "fm", "bilinear", "hadamard", "slice", "sharing"], family),
+}[tab]
+layout.footer(terms, *sources)

@@ -35,7 +35,7 @@ def analysed(
     analysis: Callable[..., T], run: Run, dataset: Dataset, *more: Hashable, report: Report = quiet
 ) -> T:
     """`analysis(run, dataset, *more, report=report)`, worked out once."""
-    key = analysis, ref(run), more
+    key = analysis, ref(run), ref(dataset), more
     with _lock:
         shelf = _private.setdefault(dataset, _shelf(MB)) if dataset.private else _shared
         if key in shelf:

@@ -37,7 +37,7 @@ class Morph(NamedTuple):
 
 
 def morph(model: Model, row: np.ndarray, pair: Pair, blends: Sequence[float] = (0.5,)) -> Morph:
-    """For a FiBiNet (the last on its seed axis), and the impression whose ids are `row`, [field]."""
+    """For a FiBiNet (its last seed or frame) and the impression whose ids are `row`, [field]."""
     e = model.trace(as_input(row.reshape(-1, 1))).embeddings[-1, :, :, 0].numpy()
     layer = model.bilinear
     assert isinstance(layer, Bilinear)

@@ -88,7 +88,7 @@ class UnseenSwaps(NamedTuple):
     without: float  # the same, leaving out every row that makes such a combination
 
 
-def unseen_swaps(run: Run, dataset: Dataset, pair: Pair) -> UnseenSwaps:
+def unseen_swaps(run: Run, dataset: Dataset, pair: Pair, report: Report = quiet) -> UnseenSwaps:
     """Swapping makes rows such as 30 February. What do they do to this pair's strength?"""
     (i, j), (x, donors) = pair, swap_rows(run, dataset)
 
@@ -97,6 +97,7 @@ def unseen_swaps(run: Run, dataset: Dataset, pair: Pair) -> UnseenSwaps:
 
     held = np.concatenate([cell(part.x, part.x) for part in dataset.parts])
     seen = np.isin(np.stack([cell(donors, x), cell(x, donors)]), held)
-    (differences,), kept = swap_differences(scorer(run), x, donors, [pair]), seen.all(axis=0)
+    (differences,) = swap_differences(scorer(run), x, donors, [pair], report)
+    kept = seen.all(axis=0)
     without = strength(differences[:, kept]).mean() if kept.any() else np.nan
     return UnseenSwaps(float(1 - seen.mean()), float(strength(differences).mean()), float(without))

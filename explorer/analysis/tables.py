@@ -28,13 +28,13 @@ class PairTable(NamedTuple):
 
 
 def pair_table(
-    run: Run, dataset: Dataset, pair: Pair, most: int = 40, report: Report = quiet
+    run: Run, dataset: Dataset, pair: Pair, most: tuple[int, int] = (40, 40), report: Report = quiet
 ) -> PairTable:
     """Each side shows its `most` commonest values, in the order of their ids."""
     rows = min(budget(run), MOST_ROWS)
     parts = dataset.valid.thinned(rows // 3), dataset.test.thinned(rows - rows // 3)
     x, y = np.hstack([part.x for part in parts]), np.hstack([part.y for part in parts])
-    left, right = (_commonest(x[field], most) for field in pair)
+    left, right = (_commonest(x[field], n) for field, n in zip(pair, most, strict=True))
     shown = np.isin(x[pair[0]], left) & np.isin(x[pair[1]], right)
     x, y, shape = x[:, shown], y[shown], (len(left), len(right))
     cells = left.searchsorted(x[pair[0]]) * len(right) + right.searchsorted(x[pair[1]])

@@ -61,7 +61,7 @@ class _Rows:
         digits: int = 2,
     ) -> None:
         """A bar and a number for the mean, and a dot for each seed."""
-        panel.text(x, TOP - 12, title, fill=MUTED, room=width + 6)
+        panel.text(x, TOP - 12, title, fill=MUTED, room=width + 12)
         length, thick = width - 14 - 9 * digits - 8, min(22, self.pitch - 6)
         for n, i in enumerate(self.fields):
             y = self.y(n)
@@ -74,7 +74,7 @@ class _Rows:
             for value in values[:, i].tolist() if len(values) > 1 else []:
                 panel.add("circle", cx=x + length * max(0, value) / high, cy=y, r=2.3, fill=INK)
             written = number(mean, digits).replace("0.", ".", abs(mean) < 1)
-            panel.text(x + width, y, written, anchor="end")
+            panel.text(x + length + 7, y, written)
 
 
 def gates(
@@ -121,10 +121,10 @@ def gates(
     for n, kind in enumerate(kinds):
         name, result = t(f"probe.gates.{kind}"), results[n] if runs else None
         panel = rows.panel(width := 760 / len(kinds), name)
-        column = (width - LABELS - 26) / 2
+        column = (width - LABELS - 36) / 2
         mean, lost = (result.gates.mean, result.lost) if result and result.gates else (None, None)
         rows.bars(panel, LABELS, column, t("probe.gates.mean"), mean, top_gate, "#B39DDB")
-        x = LABELS + column + 12
+        x = LABELS + column + 22
         rows.bars(panel, x, column, t("probe.gates.lost"), lost, top_lost, "#EFAE7C", 3)
         if result is None:
             panel.text(16, rows.foot, t("probe.untrained"), 15, theme.ORANGE, bold=True)

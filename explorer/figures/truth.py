@@ -1,18 +1,17 @@
 """True pair strengths beside learned ones, on one scale."""
 
-from collections.abc import Sequence
-from math import comb
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from explorer.analysis.cache import analysed
-from explorer.analysis.evidence import Survey, survey
+from explorer.analysis.evidence import CANDIDATES, Survey, survey
 from explorer.analysis.importance import control_gates
 from explorer.analysis.pairs import all_pairs, recovery, strongest, true_strengths
 from explorer.analysis.scoring import Report, one_seed, quiet, share
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, Pair
 from explorer.figures import theme
-from explorer.figures.canvas import WIDTH, Band, Figure, Panel
+from explorer.figures.canvas import WIDTH, Action, Band, Figure, Panel
 from explorer.figures.chart import marker
 from explorer.figures.names import Names, model_name
 from explorer.figures.scene import action, pair_picker
@@ -28,6 +27,7 @@ TOP, SIDE = 56, 238  # of a triangle
 NOTES = TOP + SIDE + 16
 LISTED = 3  # pairs named in a sentence
 CLOSED = 0.01  # a control gate below this counts as closed
+Click = Callable[[Pair], Action | None]
 
 
 def pairs(
@@ -58,8 +58,7 @@ def pairs(
         Panel(WIDTH / (1 + len(models)), HEIGHT) for _ in range(1 + len(models))
     ]
     known = true if reveal_truth else None
-    link = {"tab": "table"} if opens else {}
-    _truth(first, names, true, reveal_truth, scale, link)
+    _truth(first, names, true, reveal_truth, scale, _opener(opens))
 
     said = []
     for n, (panel, model) in enumerate(zip(panels, models, strict=True)):
@@ -68,7 +67,7 @@ def pairs(
         marker(panel, 22, 21, theme.look(model))
         panel.text(34, 21, name, 17, bold=True, room=panel.width - 130)
         values = result.strengths if result else None
-        _triangle(panel, names, values, scale, name, link and link | {"model": model.model})
+        shade(_grid(panel, names), values, scale, name, _opener(opens, model=model.model))
         if result is None:
             panel.text(16, NOTES, t("probe.untrained"), 15, theme.ORANGE, bold=True)
             continue
@@ -77,6 +76,9 @@ def pairs(
         if reveal_truth:
             _verdict(panel, names, name, result, known)
             said.append(_tally(t, name, result, known))
+    hoped = 0 if true is None else np.count_nonzero(true)
+    if said and max(hoped, *(len(s.found) for s in surveys)) >= CANDIDATES:
+        said.append(t("probe.pairs.tested", most=CANDIDATES))
     summary = " ".join(said) or t("probe.pairs.hidden" if runs else "probe.untrained")
     return Figure("pairs", summary, [row], caveat="" if runs else t("probe.untrained"))
 
@@ -85,27 +87,22 @@ def _grid(panel: Panel, names: Names) -> Triangle:
     return Triangle(panel, names, 76, TOP, min(SIDE, panel.width - 88), 60)
 
 
-def _triangle(
-    panel: Panel,
-    names: Names,
-    values: np.ndarray | None,
-    scale: Scale,
-    name: str,
-    link: dict[str, str],
+def shade(
+    triangle: Triangle, values: np.ndarray | None, scale: Scale, name: str, click: Click
 ) -> None:
-    triangle = _grid(panel, names)
-    side, count = triangle.pitch, triangle.count
+    """Colour a triangle by values [pair], or leave it grey. `click` gives each cell's action."""
+    panel, names, side = triangle.panel, triangle.names, triangle.pitch
     if values is not None:
-        grid = np.full((1, count - 1, count - 1), np.nan)
-        i, j = np.triu_indices(count, 1)
-        grid[0, j - 1, i] = values
-        labels = names.fields[1:], names.fields[:-1]
-        panel.cells(triangle.x, TOP, grid, scale, side, name=name, labels=labels)
+        triangle.paint(values[None], scale, name)
     fill = theme.FAINT if values is None else "transparent"
-    for pair, label in zip(all_pairs(count), names.pairs, strict=True):
-        with panel.clickable(action(pair=pair, **link) if link else None, label, focus=False):
+    for pair, label in zip(all_pairs(triangle.count), names.pairs, strict=True):
+        with panel.clickable(click(pair), label, focus=False):
             panel.rect(*triangle.corner(pair), side - 1, side - 1, fill)
-    triangle.label()
+    triangle.label(right=panel.width - 4)
+
+
+def _opener(opens: bool, **more: str) -> Click:
+    return lambda pair: action(pair=pair, tab="table", **more) if opens else None
 
 
 def _ring(panel: Panel, names: Names, places: Sequence[int], dash: str | None = None) -> None:
@@ -122,7 +119,7 @@ def _truth(
     true: np.ndarray | None,
     reveal: bool,
     scale: Scale,
-    link: dict[str, str],
+    click: Click,
 ) -> None:
     t, room = names.t, panel.width - 30
     panel.card()
@@ -137,7 +134,7 @@ def _truth(
         panel.text(panel.width / 2, 190, "?", 120, MUTED, anchor="middle", bold=True)
     else:
         planted = strongest(true)
-        _triangle(panel, names, true, scale, t("probe.truth"), link)
+        shade(_grid(panel, names), true, scale, t("probe.truth"), click)
         _ring(panel, names, planted, theme.TRUTH_DASH)
         panel.text(
             16,
@@ -196,7 +193,7 @@ def model_buttons(panel: Panel, x: float, y: float, offered: Sequence[str], chos
         x = panel.button(x, y, MODELS[model].title, action(model=model), model == chosen) - 3
 
 
-def pairs_band(names: Names, pair: tuple[int, int], chosen: str, tfnet: Run | None) -> Band:
+def pairs_band(names: Names, pair: Pair, chosen: str, tfnet: Run | None) -> Band:
     """The other models, the way to any pair's table, and TFNet's control gates."""
     t, left = names.t, Panel(380, BAND)
     left.text(16, 18, t("probe.pairs.beside"), fill=MUTED)
@@ -212,8 +209,7 @@ def pairs_band(names: Names, pair: tuple[int, int], chosen: str, tfnet: Run | No
         middle.text(12, 46, t("probe.untrained"), fill=MUTED, room=250)
         return Band([left, middle, right])
     gates, labels = gates[0], names.pairs
-    q = comb(len(names.dataset.fields), 2)
-    note = t("probe.pairs.closed", closed=int((gates < CLOSED).sum()), q=q, below=CLOSED)
+    note = t("probe.pairs.closed", closed=int((gates < CLOSED).sum()), q=len(gates), below=CLOSED)
     middle.paragraph(12, 46, 250, note)
     scale = theme.gated(gates)
     for n, place in enumerate(strongest(gates, 5)):

@@ -141,7 +141,7 @@ def test_a_table_holds_the_rates_of_the_held_out_rows(trained):
 
 
 def test_a_wide_table_shows_its_commonest_values_and_marks_thin_cells(trained):
-    table = pair_table(*trained(data="flights"), (3, 5), most=10)
+    table = pair_table(*trained(data="flights"), (3, 5), most=(10, 10))
     assert table.counts.shape == (10, 10)
     assert table.few.any() and np.array_equal(table.few, (table.counts > 0) & (table.counts < 20))
 
