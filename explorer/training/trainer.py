@@ -185,6 +185,11 @@ class Trainer:
             self.stop(visitor)
             visitor.runs.clear()
 
+    def crowd(self) -> int:
+        """How many visitors are waiting for a run."""
+        with self._lock:
+            return len({visitor for job in self._queue for visitor in job.visitors})
+
     def place(self, visitor: Visitor, job: Job) -> int:
         """This job's place in the queue, counted in visitors. 0 if it waits for nobody else."""
         with self._lock:

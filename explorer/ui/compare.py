@@ -87,11 +87,12 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
         with status:
             _controls()
         raise UserError("train.empty")
-    jobs, so_far = progress.jobs_for(COMPARE), _so_far(requests)
+    jobs = progress.jobs_for(COMPARE)
     ours = [job.key for job in jobs] == [request.key for request in requests]
     training = ours and not progress.finished(COMPARE)
+    so_far = _so_far(requests)  # only now, so that it has a run that ended just before
 
-    @st.fragment(run_every=progress.POLL if training else None)
+    @st.fragment(run_every=progress.pause(weight=3) if training else None)
     def figure() -> None:
         if training and progress.finished(COMPARE):
             st.rerun()

@@ -9,7 +9,8 @@ from explorer.training.trainer import Job
 from explorer.ui import session
 from explorer.ui.session import TRAINER
 
-POLL = 0.4  # seconds
+POLL = 0.4  # seconds between a page's looks at its training, on a quiet server
+LOOKS = 12  # each second, by all pages together, on a busy one
 AUTO, ASKED, COMPARE = "auto", "asked", "compare"  # why a visitor wants a run
 
 
@@ -49,12 +50,22 @@ def finished(purpose: str) -> bool:
     return all(job.finished for job in jobs_for(purpose))
 
 
-@st.fragment(run_every=POLL)
+def pause(weight: int = 1) -> float:
+    """Seconds until the next look. One that redraws a figure weighs as much as several."""
+    return max(POLL, weight * TRAINER.crowd() / LOOKS)
+
+
 def watch(purpose: str, prefix: str = "") -> None:
-    """Report until the training ends, then redraw the page."""
-    if finished(purpose):
-        st.rerun()
-    report(purpose, prefix)
+    """Report until the training ends or the crowd changes much, then redraw the page."""
+    every = pause()
+
+    @st.fragment(run_every=every)
+    def look() -> None:
+        if finished(purpose) or not every / 3 < pause() < every * 3:
+            st.rerun()
+        report(purpose, prefix)
+
+    look()
 
 
 def elsewhere() -> None:

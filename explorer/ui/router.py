@@ -4,8 +4,10 @@ import streamlit as st
 
 from explorer.text import UserError
 from explorer.ui import entry, layout, no_data, session, sidebar
+from explorer.ui.turns import turn
 
 
+@turn()
 def route() -> None:
     problems = session.read_url()
     t = session.text()

@@ -1,0 +1,179 @@
+"""A tab without a browser: Streamlit's own messages over a websocket, to a server on loopback."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
+
+PATIENCE = 60  # seconds
+
+
+class Tab:
+    def __init__(self, socket: ClientConnection, url: str, page: str, query: str) -> None:
+        self.socket, self.url, self.page, self.query = socket, url, page, query
+        self.session_id, self.page_hash = "", ""
+        self.widgets: dict[str, Element] = {}  # those on the page, by id
+        self.html: list[str] = []  # the badges and messages among the rest
+        self.exceptions = 0
+        self.polls: dict[str, asyncio.Task] = {}  # the fragments that rerun by themselves
+        self._held: dict[str, WidgetState] = {}
+        self._seen: dict[str, ForwardMsg] = {}  # a browser keeps large messages, and says which
+        self._awaited, self._reply = "", asyncio.get_running_loop().create_future()
+        self._needs = ""  # the kind of message that shows that the run is the one asked for
+
+    def widget(self, key: str):
+        """The widget whose key this is, or None."""
+        for identity, element in self.widgets.items():
+            if identity.endswith(f"-{key}"):
+                return getattr(element, element.WhichOneof("type"))
+        return None
+
+    def shows(self, markup: str) -> bool:
+        return any(markup in html for html in self.html)
+
+    async def redraw(self, *states: WidgetState, needs: str = "new_session") -> float:
+        """Seconds until the whole page has arrived."""
+        start, self._needs = time.perf_counter(), needs
+        await self._ask(self._rerun(*states), "script_finished")
+        return time.perf_counter() - start
+
+    async def slide(self, name: str, value: int) -> float:
+        """The value must be new, so that the URL changes."""
+        state = WidgetState(id=self.widget(f"{name}-en").id)
+        state.double_array_value.data.append(value)
+        return await self.redraw(state, needs="page_info_changed")
+
+    async def press(self, key: str) -> float:
+        return await self.redraw(WidgetState(id=self.widget(key).id, trigger_value=True))
+
+    async def open(self, page: str) -> float:
+        """As the navigation bar does: the query goes, and the session keeps its settings."""
+        self.page, self.page_hash, self.query = page, "", ""
+        self._held.clear()
+        return await self.redraw()
+
+    async def upload(self, name: str, content: bytes) -> float:
+        """To the page's first uploader, through the endpoint that a browser uses."""
+        uploader = next(
+            e.file_uploader for e in self.widgets.values() if e.HasField("file_uploader")
+        )
+        asking = {"request_id": name, "file_names": [name], "session_id": self.session_id}
+        reply = await self._ask(BackMsg(file_urls_request=asking), "file_urls_response")
+        [urls] = reply.file_urls_response.file_urls
+        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+        state = self._held[uploader.id] = WidgetState(id=uploader.id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        return await self.redraw()
+
+    def _put(self, path: str, name: str, content: bytes) -> None:
+        with requests.Session() as http:
+            http.trust_env = False  # no proxy
+            token = http.get(f"{self.url}/_stcore/health", timeout=PATIENCE).cookies[
+                "_streamlit_xsrf"
+            ]
+            http.put(
+                self.url + path,
+                files={name: (name, content)},
+                headers={"X-Xsrftoken": token},
+                timeout=PATIENCE,
+            ).raise_for_status()
+
+    def _rerun(self, *states: WidgetState, fragment: str = "") -> BackMsg:
+        return BackMsg(
+            rerun_script={
+                "query_string": self.query,
+                "page_name": self.page,
+                "page_script_hash": self.page_hash,
+                "widget_states": {"widgets": [*self._held.values(), *states]},
+                "fragment_id": fragment,
+                "is_auto_rerun": bool(fragment),
+                "cached_message_hashes": list(self._seen),
+            }
+        )
+
+    async def _ask(self, message: BackMsg, kind: str) -> ForwardMsg:
+        self._awaited, self._reply = kind, asyncio.get_running_loop().create_future()
+        await self.socket.send(message.SerializeToString())
+        return await asyncio.wait_for(self._reply, PATIENCE)
+
+    async def _poll(self, fragment: str, interval: float) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                await asyncio.sleep(interval)
+                await self.socket.send(self._rerun(fragment=fragment).SerializeToString())
+
+    def stop_polls(self, *fragments: str) -> None:
+        for fragment in self.polls.keys() & fragments:
+            self.polls.pop(fragment).cancel()
+
+    async def listen(self) -> None:
+        with suppress(ConnectionClosed):
+            async for data in self.socket:
+                self._take(ForwardMsg.FromString(data))
+
+    def _take(self, message: ForwardMsg) -> None:
+        partial = bool(message.metadata.run.fragment_ids)
+        if message.metadata.cacheable:
+            self._seen[message.hash] = message
+        message = self._seen.get(message.ref_hash, message)
+        match kind := message.WhichOneof("type"):
+            case "new_session" if partial:
+                return
+            case "new_session":
+                self.session_id = message.new_session.initialize.session_id
+                self.widgets, self.html = {}, []
+                self.stop_polls(*self.polls)
+            case "navigation":
+                self.page_hash = message.navigation.page_script_hash
+            case "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            case "auto_rerun":
+                fragment, interval = message.auto_rerun.fragment_id, message.auto_rerun.interval
+                self.stop_polls(fragment)
+                self.polls[fragment] = asyncio.create_task(self._poll(fragment, interval))
+            case "stop_auto_rerun":
+                self.stop_polls(*message.stop_auto_rerun.fragment_ids)
+            case "delta" if message.delta.HasField("new_element"):
+                self._draw(message.delta.new_element)
+            case "script_finished" if message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY:
+                return
+            case "script_finished":
+                self._seen = dict(list(self._seen.items())[-8:])
+        if kind == self._needs:
+            self._needs = ""
+        elif kind == self._awaited and not self._needs and not self._reply.done():
+            self._reply.set_result(message)
+
+    def _draw(self, element: Element) -> None:
+        kind = element.WhichOneof("type")
+        self.exceptions += kind == "exception"
+        if kind == "html":
+            self.html.append(element.html.body)
+        elif identity := getattr(getattr(element, kind), "id", ""):
+            self.widgets[identity] = element
+
+
+@asynccontextmanager
+async def visit(url: str, page: str = "", query: str = "") -> AsyncIterator[Tab]:
+    """The tab, once its first page has arrived."""
+    address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
+    options = {"max_size": None, "ping_interval": None, "open_timeout": PATIENCE, "proxy": None}
+    async with connect(address, subprotocols=["streamlit"], **options) as socket:
+        tab = Tab(socket, url, page, query)
+        listening = asyncio.create_task(tab.listen())
+        try:
+            await tab.redraw()
+            yield tab
+        finally:
+            tab.stop_polls(*tab.polls)
+            listening.cancel()

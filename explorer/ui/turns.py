@@ -1,0 +1,23 @@
+"""Pages are drawn in turn. Python runs one thread at a time, so many at once would all be late."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Lock
+
+PATIENCE = 0.5  # seconds for which a slow page, such as one that reads a file, holds up the next
+
+_door = Lock()
+_last = Event()  # set once the page that began last is drawn
+_last.set()
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    global _last
+    with _door:
+        _last.wait(PATIENCE)
+        drawn = _last = Event()
+    try:
+        yield
+    finally:
+        drawn.set()
