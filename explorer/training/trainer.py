@@ -5,7 +5,7 @@ Only the queue holds data and only the caches hold runs, and `limits` bounds eac
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from threading import Condition, Thread
 from typing import NamedTuple
@@ -86,7 +86,8 @@ class _Unwanted(Exception):
 
 
 class Trainer:
-    def __init__(self) -> None:
+    def __init__(self, between_steps: Callable[[], None] = lambda: None) -> None:
+        self._between_steps = between_steps
         self._lock = Condition()
         self._runs = _run_cache(limits().cache_bytes)
         self._keepers: WeakSet[Visitor] = WeakSet()  # of private runs
@@ -249,6 +250,7 @@ class Trainer:
     def _train(self, job: Job, request: Request) -> None:
         def report(progress: Progress) -> None:
             job.progress = progress
+            self._between_steps()
             with self._lock:
                 if not job.watchers:
                     raise _Unwanted

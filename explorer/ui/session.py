@@ -12,12 +12,12 @@ from explorer.data.dataset import Dataset
 from explorer.settings import GROUP, ModelSettings, Settings
 from explorer.text import Text, UserError
 from explorer.training.trainer import Trainer, Visitor
-from explorer.ui import presence
+from explorer.ui import presence, turns
 from explorer.ui.entry import language
 from explorer.ui.upload_state import Upload
 
 ECHO = 3.0  # seconds for which a browser may still send a query that we have replaced
-TRAINER = Trainer()  # one for the whole server
+TRAINER = Trainer(turns.give_way)  # one for the whole server
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Pages are drawn in turn. Python runs one thread at a time, so many at once would all be late."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock
@@ -21,3 +22,9 @@ def turn() -> Iterator[None]:
         yield
     finally:
         drawn.set()
+
+
+def give_way() -> None:
+    """For training to call between its steps: it slows down while pages are waiting."""
+    if _door.locked():
+        time.sleep(0.05)
