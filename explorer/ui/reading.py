@@ -62,15 +62,9 @@ def _problem() -> None:
 
 
 def _onward() -> None:
-    t, own = session.text(), session.state().own_data
-
-    def go(page: str) -> None:
-        if own is not None and session.settings().data.data != UPLOAD:
-            session.change(data=UPLOAD, fields=min(len(own.fields), upload.FIRST_FIELDS))
-        session.act({"page": page})
-
-    st.button(t("data.to_train"), type="primary", on_click=go, args=["train"])
-    st.button(t("data.to_probe"), on_click=go, args=["probe"])
+    t = session.text()
+    st.button(t("data.to_train"), type="primary", on_click=upload.go_on, args=["train"])
+    st.button(t("data.to_probe"), on_click=upload.go_on, args=["probe"])
     st.button(t("data.forget"), on_click=upload.forget)
 
 

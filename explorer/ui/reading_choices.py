@@ -123,7 +123,7 @@ def _split(attempt: Attempt, table: Table) -> None:
 def _columns(attempt: Attempt, table: Table) -> None:
     t, choices, report = session.text(), attempt.choices, attempt.report
     names = [name for name in table.names if report is None or name != report.label]
-    column = st.selectbox(t("data.choice.column"), names, key="kind-of")
+    column = st.selectbox(t("data.choice.column"), names, key="column-to-read")
     kinds = dict(choices.kinds)
     kind = kinds.get(column) or (report.kinds[column] if report else None)
 

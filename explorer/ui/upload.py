@@ -13,7 +13,7 @@ from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved, most_bytes, open_run
 from explorer.limits import MB, limits
-from explorer.settings import DataSettings, ViewSettings
+from explorer.settings import DataSettings, TrainSettings, ViewSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
 from explorer.ui import session
@@ -85,11 +85,10 @@ def read_pending() -> None:
 def _use_run(saved: Saved) -> None:
     """Whatever data it names, it is this visitor's own: no shared cache takes what comes of it."""
     state, (_, model, train) = session.state(), saved.run.key
-    if saved.run.nbytes + saved.run.first_seed.nbytes * (train.seeds > 1) > limits().private_bytes:
-        raise UserError("export.error.too_large", most=limits().private_bytes // MB)
+    TRAINER.keep(state.visitor, saved.run)
+    if train.seeds not in (1, TrainSettings().seeds):  # the trainer would not look in it for one
+        TRAINER.keep(state.visitor, saved.run.first_seed)
     _own(saved, replace(saved.dataset, private=True))
-    for run in (saved.run, saved.run.first_seed):
-        TRAINER.keep(state.visitor, run)
     tuned = RunKey.of(saved.dataset, model, replace(train, rate=None)) == saved.run.key
     settings = replace(saved.settings, data=DataSettings(UPLOAD, len(saved.dataset.fields)))
     state.settings = settings.replace(lang=state.settings.view.lang, tab="", sweep="none")
@@ -106,6 +105,17 @@ def _own(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
     state.upload.loaded, state.own_data = loaded, dataset
 
 
+def go_on(page: str) -> None:
+    """Open a page on what is loaded, even if the sidebar has moved to other data since."""
+    state = session.state()
+    if state.own_data is not None and state.settings.data.data != UPLOAD:
+        if isinstance(state.upload.loaded, Saved):
+            _use_run(state.upload.loaded)
+        else:
+            session.change(data=UPLOAD, fields=FIRST_FIELDS)
+    session.act({"page": page})
+
+
 def choose(attempt: Attempt, **values: Any) -> None:
     upload = session.state().upload
     upload.pending, upload.refusal = attempt.changed(**values), None
@@ -119,6 +129,6 @@ def discard() -> None:
 def forget() -> None:
     discard()
     _own(None, None)
-    TRAINER.leave(session.state().visitor)
+    session.state().visitor.runs.clear()
     if session.settings().data.data == UPLOAD:
         session.change(data=DataSettings().data, lineup=ViewSettings().lineup)

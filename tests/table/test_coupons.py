@@ -8,7 +8,9 @@ from io import BytesIO
 import pytest
 
 from explorer.data import coupons
+from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import Text, UserError
+from explorer.training.loop import train
 
 
 def zipped(content):
@@ -68,3 +70,26 @@ def test_a_failed_download_is_explained_and_not_kept(body, cause, server, tmp_pa
         coupons.load_coupons(0)
     assert raised.value.key == f"coupons.error.{cause}"
     assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_download_is_not_repeated_until_someone_asks(server):
+    for _ in range(3):
+        with pytest.raises(UserError, match="could not be downloaded"):
+            coupons.load_coupons(0)
+    assert server.requests == 1
+    coupons.failures.clear()
+    with pytest.raises(UserError):
+        coupons.load_coupons(0)
+    assert server.requests == 2
+
+
+def test_fibinet_beats_lr_on_new_respondents(server, real_file):
+    server.body, gaps = zipped(real_file("coupons.csv")), []
+    for split in range(5):
+        data = coupons.load_coupons(split).first(8)
+        lr, fibinet = (
+            train(data, ModelSettings(model), TrainSettings(seeds=1)).test_auc[0]
+            for model in ("lr", "fibinet")
+        )
+        gaps.append(fibinet - lr)
+    assert sum(gaps) / 5 >= 0.02

@@ -115,6 +115,25 @@ def test_utf8_is_never_taken_for_another_encoding(value, log, table_of):
     assert table_of(log.assign(city=value)).head(1)["city"] == [value]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("gb18030", ["女", "否", "未知", "东", "A级", "東京", "iPhone用户", "北京"]),
+        ("cp1252", ["Zürich", "Größe", "ação", "Töölö", "£9", "Ærø", "l’été", "Málaga"]),
+    ],
+)
+def test_one_foreign_word_is_read_rightly_or_asked_about(encoding, words, log):
+    asked = 0
+    for word in words:
+        content = text(log.assign(city=word)).encode(encoding)
+        try:
+            assert read_table(content, "log").head(1)["city"] == [word]
+        except Question as question:
+            assert encoding in question.candidates[:2]
+            asked += 1
+    assert asked < len(words)
+
+
 def test_the_user_can_choose_the_encoding(log):
     content = text(log.assign(city="Москва")).encode("cp1251")
     assert read_table(content, "log", Choices(encoding="cp1251")).head(1)["city"] == ["Москва"]

@@ -1,7 +1,7 @@
 """A user's own table: `read_table`, then `describe` or `prepare`. Importing this loads pandas."""
 
+from explorer.data.table.charsets import ENCODINGS
 from explorer.data.table.choices import KINDS, READING, SEPARATORS, SPLITS, Choices, Question
-from explorer.data.table.delimited import ENCODINGS
 from explorer.data.table.files import SUFFIXES, read_table
 from explorer.data.table.pipeline import MOST_FIELDS, Prepared, build, describe, prepare
 from explorer.data.table.report import Dropped, FieldReport, Note, Report

@@ -8,8 +8,7 @@ from dataclasses import replace
 from io import BytesIO, TextIOWrapper
 from itertools import islice
 
-import charset_normalizer
-
+from explorer.data.table.charsets import ENCODINGS, detect
 from explorer.data.table.choices import SEPARATORS, Choices, Question, quoted
 from explorer.data.table.layout import HEAD, Line, read_grid
 from explorer.data.table.report import Note
@@ -17,15 +16,12 @@ from explorer.data.table.store import Table, check_shape
 from explorer.limits import limits
 from explorer.text import UserError
 
-# A table has too few words to tell many encodings apart, so the others are the user's to choose.
-DETECTED = ["utf_8", "utf_16", "gb18030", "cp1252"]
-ENCODINGS = (*DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251")
 CONTROL = re.compile("[\x01-\x08]")
 
 
 def read_delimited(content: bytes, choices: Choices) -> Table:
     _check_length(content)
-    encoding = choices.encoding or _encoding(content)
+    encoding = choices.encoding or detect(content)
     try:
         lines = islice(filter(str.strip, _text(content, encoding)), 4 * HEAD)
         sample = [line[: csv.field_size_limit()] for line in lines]
@@ -49,16 +45,6 @@ def _check_length(content: bytes) -> None:
     """Where no quote can hide a line break, too many rows show without parsing them."""
     if content.count(b"\n") > limits().upload_rows and b'"' not in content:
         check_shape(sum(1 for line in BytesIO(content) if line.strip(b",;|\t \r\n\0")) - HEAD, 0)
-
-
-def _encoding(content: bytes) -> str:
-    # The thresholds keep every encoding that fits, best first, however unlike prose the text is.
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=DETECTED, threshold=100, language_threshold=2
-    )
-    if not matches:
-        raise Question("table.ask.encoding", "encoding", ENCODINGS)
-    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
 
 
 def _text(content: bytes, encoding: str) -> Iterator[str]:
