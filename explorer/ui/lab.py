@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.course import lab
 from explorer.course.lab import LONGEST_NAME, TASKS, report
-from explorer.figures.lettering import plain
+from explorer.figures.lettering import plain, shorten
 from explorer.ui import lab_task, layout, live, progress, session, sidebar
 from explorer.ui.figure import web_file
 from explorer.ui.lab_store import store, sync
@@ -58,6 +58,7 @@ def _lab(student: str) -> None:
         _report(student, seed, training)
     right = sum(store().get(f"{seed}/{name}/mark") == "right" for name in TASKS)
     with status:
+        progress.badge(shorten(student, 130, 14), "student")
         progress.badge(t("lab.score", right=right, count=len(TASKS)), "score")
         sidebar.language_switch()
     if tab in TASKS:

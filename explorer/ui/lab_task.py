@@ -88,7 +88,7 @@ def _input(task: Task, one: Input, key: str, entry: str) -> None:
         st.text_input(label, max_chars=LONGEST, autocomplete="off", **bound(entry, keep))
     elif one.several:
         chosen = bound(entry.split(",") if entry else [], keep)
-        st.multiselect(label, placeholder="", select_all=False, **choices, **chosen)
+        st.multiselect(label, placeholder="", select_all=False, wrap=True, **choices, **chosen)
     elif one.start:
         half = len(task.inputs) > 2
         st.selectbox(label, width=118 if half else 246, **choices, **bound(entry, keep))

@@ -1,0 +1,137 @@
+import csv
+import re
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from explorer.course.lab import seed_of, task_of
+from explorer.text import LANGUAGES, Text
+from tests.browser.harness import ROOT, drawn, free_port, layout_faults, serving, settle, tab
+from tests.lab import student
+
+NAME, T = "Zoë <b>李</b> *2041*", Text()
+SEED = seed_of(NAME)
+
+
+def sign_in(page, url):
+    page.goto(f"{url}/lab")
+    page.get_by_label(T("lab.name")).fill(NAME)
+    page.get_by_role("button", name=T("lab.start")).click()
+    page.locator('.figure[data-name="pair"]').wait_for()
+    settle(page)
+
+
+def open_tab(page, name):
+    page.locator(".st-key-title").get_by_text(T(f"lab.tab.{name}.name")).click()
+    expect(page.locator(".lead")).to_contain_text(T(f"lab.tab.{name}.try")[-15:])
+    settle(page)
+
+
+def answer(page, name, entries):
+    task, form = task_of(name, SEED), page.locator(".st-key-lab-form")
+    for one in (one for one in task.inputs if one.name in entries):
+        label = task.say(T, f"input.{one.name}")
+        for part in entries[one.name].split(",") if one.several else [entries[one.name]]:
+            if not one.options:
+                form.get_by_label(label).fill(part)
+                continue  # as people do, with no Enter and no pause before Check
+            if one.start or one.several:
+                form.get_by_role("combobox", name=label).click()
+                page.get_by_role("option", name=task.option(T, one.name, part), exact=True).click()
+                page.keyboard.press("Escape")
+            else:
+                form.get_by_text(task.option(T, one.name, part), exact=True).click()
+            settle(page)
+    form.get_by_role("button", name=T("lab.check")).click()
+
+
+def told(page, name, key):
+    said = task_of(name, SEED).say(T, key).replace("_", "")
+    expect(page.locator(".st-key-lab-form .message")).to_contain_text(said)
+    settle(page)
+
+
+def fits(page):
+    assert not layout_faults(page)
+    box = page.locator(".st-key-lab-task").bounding_box()
+    assert box["y"] + box["height"] <= 720
+
+
+def test_a_student_does_the_lab_and_the_lecturer_rechecks_it(page, url, tmp_path):
+    right = student.solve(SEED)
+    sign_in(page, url)
+    answer(page, "pair", {"p": "11"})
+    told(page, "pair", "hint.scalar")
+    for name in ("pair", "count", "ratio"):
+        if name != "pair":
+            open_tab(page, name)
+        answer(page, name, right[name])
+        told(page, name, "right")
+        fits(page)
+
+    page.reload()
+    told(page, "ratio", "right")
+    expect(page.locator(".badge.score")).to_have_text("3 of 7 right")
+    page.get_by_role("link", name=T("app.page.parameters")).click()
+    page.locator(".st-key-lab-task").wait_for(state="detached")
+    settle(page)
+    assert page.url == f"{url}/parameters"
+    page.get_by_role("link", name=T("app.page.lab"), exact=True).click()
+    told(page, "pair", "right")
+
+    wrong = {"gap": {"winner": "a"}, "secret": {"pairs": right["secret"]["pairs"][:3]}}
+    for name, key in [
+        ("budget", "right"),
+        ("gap", "hint.one_seed"),
+        ("secret", "hint.missing"),
+        ("gates", "right"),
+    ]:
+        open_tab(page, name)
+        answer(page, name, wrong.get(name, right[name]))
+        told(page, name, key)
+        fits(page)
+        if name == "budget":
+            assert drawn(page, "test_auc") == [right[name]["auc"]]
+    assert page.url == f"{url}/lab?tab=gates"
+
+    open_tab(page, "report")
+    with page.expect_download() as download:
+        page.get_by_role("button", name=T("lab.report.download")).click()
+    html = download.value.path().read_text(encoding="utf-8")
+    page.set_content(html)  # `tab` fails on any request that it makes
+    expect(page.locator("h1")).to_have_text(f"Lab report: {NAME}")
+    assert page.locator("section > svg").count() == 7
+
+    tampered, claims = re.subn(r'(?<=: )"wrong"', '"right"', html)
+    assert claims == 2
+    (tmp_path / download.value.suggested_filename).write_text(tampered, encoding="utf-8")
+    command = [sys.executable, "-m", "explorer", "recheck", tmp_path, "--out", tmp_path / "m.csv"]
+    subprocess.run(command, cwd=ROOT, check=True)
+    _, row = csv.reader((tmp_path / "m.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert row[1:] == [NAME, *"1111001", "5", ""]
+
+
+def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page):
+    port, right = free_port(), student.pair(task_of("pair", SEED))
+    with serving(port=port) as server:
+        sign_in(page, server.url)
+        answer(page, "pair", right)
+        told(page, "pair", "right")
+    with serving(port=port) as server:
+        with tab(browser) as stranger:
+            stranger.goto(page.url)
+            expect(stranger.get_by_label(T("lab.name"))).to_have_value("")
+        page.locator('[data-testid=stApp][data-test-connection-state="CONNECTED"]').wait_for()
+        settle(page)
+        open_tab(page, "count")  # with no reload
+        expect(page.locator(".badge.score")).to_have_text("1 of 7 right")
+
+        for t in map(Text, reversed(LANGUAGES)):
+            page.locator(".st-key-status").get_by_text(t("app.language"), exact=True).click()
+            expect(page.locator(".badge.score")).to_have_text(t("lab.score", right=1, count=7))
+        open_tab(page, "report")
+        page.get_by_role("button", name=T("lab.report.erase")).click()
+        page.get_by_role("button", name=T("lab.report.erase_sure")).click()
+        page.get_by_label(T("lab.name")).wait_for()
+        page.wait_for_function("!Object.keys(localStorage).some((key) => key.startsWith('ctr-'))")
