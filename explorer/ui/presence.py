@@ -1,4 +1,4 @@
-"""Free what a visitor held once they have gone. Streamlit itself only stops writing to them."""
+"""Tabs that go and come back. Streamlit itself neither frees the one nor redraws the other."""
 
 import asyncio
 import gc
@@ -16,8 +16,16 @@ PATIENCE = LOOKS // 4  # looks in a row that find it away, before its training s
 _collecting = False
 
 
+@st.fragment(run_every=24 * 3600)
+def rerun_on_return() -> None:
+    """A page with a timer runs again as soon as it reconnects, and so sends its URL.
+
+    Otherwise a new session's first request could be a move to another page, which has no query.
+    """
+
+
 def follow(trainer: Trainer, visitor: Visitor) -> None:
-    """Called once for each tab, from its script."""
+    """Free what this visitor holds once they have gone. Called once, from their script."""
     runtime, context = Runtime.instance(), get_script_run_ctx()
     assert context is not None
     session_id, pause = context.session_id, st.get_option("server.disconnectedSessionTTL") / LOOKS

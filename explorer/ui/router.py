@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.text import UserError
-from explorer.ui import entry, layout, no_data, session, sidebar
+from explorer.ui import entry, layout, no_data, presence, session, sidebar
 from explorer.ui.turns import turn
 
 
@@ -29,3 +29,4 @@ def route() -> None:
         no_data.ways_on(error)
     if counter is not None:
         sidebar.foot(counter)
+    presence.rerun_on_return()

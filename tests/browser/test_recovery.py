@@ -1,0 +1,137 @@
+"""Whatever fails, a visitor keeps their settings and a page that works."""
+
+import re
+import sys
+
+from playwright.sync_api import expect
+
+from benchmarks.soak import table
+from tests.browser.harness import free_port, serving, settle, tab, trained
+
+QUERY = "/bilinear?steps=60&seed=7"
+# Streamlit's socket, where a test can close it
+SOCKETS = """window.WebSocket = class extends WebSocket {
+  constructor(...given) { super(...given); window.socket = this; }
+}"""
+
+
+def tampered(code, *options):
+    """A shared host that runs `code` before it starts."""
+    port, start = free_port(), "import runpy; runpy.run_module('streamlit', run_name='__main__')"
+    command = [sys.executable, "-c", f"{code}\n{start}", "run", "app.py", "--server.headless=true"]
+    return serving(
+        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *options], port
+    )
+
+
+def dim(page):
+    return page.locator(".st-key-dim-en").get_by_role("slider")
+
+
+def raise_dim(page, to):
+    dim(page).press("ArrowRight")
+    expect(page).to_have_url(re.compile(f"dim={to}"))
+    trained(page)
+
+
+def bring_table(page):
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": "clicks.csv", "mimeType": "text/csv", "buffer": table(0)}
+    )
+
+
+FAILS_ONCE = """
+from explorer.training.learner import Learner
+step = Learner.step
+def fail(self, progress):
+    if progress > 0.5:
+        Learner.step = step
+        raise MemoryError("/srv/secret")
+    step(self, progress)
+Learner.step = fail
+"""
+
+
+def test_a_run_that_fails_half_way_says_so_and_the_next_one_works(page):
+    with tampered(FAILS_ONCE) as server:
+        page.goto(f"{server.url}{QUERY}&dim=5")
+        expect(page.get_by_role("alert")).to_contain_text("unexpected error")
+        expect(page.locator("body")).not_to_contain_text("/srv/secret")
+        expect(dim(page)).to_have_value("5")
+        page.locator(".st-key-train-live button").first.click()
+        trained(page)
+        raise_dim(page, 6)
+
+
+def test_a_dropped_connection_loses_neither_the_settings_nor_the_table(page, url):
+    page.add_init_script(SOCKETS)
+    page.goto(f"{url}/data?steps=60&dim=5")
+    bring_table(page)
+    expect(page).to_have_url(re.compile("data=upload"))
+    page.get_by_role("link", name="Bilinear").click()
+    trained(page)
+
+    page.context.set_offline(True)
+    page.evaluate("socket.close()")
+    app = page.get_by_test_id("stApp")
+    expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    page.wait_for_timeout(3000)
+    page.context.set_offline(False)
+    expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+    settle(page)
+
+    raise_dim(page, 6)
+    expect(page.locator(".picture")).to_contain_text(re.compile(r"field\d"))
+
+
+def test_a_restart_of_the_server_keeps_the_settings(page):
+    port, app = free_port(), page.get_by_test_id("stApp")
+    with serving(port=port) as server:
+        page.goto(server.url + QUERY)
+        trained(page)
+        raise_dim(page, 5)
+    expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    with serving(port=port):
+        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+        page.get_by_role("link", name="SENET").click()  # which sends no query
+        expect(page).to_have_url(re.compile(r"/senet\?.*dim=5"))
+        trained(page)
+        raise_dim(page, 6)
+        assert "seed=7" in page.url
+
+
+ROOM_FOR_ONE = """
+from dataclasses import replace
+from explorer import limits
+limits.SHARED = replace(limits.SHARED, all_upload_bytes=1)
+"""
+
+
+def test_a_full_host_refuses_a_table_until_its_first_visitor_has_left(browser, page):
+    with tampered(ROOM_FOR_ONE, "--server.disconnectedSessionTTL=2") as server:
+        with tab(browser) as first:
+            first.goto(f"{server.url}/data")
+            bring_table(first)
+            expect(first).to_have_url(re.compile("data=upload"))
+            page.goto(f"{server.url}/data")
+            bring_table(page)
+            expect(page.get_by_role("alert")).to_contain_text("as many tables as it can")
+        for _ in range(10):
+            page.wait_for_timeout(3000)
+            if "data=upload" in page.url:
+                break
+            bring_table(page)
+        assert "data=upload" in page.url
+
+
+def test_a_fault_in_a_page_shows_no_traceback_even_where_the_host_asks_for_one(browser):
+    broken = (
+        "from explorer.figures import overview\noverview.overview = lambda _: open('/srv/secret')"
+    )
+    with tampered(broken, "--client.showErrorDetails=full") as server, tab(browser) as page:
+        page.goto(server.url)
+        fault = page.get_by_test_id("stException")
+        expect(fault).to_be_visible()
+        expect(fault).not_to_contain_text(re.compile(r"secret|\.py|FileNotFound"))
+        page.get_by_role("link", name="Bilinear").click()
+        trained(page)
