@@ -15,15 +15,11 @@ if tab != "family":
         plant()
 analyse_and_show(TABS[tab](status))
 
-terms, *sources = {
-    "pairs": (
-        ["pair", "strength", "found", "match", "logit", "control", "fm", "plus"],
-        pairs,
-        evidence,
-    ),
-    "table": (["pair", "rates", "strength", "split", "fm", "mlp"], tables),
-    "gates": (["gate", "dead", "shuffle", "true_strength", "relu", "seed", "auc"], importance),
-    "intervene": (["impression", "gate", "pair", "strength", "slice", "auc"], interventions),
-    "family": (["embedding", "fm", "bilinear", "hadamard", "slice", "sharing"], family),
+terms, sources = {
+    "pairs": ("pair strength found match logit control fm plus", [pairs, evidence]),
+    "table": ("pair rates strength split fm mlp", [tables]),
+    "gates": ("gate dead shuffle true_strength relu seed auc", [importance]),
+    "intervene": ("impression gate pair strength slice auc", [interventions]),
+    "family": ("embedding fm bilinear hadamard slice sharing", [family]),
 }[tab]
-layout.footer(terms, *sources)
+layout.footer(terms.split(), *sources)

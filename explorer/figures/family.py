@@ -84,7 +84,7 @@ def _matrices(scene: Scene, path: Morph, now: Stop, scale: Scale, height: float)
     """e_i runs down the side of the matrix and e_j along its top. Slices stand in a grid."""
     t, panel, dim = scene.t, Panel(380, height), len(path.left)
     if len(now.matrices) > 1:
-        side = min(168, height / 2 - 23)
+        side = min(168, height / 2 - 24.5)
         for k, matrix in enumerate(now.matrices[:MOST_SLICES]):
             x, y = 14 + k % 2 * (side + 20), 21 + k // 2 * (side + 22)
             panel.text(x, y - 10, f"T[{k + 1}] → {number(now.output[k], 3)}", bold=True)

@@ -152,7 +152,7 @@ def _findings(panel: Panel, rows: _Rows, name: str, result: Importance) -> str:
         ("AUC lost", result.lost),
     ):
         panel.record(f"{name}: {what}", table.T, rows.names.fields)
-    return t("probe.gates.summary", name=name, correlation=_range(t, found.versus_lost), **counts)
+    return t("probe.gates.summary", name=name, **counts)
 
 
 def _range(t: Text, correlations: np.ndarray) -> str:

@@ -87,7 +87,7 @@ def _slices(scene: Scene) -> Panel:
 def _pairs(scene: Scene, report: Report) -> Panel:
     t, panel, closed = scene.t, _card(scene, 340, "close"), scene.settings.view.close
     triangle, run = Triangle(panel, scene.names, 78, 86, 248, 60), scene.run
-    strengths = run and analysed(survey, run, scene.dataset, report=report).strengths
+    strengths = analysed(survey, run, scene.dataset, report=report).strengths if run else None
     scale = theme.gated(np.zeros(1) if strengths is None else strengths, least=0.5)
     shade(triangle, strengths, scale, "strength", lambda pair: action(close=_toggled(closed, pair)))
     side = triangle.pitch - 1

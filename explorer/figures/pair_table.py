@@ -88,7 +88,8 @@ def opened(scene: Scene, report: Report = quiet) -> Figure:
     held = [len(dataset.fields[i].values) for i in pair]
     turned = held[0] > held[1]
     most = (MOST_COLUMNS, MOST_ROWS) if turned else (MOST_ROWS, MOST_COLUMNS)
-    table = scene.run and analysed(pair_table, scene.run, dataset, pair, most, report=report)
+    run = scene.run
+    table = analysed(pair_table, run, dataset, pair, most, report=report) if run else None
     ids = (table.left, table.right) if table else map(range, np.clip(held, 1, most))
     labels = [
         [values[k] for k in shown]
