@@ -4,7 +4,7 @@
     ATEN_CPU_CAPABILITY=default MKL_ENABLE_INSTRUCTIONS=SSE4_2 \\
         python -m benchmarks.lab regrade /tmp/lab.json
 
-The two variables make PyTorch round as an older processor would.
+The two variables make PyTorch round as an older processor would. Names of tasks may follow.
 """
 
 import json
@@ -38,15 +38,15 @@ def measure(student: str, answers: dict[str, Answer]) -> dict:
     return found
 
 
-def main(mode: str, file: str) -> None:
-    start = time.process_time()
+def main(mode: str, file: str, *chosen: str) -> None:
+    names, start = chosen or tuple(TASKS), time.process_time()
     if mode == "solve":
-        before = now = {s: measure(s, solve(seed_of(s))) for s in STUDENTS}
+        before = now = {s: measure(s, solve(seed_of(s), names)) for s in STUDENTS}
         Path(file).write_text(json.dumps(now))
     else:
         before = json.loads(Path(file).read_text())
-        now = {s: measure(s, {n: before[s][n]["answer"] for n in TASKS}) for s in STUDENTS}
-    for name in TASKS:
+        now = {s: measure(s, {n: before[s][n]["answer"] for n in names}) for s in STUDENTS}
+    for name in names:
         old, new = ([results[s][name] for s in STUDENTS] for results in (before, now))
         commonest = Counter(str(one["answer"]) for one in new).most_common(1)[0][1]
         both = list(zip(old, new, strict=True))

@@ -34,7 +34,7 @@ def _text(text: str) -> None:
 def _welcome() -> None:
     t = session.text()
     with layout.header("lab").status:
-        sidebar.language_switch()
+        sidebar.language_switch("lab-")
     if store().items is None:
         return
 
@@ -60,7 +60,7 @@ def _lab(student: str) -> None:
     with status:
         progress.badge(shorten(student, 130, 14), "student")
         progress.badge(t("lab.score", right=right, count=len(TASKS)), "score")
-        sidebar.language_switch()
+        sidebar.language_switch("lab-")
     if tab in TASKS:
         layout.footer(TASKS[tab].terms, about_data=False)
 

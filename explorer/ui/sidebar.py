@@ -11,7 +11,7 @@ from explorer.text import LANGUAGES, Text
 from explorer.ui import progress, session, share, widgets
 
 
-def language_switch() -> None:
+def language_switch(place: str = "") -> None:
     t = session.text()
     st.segmented_control(
         t("options.label.lang"),
@@ -19,7 +19,7 @@ def language_switch() -> None:
         format_func=lambda lang: Text(lang)("app.language"),
         required=True,
         label_visibility="collapsed",
-        **widgets.bound("lang", t.lang, lambda lang: session.change(lang=lang)),
+        **widgets.bound("lang", t.lang, lambda lang: session.change(lang=lang), place),
     )
 
 

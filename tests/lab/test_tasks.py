@@ -77,7 +77,7 @@ def test_the_budget_and_the_target_both_count():
     assert honest(model="fibinet") == "head"
     assert honest(model="lr") == "additive"
     assert honest(dim=str(int(right["dim"]) + 1)) == "over"
-    assert honest(dim=str(int(right["dim"]) - 1)) == "short"
+    assert honest(dim=str(int(right["dim"]) - 2)) == "short"
     for claimed in (right["auc"], "nan", "1"):
         assert fault("budget", SEED, right | {"dim": "1", "auc": claimed}) == "misread"
     elsewhere = f"{float(right['auc']) + AGREE / 2:.4f}"  # as another machine might round

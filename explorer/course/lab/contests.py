@@ -39,7 +39,8 @@ class Budget(Task):
         rank, self.seed = self.draw(2, 4), self.draw(0, 999_999)
         self.world = worlds.dot_products(self.seed, FIELDS, rank)
         self.target = math.floor(100 * ((ceiling(self.world) or 0) - 0.022)) / 100
-        self.budget = self._size(ModelSettings("fm", rank)) + self.draw(5, 25)
+        # It leaves room for a spare dimension: with none, training now and then gets stuck.
+        self.budget = self._size(ModelSettings("fm", rank + 1)) + self.draw(5, 25)
 
     def facts(self) -> dict[str, Any]:
         return {"target": self.target, "budget": self.budget}

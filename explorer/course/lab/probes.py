@@ -17,6 +17,7 @@ from explorer.training.trainer import Request
 
 FIELDS, RATE = 6, 0.03
 TIE = 0.015  # mean gates this close count as level, and either reading of them is accepted
+SHUT = 0.002  # no gate can be lower than one that is shut
 
 
 class Secret(Task):
@@ -74,7 +75,8 @@ class Gates(Task):
         gates, matters = measured.mean[0], true_importance(self.world.truth, FIELDS) > 0
         lowest = gates[matters].min()
         if answer["field"] == "none":
-            return None if gates[~matters].max() < lowest + TIE else "importance"
+            ordered = lowest > SHUT and gates[~matters].max() < lowest + TIE
+            return None if ordered else "importance"
         if matters[field := int(answer["field"])]:
             return "matters"
         return None if gates[field] > lowest - TIE else "honest"
