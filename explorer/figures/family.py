@@ -116,8 +116,8 @@ def _output(scene: Scene, path: Morph, now: Stop, real: np.ndarray, height: floa
     t, panel, dim = scene.t, Panel(300, height), len(real)
     scale = theme.signed(real, *(one.output for one in path.stops))
     for y, title, values, name in (
-        (24, t("probe.family.output", count=len(now.output)), now.output, "output"),
-        (134, t("probe.family.real"), real, "p_ij"),
+        (24.0, t("probe.family.output", count=len(now.output)), now.output, "output"),
+        (134.0, t("probe.family.real"), real, "p_ij"),
     ):
         panel.text(8, y, title, 16, bold=True, maths=True)
         cell = min(69, 276 / len(values))
