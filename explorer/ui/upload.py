@@ -20,7 +20,7 @@ from explorer.ui import session
 from explorer.ui.session import TRAINER
 from explorer.ui.upload_state import ONE_AT_A_TIME, Attempt, Upload
 
-FIRST_FIELDS = 12  # F for a new table: more would make the first training slow
+FIRST_FIELDS = 10  # F for a new table: it trains quickly, and every diagram shows them all
 
 # The server would write any upload over 1 MB to a temporary file. 0 keeps all of it in memory.
 MultiPartParser.spool_max_size = 0

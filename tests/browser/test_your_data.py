@@ -21,6 +21,7 @@ from explorer.data import load
 from explorer.data.coupons import ADDRESS_VARIABLE, CACHE_VARIABLE
 from explorer.export.saved import open_run, save_run
 from explorer.settings import Settings
+from explorer.text import Text
 from explorer.training.loop import train
 from explorer.training.metrics import predict
 from tests.browser.harness import drawn, layout_faults, serving, settle, tab, trained
@@ -242,6 +243,9 @@ def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page
     upload(page, save_run(dataset, run, settings), "a.ctr.safetensors", "text=The run is open")
     for name in ("Train", "Probe", "Overview"):
         visit(page, name)
+        if name == "Probe":  # its first tab also needs a TFNet, which the file does not hold
+            page.get_by_text(Text()("probe.tab.table.name"), exact=True).click()
+            trained(page)
         assert page.locator(".badge.trained").count() == 1, name
     assert drawn(page, "probability") and "truth" in page.locator(".picture").inner_text()
     open_export(page)
