@@ -7,7 +7,6 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 from explorer.ui.entry import PAGES
 from tests.browser.harness import ROOT, free_port, serving, settle
@@ -81,7 +80,7 @@ def test_an_install_serves_every_page(source, repository, tmp_path, page):
         for name in PAGES:
             page.goto(f"{server.url}/{'' if name == PAGES[0] else name}")
             settle(page)
-            expect(page.get_by_test_id("stException")).to_have_count(0)
-            expect(page.get_by_role("alert")).to_have_count(0)
+            faults = page.locator("[data-testid=stException], [role=alert]")
+            assert faults.all_inner_texts() == [], name
     log = venv / "network.log"
     assert not log.exists(), log.read_text()
