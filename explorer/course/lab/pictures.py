@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -108,9 +109,12 @@ def gap(t: Text, models: Sequence[ModelSettings], done: Comparison | None) -> Fi
     plot, table = Panel(520, HEIGHT), Panel(460, HEIGHT)
     table.card()
     for n, model in enumerate(models):
-        table.text(20, 26 + 24 * n, f"{'AB'[n]}: {model_name(t, model, models)}", 16, bold=True)
+        among = [*models, replace(model, dim=0, head="deep")]  # so that d and the head are named
+        name = f"{'AB'[n]}: {model_name(t, model, among)}"
+        table.text(20, 26 + 24 * n, name, 16, bold=True, room=425)
     if done is None:
-        said = t("figure.untrained")
+        said = t("probe.untrained")
+        table.text(20, 100, said, 15, theme.ORANGE, bold=True, room=425)
         return Figure("gap", said, [[plot, table]], caveat=said)
 
     a, b = aucs = np.array([done.finished[n].test_auc for n in range(2)])
