@@ -15,7 +15,7 @@ from explorer.settings import SHARING
 from explorer.training import rates
 from explorer.training.loop import train
 
-RATES = (0.01, 0.025, 0.06)  # the other two of the wider grid never came first on average
+RATES = (0.01, 0.025, 0.06)  # the other two of the wider grid were never better on average
 SEEDS = 3
 CLEAR = 0.004  # of mean validation AUC. A smaller gain is within the noise of three seeds.
 

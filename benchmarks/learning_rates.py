@@ -3,7 +3,7 @@
     python -m benchmarks.learning_rates [MODEL ...]
 
 A rate's regret in one case is the best validation AUC on the grid minus its own. This prints each
-model's mean regret at each rate, then the regret of the rate in use in each case.
+model's mean regret at each rate.
 """
 
 import sys
@@ -56,16 +56,12 @@ def row(*cells: str) -> str:
 
 
 def main(models: list[str]) -> None:
-    in_use = [row("Model", *CASES), row(*["---"] * (1 + len(CASES)))]
     print(row("Model", *map(str, RATES)), row(*["---"] * (1 + len(RATES))), sep="\n")
     for entry in (entry for model in models for entry in entries(model)):
         found = cases(entry)
         scores = np.array([[score(case.replace(rate=rate)) for rate in RATES] for case in found])
         regrets = scores.max(axis=1, keepdims=True) - scores  # [case, rate]
         print(row(f"`{entry}`", *(f"{mean:.3f}" for mean in regrets.mean(axis=0))), flush=True)
-        own = scores.max(axis=1) - [score(case) for case in found]
-        in_use.append(row(f"`{entry}`", *(f"{regret:z.3f}" for regret in own)))
-    print("", *in_use, sep="\n")
 
 
 if __name__ == "__main__":
