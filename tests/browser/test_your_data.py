@@ -250,7 +250,7 @@ def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page
     assert drawn(page, "probability") and "truth" in page.locator(".picture").inner_text()
     open_export(page)
     assert "--data chequerboard" in page.locator(".st-key-export code").inner_text()
-    assert open_run(download(page, "the saved run")).run.key == run.key
+    assert open_run(download(page, "the saved run")).run.key == run.first_seed.key
     with tab(browser) as other:
         other.goto(f"{host.url}/train?data=chequerboard&steps=40&seeds=2&dim=3&lineup=fibinet")
         expect(other.locator(".st-key-train-all")).to_be_visible()
