@@ -126,9 +126,9 @@ def gap(t: Text, models: Sequence[ModelSettings], done: Comparison | None) -> Fi
     for seed, pair in enumerate(aucs.T):
         points = [chart.at(seed + 1, auc) for auc in pair]
         plot.line(*points, stroke=MUTED)
-        for n, (x, y) in enumerate(points):
-            marker(plot, x, y, theme.Look(theme.look(models[n]).colour, ("circle", "up")[n]), 8)
-            plot.text(x + (-20, 20)[n], y, "AB"[n], 15, anchor="middle", bold=True)
+        for n, at in enumerate(points):
+            marker(plot, *at, theme.Look(theme.look(models[n]).colour, ("circle", "up")[n]), 8)
+            plot.text(at[0] + (-20, 20)[n], at[1], "AB"[n], 15, anchor="middle", bold=True)
         y = 118 + 32 * seed
         table.text(20, y, str(seed + 1), 16)
         cells = number(pair[0], 4), number(pair[1], 4), number(pair[0] - pair[1], 4, sign=True)
