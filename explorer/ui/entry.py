@@ -1,7 +1,9 @@
 """What runs before anything heavy is imported, so that a cold server has something to say."""
 
+import ctypes
 import gc
 import importlib
+import sys
 from functools import cache
 
 import streamlit as st
@@ -23,6 +25,10 @@ PAGES = (
     "lab",
 )
 ROUTED = "routed"
+
+# Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
+if sys.platform == "linux":
+    ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX: see mallopt(3)
 
 
 def language(chosen: str | None) -> str:
