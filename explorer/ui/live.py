@@ -11,8 +11,8 @@ from explorer.figures.scene import Scene
 from explorer.limits import limits
 from explorer.models.counts import total
 from explorer.text import UserError
-from explorer.training.run import Run
-from explorer.training.trainer import Request
+from explorer.training.run import Run, RunKey
+from explorer.training.trainer import Job, Request
 from explorer.ui import layout, progress, session
 from explorer.ui.progress import ASKED, AUTO
 from explorer.ui.session import TRAINER
@@ -52,11 +52,14 @@ def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | Non
     return None
 
 
+def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
+    """They are training, or have failed. A finished run that the cache let go is wanted anew."""
+    return [job.key for job in jobs] == keys and any(job.error or not job.finished for job in jobs)
+
+
 def _obtain(requests: Sequence[Request]) -> None:
     t, visitor, keys = session.text(), session.state().visitor, [r.key for r in requests]
-    purpose = next(
-        (p for p in (ASKED, AUTO) if [j.key for j in progress.jobs_for(p)] == keys), None
-    )
+    purpose = next((p for p in (ASKED, AUTO) if _in_hand(progress.jobs_for(p), keys)), None)
     if purpose != AUTO:
         progress.stop(AUTO)
     seconds = sum(TRAINER.seconds(r) for r in requests if not TRAINER.find(visitor, r))

@@ -16,7 +16,7 @@ NEW_STRENGTH = 1.0
 def plant() -> None:
     """Only made-up worlds have these controls, so no label holds a visitor's text."""
     t, dataset, data = session.text(), session.dataset(), session.settings().data
-    if dataset.truth is None:
+    if dataset.truth is None or dataset.private:
         return
     secret = data.data == "secret-pairs"
     with st.popover(t("probe.plant.open" if secret else "probe.plant.world"), key="plant-menu"):
