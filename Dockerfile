@@ -8,6 +8,7 @@ COPY . .
 RUN python -m compileall -q explorer && useradd --create-home --uid 10001 explorer
 USER 10001
 
+ENV MALLOC_ARENA_MAX=1
 EXPOSE 8501
 HEALTHCHECK --start-period=20s \
     CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8501/_stcore/health', timeout=10)"]
