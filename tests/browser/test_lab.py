@@ -118,14 +118,15 @@ def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page
         sign_in(page, server.url)
         answer(page, "pair", right)
         told(page, "pair", "right")
+        link = page.url
     with serving(port=port) as server:
-        with tab(browser) as stranger:
-            stranger.goto(page.url)
-            expect(stranger.get_by_label(T("lab.name"))).to_have_value("")
         page.locator('[data-testid=stApp][data-test-connection-state="CONNECTED"]').wait_for()
         settle(page)
-        open_tab(page, "count")  # with no reload
+        page.get_by_role("link", name=T("app.page.lab"), exact=True).click()  # with no reload
         expect(page.locator(".badge.score")).to_have_text("1 of 7 right")
+        with tab(browser) as stranger:
+            stranger.goto(link)
+            expect(stranger.get_by_label(T("lab.name"))).to_have_value("")
 
         for t in map(Text, reversed(LANGUAGES)):
             page.locator(".st-key-status").get_by_text(t("app.language"), exact=True).click()
