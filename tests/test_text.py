@@ -29,7 +29,7 @@ def test_every_language_has_the_same_keys_and_placeholders(lang):
 def test_every_key_that_the_code_spells_out_exists():
     files = [*(ROOT / "explorer").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
     groups = "|".join({key.partition(".")[0] for key in catalogue("en")})
-    call = re.compile(rf'(?:\bt|t\.items|UserError)\(\s*"((?:{groups})\.[\w.]+)"')
+    call = re.compile(rf'(?:\bt|t\.items|UserError)\(\s*"((?:{groups})\.[\w.]*\w)"')
     used = {key for file in files for key in call.findall(file.read_text(encoding="utf-8"))}
     assert len(used) > 100
     assert used - set(catalogue("en")) == set()

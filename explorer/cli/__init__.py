@@ -1,5 +1,6 @@
 """The `ctr-explorer` command. Each subcommand's module is imported only when it runs."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -20,6 +21,8 @@ from explorer.text import LANGUAGES, Text, UserError
 def main(argv: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if argv is None else argv)
     t = Text(_language(words))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack “ or 中
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(_app(t)(words, prog_name="ctr-explorer", standalone_mode=False) or 0)
     except UserError as error:

@@ -110,7 +110,7 @@ def gates(
         )
         first.record("true strength", true, names.fields)
     note = t("probe.gates.some", top=most - 4, count=count) if count > most else ""
-    if not note and runs:
+    if not note and runs and len(runs[0].best) > 1:
         note = t("probe.gates.seeds", seeds=len(runs[0].best))
     first.paragraph(16, rows.foot, 194, note)
 

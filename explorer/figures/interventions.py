@@ -116,8 +116,7 @@ def _result(scene: Scene, edits: Edits, report: Report) -> tuple[Panel, str]:
     panel.card(any(edits))
     panel.text(16, 21, t("probe.intervene.auc"), 17, bold=True)
     panel.text(16, 218, t("probe.intervene.prediction"), 17, bold=True)
-    values = ", ".join(scene.value(i)[:24] for i in range(min(scene.count, 8)))
-    panel.text(16, 396, values, fill=MUTED, room=290)
+    panel.text(16, 396, t("senet.impression", n=scene.row + 1), fill=MUTED)
     panel.button(16, 420, t("probe.intervene.next"), action(row=scene.row + 1))
     if scene.run is None:
         for y in (60, 257):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from explorer.analysis.importance import SHUT
 from explorer.figures import theme
 from explorer.figures.arithmetic import each, slice_band
 from explorer.figures.canvas import WIDTH, Figure, Panel
@@ -58,7 +59,7 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
 def gates(scene: Scene) -> Figure:
     control = scene.model.tensor.control.numpy()
     widest = list(scene.pairs)[int(control[-1].argmax())]
-    closed = int((control[-1] == 0).sum())
+    closed = int((control[-1] < SHUT).sum())
     summary = scene.t(
         "tfnet.gates_summary", pair=scene.names.pair(widest), closed=closed, q=len(scene.pairs)
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import CANDIDATES, Survey, survey
-from explorer.analysis.importance import control_gates
+from explorer.analysis.importance import SHUT, control_gates
 from explorer.analysis.pairs import all_pairs, recovery, strongest, true_strengths
 from explorer.analysis.scoring import Report, one_seed, quiet, share
 from explorer.data.dataset import Dataset, Pair
@@ -26,7 +26,6 @@ HEIGHT, BAND = 396, 132
 TOP, SIDE = 56, 238  # of a triangle
 NOTES = TOP + SIDE + 16
 LISTED = 3  # pairs named in a sentence
-CLOSED = 0.01  # a control gate below this counts as closed
 Click = Callable[[Pair], Action | None]
 
 
@@ -209,7 +208,7 @@ def pairs_band(names: Names, pair: Pair, chosen: str, tfnet: Run | None) -> Band
         middle.text(12, 46, t("probe.untrained"), fill=MUTED, room=250)
         return Band([left, middle, right])
     gates, labels = gates[0], names.pairs
-    note = t("probe.pairs.closed", closed=int((gates < CLOSED).sum()), q=len(gates), below=CLOSED)
+    note = t("probe.pairs.closed", closed=int((gates < SHUT).sum()), q=len(gates), below=SHUT)
     middle.paragraph(12, 46, 250, note)
     scale = theme.gated(gates)
     for n, place in enumerate(strongest(gates, 5)):

@@ -66,7 +66,7 @@ def controls() -> None:
         st.space("stretch")
         st.button(t("lecture.explore"), key="explore", on_click=_explore)
         share.qr_button({"beat": str(beat)} | ({"reveal": "on"} if reveal else {}))
-        sidebar.language_switch()
+        sidebar.language_switch("lecture-")
     _slide(t, *_step(1))  # ready before the next click
 
 

@@ -77,9 +77,10 @@ def start() -> None:
         initial_sidebar_state=240,
     )
     st.html(_styles())
+    notice = st.empty()
     if not _load.cache_info().currsize:
         t = Text(language(st.query_params.get("lang")))
         words = f"<p>{t('app.about')}</p><p>{t('app.waking')}</p>"
-        st.html(f'<div class="waking"><h1>CTR Explorer</h1>{words}</div>')
+        notice.html(f'<div class="waking"><h1>CTR Explorer</h1>{words}</div>')
         _load()
-        st.rerun()
+        notice.empty()

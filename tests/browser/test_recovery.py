@@ -93,6 +93,9 @@ def test_a_restart_of_the_server_keeps_the_settings(page):
     expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     with serving(port=port):
         expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+        page.wait_for_timeout(1000)
+        trained(page)
+        assert "/bilinear?" in page.url
         page.get_by_role("link", name="SENET").click()  # which sends no query
         expect(page).to_have_url(re.compile(r"/senet\?.*dim=5"))
         trained(page)
