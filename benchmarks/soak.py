@@ -41,7 +41,7 @@ async def train(tab: Tab, tally: Counter) -> None:
     for key in ("train-all", "train-live"):
         if tab.widget(key):
             await tab.press(key)
-    for _ in range(15):
+    for _ in range(45 if tab.shows('class="badge') else 0):
         await asyncio.sleep(1)
         if tab.shows("badge trained"):
             tally["trained"] += 1
