@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from threading import Lock
+from weakref import ref
+
+from cachetools import LRUCache, cached
 
 from explorer.analysis.verdict import Verdict, compare
 from explorer.data.dataset import Dataset
@@ -22,6 +26,10 @@ def lineup(dataset: Dataset, settings: Settings) -> list[Request]:
         swept: list[dict] = [{view.sweep: value} for value in values]
         models = [replace(model, **value) for model in models for value in swept]
     return [Request(dataset, m, settings.train) for m in dict.fromkeys(map(essential, models))]
+
+
+# Filed under the runs themselves, held weakly, so that it keeps none of them alive.
+_verdicts = cached(LRUCache(32), lambda runs, test: tuple(map(ref, runs)), Lock())(compare)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +58,9 @@ class Comparison:
     @cached_property
     def verdicts(self) -> dict[tuple[int, int], Verdict]:
         """None until every entry has trained, since the margin depends on how many there are."""
-        runs = [self.finished[n] for n in sorted(self.finished)]
-        return compare(runs, self.dataset.test) if self.complete else {}
+        if not self.complete:
+            return {}
+        return _verdicts([self.finished[n] for n in sorted(self.finished)], self.dataset.test)
 
     def parameters(self, n: int) -> int:
         return total(len(self.dataset.sizes), sum(self.dataset.sizes), self.models[n])

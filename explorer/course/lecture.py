@@ -131,7 +131,9 @@ def budget(stage: Stage) -> Slide:
     else:
         scene = Scene(stage.t, stage.settings.replace(hidden=(1,)), load(stage.settings.data), None)
         figure = bilinear.sharing(scene, opened=False)
-    facts = {name: f"{part.value:,}" for name, part in parts.items()} | {"share": f"{share:.2%}"}
+    facts = {name: f"{parts[name].value:,}" for name in ("bilinear", "head")} | {
+        "share": f"{share:.2%}"
+    }
     return Slide(figure, _choice(share < 0.01, share < 0.5, True), facts)
 
 
@@ -141,7 +143,7 @@ def _vote(stage: Stage) -> Slide:
     first, *rest = race.finished
     if stage.shown:
         figure = comparison.curves(stage.t, race, 400)
-        del figure.rows[0]  # its verdict is on the first two; the beat's is on the first and last
+        figure.headline = ""  # it is on the first two; the beat's is on the first and last
     else:
         figure = bilinear.sharing(scene, opened=False, marked=False)
     clear = all(race.verdicts[first, other].decided for other in rest)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.figures import theme
-from explorer.figures.canvas import Band, Panel
+from explorer.figures.canvas import NUMBER_FITS, Band, Panel
 from explorer.figures.scene import Scene, action, frames, pair_picker
-from explorer.figures.theme import MUTED, number
+from explorer.figures.theme import MUTED, RULE, number
 
 HEIGHT = 180
 SIDE = 144  # of a matrix
@@ -43,9 +43,22 @@ def _block(
     cell = min(48, SIDE / values.shape[-1])
     grid, high = (values, cell) if values.ndim == 3 else (values[:, None], max(cell, 30))
     left, top = x + (SIDE - cell * grid.shape[2]) / 2, middle - high * grid.shape[1] / 2
-    panel.cells(left, top, grid, scale, cell, high, name)
     text, centre = caption or name, x + SIDE / 2
-    panel.text(centre, top - 13, text, 15, anchor="middle", room=SIDE + 26, maths=caption is None)
+    if (
+        cell < NUMBER_FITS
+    ):  # With no numbers to read, a small block would be blank on a shared scale.
+        scale = theme.signed(values)
+        text += f"  ±{scale.high:.2g}"
+    panel.cells(left, top, grid, scale, cell, high, name)
+    panel.rect(
+        left - 1, top - 1, cell * grid.shape[2] + 1, high * grid.shape[1] + 1, "none", stroke=RULE
+    )
+    panel.text(centre, top - 13, text, 15, anchor="middle", room=SIDE + 60, maths=caption is None)
+
+
+def _legend(panel: Panel, x: float, scale: theme.Scale, scene: Scene) -> None:
+    if SIDE / scene.settings.model.dim >= NUMBER_FITS:
+        panel.legend(x, 142, 100, scale)
 
 
 def _sign(panel: Panel, x: float, sign: str, y: float = MIDDLE) -> None:
@@ -75,7 +88,7 @@ def bilinear_band(scene: Scene) -> Band:
     right.text(104, 166, scene.value(j), fill=MUTED, anchor="middle", room=SIDE)
     right.add("path", d="M186 40q10 0 10 10v40l9 10-9 10v30q0 10-10 10", fill="none", stroke=MUTED)
     _block(right, 220, p, scale, "p_ij")
-    right.legend(242, 142, 100, scale)
+    _legend(right, 242, scale, scene)
     return Band([title, left, right])
 
 
@@ -89,7 +102,7 @@ def slice_band(scene: Scene) -> Band:
     left = Panel(336, HEIGHT)
     _block(left, 6, outer, scale, "e_i e_jᵀ")
     _sign(left, 164, "⊙")
-    _block(left, 178, operating[:, k], scale, f"T₁[{k + 1}] = g_a[{k + 1}]·T₂[{k + 1}]")
+    _block(left, 178, operating[:, k], scale, f"T₁[{k + 1}] = g_a·T₂[{k + 1}]")
 
     right = Panel(388, HEIGHT)
     _sign(right, 12, "=")
@@ -102,7 +115,7 @@ def slice_band(scene: Scene) -> Band:
     right.text(298, 68, f"s_ij[{k + 1}]", 15, anchor="middle", maths=True)
     right.text(298, MIDDLE, each(score), 30, anchor="middle", bold=True, name="s_ij")
     right.record("s_ij", score[-1])
-    right.legend(248, 142, 100, scale)
+    _legend(right, 248, scale, scene)
     return Band([title, left, right])
 
 

@@ -74,10 +74,10 @@ def matrices(scene: Scene) -> Figure:
     shown = range(start, min(count, start + GALLERY))
     scale, panel = theme.signed(weights), Panel(WIDTH, 356)
 
-    lines = 1 if len(shown) <= 5 else 2 if len(shown) <= 12 else 3
+    lines = 1 if len(shown) <= 5 else max(2, math.ceil(len(shown) / 7))
     columns = math.ceil(len(shown) / lines)
     wide, high = min(330, WIDTH / columns), 324 / lines
-    side = min(wide - 12, high - 26, 72 * model.dim)
+    side = min(wide - 12, high - 24, 72 * model.dim)
     for n, matrix in enumerate(shown):
         centre = WIDTH / 2 + (n % columns - (columns - 1) / 2) * wide
         x, y, pair = (

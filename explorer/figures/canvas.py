@@ -33,8 +33,9 @@ def _value(value: Any) -> str:
 
 
 class Panel:
-    def __init__(self, width: float, height: float) -> None:
-        self.width, self.height = width, height
+    def __init__(self, width: float, height: float, style: str = "") -> None:
+        """`style` says what a narrow screen does with it: see assets/web/figure.css."""
+        self.width, self.height, self.style = width, height, style
         self.parts: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which an exported image leaves out
         self.numbers: list[tuple[str, str, str, float]] = []  # (what, row, column, value)
@@ -145,12 +146,13 @@ class Panel:
         height: float | None = None,
         name: str = "",  # named cells are in the figure's CSV
         labels: tuple[Sequence[str], Sequence[str]] = ((), ()),  # for the CSV
+        numbered: bool = True,
     ) -> None:
         """A grid of coloured cells, each width × height, which print their numbers if they fit."""
         height = height or width
         _, rows, columns = values.shape
         index = scale.index(values)
-        numbered = width >= NUMBER_FITS and height >= 16
+        numbered = numbered and width >= NUMBER_FITS and height >= 16
         self.parts.append(f'<g data-name="{plain(name)}">' if name else "<g>")
         if not numbered and (rows * columns > MOST_RECTS or min(width, height) < 6):
             frames = zip(index, np.isnan(values), strict=True)
@@ -256,6 +258,10 @@ class Panel:
             f'data-template="{plain(json.dumps(action))}">',
         )
 
+    def narrow_label(self, x: float, y: float, text: str, room: float) -> None:
+        """A label for when panels are stacked, and the neighbour no longer names the row."""
+        self._control((x, y - 9, room, 18), f'<div class="narrow">{plain(text[:80])}</div>')
+
     def _control(self, box: tuple[float, float, float, float], html: str) -> None:
         x, y, width, height = map(_value, box)
         place = f'x="{x}" y="{y}" width="{width}" height="{height}"'
@@ -273,6 +279,7 @@ class Figure:
     rows: list[list[Panel]]
     frames: list[str] = field(default_factory=list)  # a label for each frame of the replay
     caveat: str = ""  # goes wherever the picture goes, such as "Untrained"
+    headline: str = ""  # a result, stated above the picture
 
     GAP = 8
 
@@ -282,9 +289,10 @@ class Figure:
         def panel(p: Panel) -> str:
             drawn = "".join(p.parts + p.controls if controls else p.parts)
             svg = f'<svg viewBox="0 0 {p.width:g} {p.height:g}" font-size="{SMALL}">{drawn}</svg>'
-            return f'<div class="panel" style="--w:{p.width:g}">{svg}</div>'
+            return f'<div class="panel {p.style}" style="--w:{p.width:g}">{svg}</div>'
 
-        return "".join(
+        headline = f'<p class="headline">{plain(self.headline)}</p>' if self.headline else ""
+        return headline + "".join(
             f'<div class="row{" band" * isinstance(row, Band)}">{"".join(map(panel, row))}</div>'
             for row in self.rows
         )
@@ -294,6 +302,8 @@ class Figure:
         sheet, y = Panel(WIDTH, 0), 0.0
         if self.caveat:
             y = sheet.paragraph(4, 12, WIDTH, self.caveat, 16, fill=theme.ORANGE, bold=True)
+        if self.headline:
+            y = sheet.paragraph(4, y + 14, WIDTH, self.headline, 19, fill=INK, bold=True)
         for row in self.rows:
             x, height = 0.0, max(panel.height for panel in row)
             if isinstance(row, Band):

@@ -7,8 +7,9 @@ import numpy as np
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.verdict import band
 from explorer.figures import theme
-from explorer.figures.canvas import WIDTH, Band, Figure, Panel
+from explorer.figures.canvas import SMALL, WIDTH, Figure, Panel
 from explorer.figures.chart import Axis, Chart, marker
+from explorer.figures.lettering import width_of
 from explorer.figures.names import model_name
 from explorer.figures.theme import INK, MUTED, Look, number
 from explorer.text import Text
@@ -44,13 +45,10 @@ def verdict(t: Text, c: Comparison, pair: tuple[int, int] | None = None) -> str:
 
 
 def _figure(t: Text, c: Comparison, name: str, *rows: list[Panel]) -> Figure:
-    banner, said = Panel(WIDTH, 0), verdict(t, c)
-    banner.height = (
-        banner.paragraph(16, 23, WIDTH - 32, said, 19, fill=INK, bold=True, name="verdict") - 3
-    )
+    said = verdict(t, c)
     seeds = next((len(curves.valid_auc) for curves in c.curves if curves), 0)
     summary = t("train.summary", seeds=seeds, rows=len(c.dataset.test.y)) if seeds else said
-    return Figure(name, summary, [Band([banner]), *rows])
+    return Figure(name, summary, list(rows), headline=said)
 
 
 def _auc_axis(title: str, values: list[float]) -> Axis:
@@ -65,7 +63,7 @@ def _levels(t: Text, chart: Chart, top: float | None) -> None:
 
 
 def curves(t: Text, c: Comparison, height: float = HEIGHT) -> Figure:
-    panel, top, names = Panel(500, height), ceiling(c.dataset, "valid"), _names(t, c)
+    panel, top, names = Panel(564, height, "fluid"), ceiling(c.dataset, "valid"), _names(t, c)
     seen = [
         float(f(line.valid_auc))
         for line in c.curves
@@ -73,7 +71,7 @@ def curves(t: Text, c: Comparison, height: float = HEIGHT) -> Figure:
         for f in (np.min, np.max)
     ]
     axis = _auc_axis(t("train.valid_auc"), [*seen, top or (0.6 if c.complete else 0.8)])
-    chart = Chart(panel, (44, 34, 436, height - 82), Axis(t("train.steps"), 0, c.steps), axis)
+    chart = Chart(panel, (46, 34, 496, height - 82), Axis(t("train.steps"), 0, c.steps), axis)
     _levels(t, chart, top)
     for n, (line, (look, dash)) in enumerate(zip(c.curves, _looks(c), strict=True)):
         if line is not None and len(line.steps):
@@ -93,21 +91,22 @@ def _standings(t: Text, c: Comparison, height: float) -> Panel:
     names, looks = _names(t, c), _looks(c)
     order = [*c.finished, *(n for n in range(len(c.models)) if n not in c.finished)]
     pitch = min(56, max(36, (height - 60) / len(order)))
-    panel = Panel(480, max(height, 60 + pitch * len(order)))
+    panel = Panel(416, max(height, 60 + pitch * len(order)))
     foot = 46 + pitch * len(order)
-    panel.text(472, foot, t("train.at_best"), fill=MUTED, anchor="end", room=464)
-    panel.text(378, 14, t("train.parameters"), fill=MUTED, anchor="end")
-    panel.text(472, 14, t("train.test_auc"), fill=MUTED, anchor="end")
+    panel.text(412, foot, t("train.at_best"), fill=MUTED, anchor="end", room=410)
+    panel.text(332, 14, t("train.parameters"), fill=MUTED, anchor="end")
+    panel.text(412, 14, t("train.test_auc"), fill=MUTED, anchor="end")
     for rank, n in enumerate(order):
         (look, dash), y, run = looks[n], 30 + rank * pitch, c.runs[n]
         upper, lower = y + pitch / 2 - 8, y + pitch / 2 + 9
-        panel.line((8, y), (474, y), stroke=theme.FAINT)
+        panel.line((8, y), (414, y), stroke=theme.FAINT)
         panel.line(
             (8, upper), (48, upper), stroke=look.colour, stroke_width=2.5, stroke_dasharray=dash
         )
         marker(panel, 28, upper, look)
-        panel.text(56, upper, names[n], 15, bold=True, room=250)
-        panel.text(378, upper, f"{c.parameters(n):,}", anchor="end")
+        size = f"{c.parameters(n):,}"
+        panel.text(56, upper, names[n], bold=True, room=270 - width_of(size, SMALL))
+        panel.text(332, upper, size, anchor="end")
         if run is None:
             continue
         panel.text(
@@ -118,7 +117,7 @@ def _standings(t: Text, c: Comparison, height: float) -> Panel:
         if rank and c.verdicts and (v := c.verdicts[order[0], n]).margin <= HOPELESS:
             key = "train.behind" if v.decided else "train.level"
             said = t(key, gap=number(v.difference, 4), margin=number(v.margin, 4))
-            panel.text(56, lower, said, fill=INK if v.decided else MUTED, room=416)
+            panel.text(56, lower, said, fill=INK if v.decided else MUTED, room=358)
         elif not rank and c.complete and len(order) > 1:
             panel.text(56, lower, t("train.highest"), fill=MUTED)
     return panel
@@ -167,14 +166,14 @@ def _best(panel: Panel, x: float, y: float) -> None:
 
 def sizes(t: Text, c: Comparison, sweep: str = "none") -> Figure:
     """Test AUC against parameters. The points of one entry's sweep are joined."""
-    panel, top = Panel(500, HEIGHT), ceiling(c.dataset)
+    panel, top = Panel(564, HEIGHT, "fluid"), ceiling(c.dataset)
     seen = [float(auc) for run in c.finished.values() for auc in run.test_auc]
     across = Axis.decades(
         t("train.parameters_log"), [c.parameters(n) for n in range(len(c.models))]
     )
     chart = Chart(
         panel,
-        (44, 34, 436, HEIGHT - 82),
+        (46, 34, 496, HEIGHT - 82),
         across,
         _auc_axis(t("train.test_auc"), [*seen, top or 0.6]),
     )

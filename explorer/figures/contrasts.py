@@ -82,7 +82,7 @@ def outer_product(scene: Scene, shown: bool) -> Figure:
 
 def senet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
     gates = [frames(scene.trace.senet.gates) for scene in scenes]
-    scale, panels = theme.gated(*gates), []
+    scale, panels = theme.gated(*gates), list[Panel]()
     for scene, own in zip(scenes, gates, strict=True):
         panel, pitch = _impression(scene), 336 / scene.count
         panel.text(250, 24, scene.t("overview.gates"), 18, MUTED)
@@ -107,7 +107,7 @@ def widest(scene: Scene) -> list[int]:
 def tfnet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
     t, places = scenes[0].t, widest(scenes[0])
     adaptive = [frames(scene.trace.tensor.adaptive)[:, places] for scene in scenes]
-    scale, panels = theme.gated(*adaptive, least=0), []
+    scale, panels = theme.gated(*adaptive, least=0), list[Panel]()
     for scene, own in zip(scenes, adaptive, strict=True):
         panel, control = _impression(scene), scene.trace.tensor.control.numpy()[:, places, None]
         panel.text(270, 62, t("tfnet.adaptive"), 16, anchor="middle", maths=True)

@@ -67,7 +67,7 @@ def _fields(scene: Scene, rows: Rows, width: float) -> Panel:
 
 
 def _gates(scene: Scene, rows: Rows) -> Panel:
-    t, panel, senet = scene.t, Panel(142, HEIGHT), scene.trace.senet
+    t, panel, senet = scene.t, Panel(142, HEIGHT, "spills"), scene.trace.senet
     shape = f"{scene.count} → {scene.formula('k').value} → {scene.count}"
     panel.heading(4, t("overview.gates"), shape if senet else t("overview.off"), 136, "senet")
     if senet is None:
@@ -81,6 +81,7 @@ def _gates(scene: Scene, rows: Rows) -> Panel:
         _wire(scene, panel, 0, 4, y, i)
         panel.bar(4, y - 10, (82, 20), gates[:, i], scale)
         panel.text(92, y, number(gates[-1, i]), name=f"gate {i}")
+        panel.narrow_label(148, y, scene.names.field(i), 160)
         _wire(scene, panel, 128, 142, y, i)
     panel.record("a", gates[-1], scene.names.fields)
     return panel
@@ -96,7 +97,9 @@ def _triangle(
     for (m, i), (n, j) in combinations(enumerate(rows.fields), 2):
         x, y, place = 3 + m * pitch, rows.top(n), scene.pairs[i, j]
         with panel.clickable(action(pair=(i, j)), scene.names.pair((i, j)), focus=False):
-            panel.cells(x, y, values[:, place], scale, min(32.9, width / wide), rows.height / high)
+            panel.cells(
+                x, y, values[:, place], scale, width / wide, rows.height / high, numbered=False
+            )
             panel.rect(x, y, width, rows.height, "transparent", stroke=RULE, rx=2)
         if (i, j) == scene.pair:
             panel.outline(x - 1, y - 1, width + 2, rows.height + 2)

@@ -33,8 +33,8 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
             y = line * high + top + side + 3 + (n + 0.5) * step
             key.text(188, y, symbol, min(size, 16), MUTED, anchor="end", maths=True)
     key.text(1, top + 8, t("tfnet.slices"), 16, bold=True)
-    y = key.paragraph(1, top + 30, 186, t("tfnet.slices_note"))
-    key.legend(1, y if lines == 1 else high + top, 120, scale)
+    key.paragraph(1, top + 30, 186, t("tfnet.slices_note"))
+    key.legend(1, top + 72 if side > 120 else high + top if lines > 1 else 320, 120, scale)
     for k in range(model.slices):
         centre = (k % columns + 0.5) * wide
         x, y, name = centre - side / 2, k // columns * high + top, f"T₂[{k + 1}]"
@@ -83,8 +83,9 @@ def _per_pair(scene: Scene) -> Panel:
         panel.legend(x, top + q * high + 6, 110, scale)
         for k in range(0, m, math.ceil(20 / wide)):
             panel.text(x + (k + 0.5) * wide, top - 9, str(k + 1), fill=MUTED, anchor="middle")
-    panel.text(162, top - 9, t("tfnet.which_slice"), fill=MUTED, anchor="end")
     stride = math.ceil(16 / high)
+    if stride == 1:
+        panel.text(162, top - 9, t("tfnet.which_slice"), fill=MUTED, anchor="end")
     for place, pair in enumerate(scene.pairs):
         y = top + place * high
         with panel.clickable(action(pair=pair), names[place], focus=False):

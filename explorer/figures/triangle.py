@@ -8,7 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from explorer.data.dataset import Pair
-from explorer.figures.canvas import Panel
+from explorer.figures.canvas import SMALL, Panel
+from explorer.figures.lettering import width_of
 from explorer.figures.names import Names
 from explorer.figures.scene import action
 from explorer.figures.theme import MUTED, Scale
@@ -71,7 +72,7 @@ class Triangle:
             end, room = self.x - 5, (right or self.panel.width - 4) - x - 3
             middle = y + pitch / 2
             self.panel.text(end, middle, fields[k + 1], fill=MUTED, anchor="end", room=end - left)
-            if room > 30:
+            if pitch >= LINE or width_of(fields[k], SMALL) <= room:
                 self.panel.text(x + 3, y - 10, fields[k], fill=MUTED, room=room)
 
     def mark(self, pair: Pair) -> None:

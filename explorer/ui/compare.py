@@ -66,18 +66,12 @@ def _controls() -> None:
 
 def _so_far(requests: list[Request]) -> Comparison:
     runs = [TRAINER.find(session.state().visitor, request) for request in requests]
-    kept = st.session_state.get("comparison")
-    if kept and kept.complete and kept.runs == runs:  # with its verdicts already worked out
-        return kept
     growing = {job.key: job.progress.curves for job in progress.jobs_for(COMPARE) if job.progress}
     curves = [
         run.curves if run else growing.get(r.key) for r, run in zip(requests, runs, strict=True)
     ]
     first, models = requests[0], [request.model for request in requests]
-    st.session_state["comparison"] = Comparison(
-        first.dataset, models, first.train.steps, curves, runs
-    )
-    return st.session_state["comparison"]
+    return Comparison(first.dataset, models, first.train.steps, curves, runs)
 
 
 def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Comparison:

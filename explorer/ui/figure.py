@@ -2,8 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Mapping
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 import streamlit as st

@@ -97,8 +97,7 @@ def _use_run(saved: Saved) -> None:
 
 def _own(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
     state = session.state()
-    for key in ("first_fields", "comparison"):  # both hold the data that goes
-        st.session_state.pop(key, None)
+    st.session_state.pop("first_fields", None)  # it holds the data that goes
     for purpose, jobs in list(state.visitor.jobs.items()):
         if any(job.private for job in jobs):
             TRAINER.want(state.visitor, purpose, [], asked=False)

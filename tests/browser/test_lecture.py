@@ -5,7 +5,8 @@ from explorer.course.lecture import BEATS
 from tests.browser.harness import layout_faults, serving, settle, tab, trained
 
 SMALLEST = """() => Math.min(...[...document.querySelectorAll("[data-testid=stMain] *")]
-  .filter((e) => e.checkVisibility() && [...e.childNodes].some((n) => n.data?.trim() && n.nodeType == 3))
+  .filter((e) => e.checkVisibility())
+  .filter((e) => [...e.childNodes].some((n) => n.data?.trim() && n.nodeType == 3))
   .map((e) => parseFloat(getComputedStyle(e).fontSize)))"""
 SCROLLS = "(main) => main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth"
 

@@ -182,10 +182,10 @@ def test_the_replay_plays_and_scrubs_with_no_trip_to_the_server(page, url, path,
 
 def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, url):
     page.goto(f"{url}/train?data=flights&lineup=lr,fibinet.all&seeds=3")
-    expect(text(page, "verdict")).to_contain_text("No verdict yet")
+    expect(page.locator(".headline")).to_contain_text("No verdict yet")
     page.get_by_role("button", name="Train (about").click()
     expect(text(page, "LR")).to_be_visible()  # while FiBiNet still trains
-    expect(text(page, "verdict")).to_contain_text("FiBiNet All beats LR by 0.0")
+    expect(page.locator(".headline")).to_contain_text("FiBiNet All beats LR by 0.0")
 
 
 @pytest.mark.parametrize(
