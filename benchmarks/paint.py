@@ -16,7 +16,7 @@ from tests.browser.harness import chromium, free_port, serving, settle, tab
 
 BARE = """
 import streamlit as st
-st.html(f'<div class="lead picture">{st.slider("Embedding size d", 1, 32, 4)}</div>')
+st.html(f'<div class="lead picture">{st.slider("Fields F", 2, 40, 8)}</div>')
 """
 PAGES = ("", "bilinear", "senet", "tfnet", "parameters", "train", "probe")
 SIZES = {"defaults": "", "F=40, d=32": "fields=40&dim=32"}
@@ -27,12 +27,15 @@ PRESSES = 10
 WATCH = """() => {
   const host = () => document.querySelector("[data-testid^=stBidiComponent]");
   const picture = () => (host()?.shadowRoot ?? document).querySelector(".picture");
-  const before = picture().firstChild;
-  window.painted = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
+  // Two steps of the lecture share a picture, so there we watch the line that comes after it.
+  const last = () => document.querySelector(".said")?.textContent ?? picture()?.firstChild;
+  const before = last();
+  window.painted = new Promise((resolve, fail) => addEventListener("keydown", ({ timeStamp }) => {
+    setTimeout(fail, 10000, "The picture did not change.");
     let blank = false;
     const look = () => {
-      const now = picture()?.firstChild;
-      blank ||= !now;
+      const now = last();
+      blank ||= !picture()?.firstChild;
       if (now && now !== before) setTimeout(() => resolve([performance.now() - timeStamp, blank]));
       else requestAnimationFrame(look);
     };
@@ -48,11 +51,11 @@ def press(page, key):
 
 
 def slider(page, address):
-    """d goes down and up, so that both untrained and trained pictures are timed."""
+    """F goes down and up, so that both untrained and trained pictures are timed."""
     page.goto(address)
     page.locator(".picture").wait_for()
     settle(page)
-    page.get_by_role("slider", name="Embedding size d").focus()
+    page.get_by_role("slider", name="Fields F").focus()
     results = []
     for n in range(PRESSES + 2):
         results.append(press(page, "ArrowRight" if n % 2 else "ArrowLeft"))

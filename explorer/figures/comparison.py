@@ -110,7 +110,7 @@ def _standings(t: Text, c: Comparison, height: float) -> Panel:
         if run is None:
             continue
         panel.text(
-            472, upper, number(run.test_auc.mean(), 4), 16, anchor="end", bold=True, name=names[n]
+            412, upper, number(run.test_auc.mean(), 4), 16, anchor="end", bold=True, name=names[n]
         )
         panel.record(t("train.test_auc"), run.test_auc[None], [names[n]])
         panel.record(t("train.parameters"), c.parameters(n), [names[n]])

@@ -90,7 +90,7 @@ def opened(scene: Scene, report: Report = quiet) -> Figure:
     most = (MOST_COLUMNS, MOST_ROWS) if turned else (MOST_ROWS, MOST_COLUMNS)
     run = scene.run
     table = analysed(pair_table, run, dataset, pair, most, report=report) if run else None
-    ids = (table.left, table.right) if table else map(range, np.clip(held, 1, most))
+    ids = [table.left, table.right] if table else [np.arange(n) for n in np.clip(held, 1, most)]
     labels = [
         [values[k] for k in shown]
         for values, shown in zip(map(names.values, pair), ids, strict=True)
