@@ -21,6 +21,7 @@ class Tab:
         self.socket, self.url, self.page, self.query = socket, url, page, query
         self.session_id, self.page_hash = "", ""
         self.widgets: dict[str, Element] = {}  # those on the page, by id
+        self._stale: dict[str, Element] = {}  # a browser keeps these until the rerun has finished
         self.html: list[str] = []  # the badges and messages among the rest
         self.exceptions = 0
         self.polls: dict[str, asyncio.Task] = {}  # the fragments that rerun by themselves
@@ -31,7 +32,7 @@ class Tab:
 
     def widget(self, key: str):
         """The widget whose key this is, or None."""
-        for identity, element in self.widgets.items():
+        for identity, element in [*self.widgets.items(), *self._stale.items()]:
             if identity.endswith(f"-{key}"):
                 return getattr(element, element.WhichOneof("type"))
         return None
@@ -131,7 +132,7 @@ class Tab:
                 return
             case "new_session":
                 self.session_id = message.new_session.initialize.session_id
-                self.widgets, self.html = {}, []
+                self._stale, self.widgets, self.html = self._stale | self.widgets, {}, []
                 self.stop_polls(*self.polls)
             case "navigation":
                 self.page_hash = message.navigation.page_script_hash
@@ -148,6 +149,7 @@ class Tab:
             case "script_finished" if message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY:
                 return
             case "script_finished":
+                self._stale = {}
                 self._seen = dict(list(self._seen.items())[-8:])
         if kind == self._needs:
             self._needs = ""

@@ -1,8 +1,8 @@
 """Can every task of the lab be solved, and does another machine give the same marks?
 
-    python -m benchmarks.lab solve /tmp/lab.json
+    python -m benchmarks.lab solve lab.json
     ATEN_CPU_CAPABILITY=default MKL_ENABLE_INSTRUCTIONS=SSE4_2 \\
-        python -m benchmarks.lab regrade /tmp/lab.json
+        python -m benchmarks.lab regrade lab.json
 
 The two variables make PyTorch round as an older processor would. Names of tasks may follow.
 """

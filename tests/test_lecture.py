@@ -12,13 +12,13 @@ LESSONS = {
     "matrix": "New numbers",
     "sharing": "One per field",
     "budget": "Under 1%",
-    "every_pair": "Interaction",
-    "one_rule": "All",
+    "every_pair": "Field-Interaction",
+    "one_rule": "Field-All",
     "gates": "Move freely",
     "importance": "Not reliably",
     "slices": "One per slice",
     "two_gates": "Adaptive",
-    "secrets": "Both did",
+    "secrets": "Both models",
     "family": "d of them",
 }
 every = pytest.mark.parametrize("beat", BEATS, ids=lambda beat: beat.name)

@@ -236,6 +236,8 @@ def family(stage: Stage) -> Slide:
     stop = -1 if stage.shown else [one.name for one in stops].index("learned")
     figure = one_family(scene, stop, height=476)
     del figure.rows[0]  # its track of stops would give the answer away
+    if not stage.shown:
+        figure.rows[0][-1] = contrasts.held_back(300, figure.rows[0][-1].height)
     return Slide(figure, answer, {"count": used})
 
 

@@ -162,12 +162,14 @@ class Panel:
         else:
             gap = 1 if min(width, height) >= 12 else 0
             size = int(max(SMALL, min(22, width / 2.6, height / 2)))
+            roomy = width >= 60 and np.nanmax(np.abs(values), initial=0) < 9.99
+            write = theme.number if roomy else theme.short
             fills, inks = scale.palette.fills[index], scale.palette.inks[index]
             for r, c in np.argwhere(~np.isnan(values[-1])).tolist():
                 left, top = x + c * width, y + r * height
                 self.rect(left, top, width - gap, height - gap, fills[:, r, c].tolist())
                 if numbered:
-                    texts = [theme.short(v) for v in values[:, r, c].tolist()]
+                    texts = [write(v) for v in values[:, r, c].tolist()]
                     ink = inks[:, r, c].tolist()
                     middle = left + width / 2 - 0.5, top + height / 2
                     self.text(*middle, texts, size, ink, anchor="middle")

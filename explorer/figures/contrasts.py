@@ -75,7 +75,7 @@ def outer_product(scene: Scene, shown: bool) -> Figure:
                 panel.outline(*box)
             else:
                 panel.rect(*box, theme.WHITE, opacity="0.7")
-        side.text(20, 250, f"⟨e_i, e_j⟩ = {number(dot)}", 30, bold=True, maths=True)
+        side.text(20, 250, f"⟨e_i, e_j⟩ ≈ {number(dot)}", 30, bold=True, maths=True)
         side.paragraph(20, 292, 340, t("lecture.outlined"), 20)
     return Figure("outer-product", t("lecture.products", count=outer.size), [[panel, side]])
 

@@ -64,7 +64,7 @@ class Triangle:
         for _, _, x, y in self.cells():
             self.panel.rect(x, y, self.pitch, self.pitch, "transparent")
 
-    def label(self, left: float = 10, right: float | None = None) -> None:
+    def label(self, left: float = 8, right: float | None = None) -> None:
         """Name the rows and the columns, between `left` and `right`."""
         fields, pitch = self.names.fields, self.pitch
         for k in spaced(self.count - 1, pitch):

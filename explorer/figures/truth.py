@@ -83,7 +83,7 @@ def pairs(
 
 
 def _grid(panel: Panel, names: Names) -> Triangle:
-    return Triangle(panel, names, 76, TOP, min(SIDE, panel.width - 88), 60)
+    return Triangle(panel, names, 70, TOP, min(SIDE, panel.width - 94), 60)
 
 
 def shade(
