@@ -16,6 +16,7 @@ CURVE_ROWS = 10_000  # the most validation rows that a curve is measured on
 TRAIN_SAMPLE = 2_000  # the rows that the training loss is measured on
 HISTORY_BYTES = 4 * MB  # a large model keeps fewer checkpoints for its replay
 GROUP_BYTES = 16 * MB  # seeds share a pass only while its activations stay near the CPU's cache
+LEAST_PIECE = 128  # rows
 
 
 class Work(NamedTuple):
@@ -62,6 +63,10 @@ class Size(NamedTuple):
     def pass_bytes(self, batch: int) -> int:
         """The activations of a step, or of scoring, which keeps none for a backward pass."""
         return 4 * self.activations * max(batch, ROWS_AT_ONCE * 3 // 4)
+
+    def pieces(self, batch: int) -> int:
+        """Where even one seed outgrows the cache, its batch goes through in pieces."""
+        return max(1, min(self.pass_bytes(batch) // GROUP_BYTES, batch // LEAST_PIECE))
 
     def group(self, train: TrainSettings) -> int:
         most = max(1, GROUP_BYTES // self.pass_bytes(train.batch))

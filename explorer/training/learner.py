@@ -11,6 +11,7 @@ from torch.optim.adam import adam
 from explorer.data.dataset import Dataset
 from explorer.limits import MB
 from explorer.models import build
+from explorer.training.cost import Size
 from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
 
@@ -47,6 +48,9 @@ class Learner:
         self.part, self.settings = dataset.train, key.train
         self.model = build(dataset.sizes, key.model, seeds)
         self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
+        # A model that keeps averages over the batch must see all of it at once.
+        whole = any(True for _ in self.model.buffers())
+        self.pieces = 1 if whole else Size.of(dataset, key.model).pieces(key.train.batch)
         self.parameters = list(self.model.parameters())
         # The parameters become views of one vector, which Adam updates in one operation. Its
         # length is a multiple of 16, so that the CPU rounds every entry alike wherever it lies.
@@ -60,12 +64,10 @@ class Learner:
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
         rows = np.stack([batches.take(self.settings.batch) for batches in self.batches])
-        x = torch.from_numpy(self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C"))
-        loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
-        if (penalty := self.model.penalty(progress)) is not None:
-            loss = loss + penalty
-        gradients = [*torch.autograd.grad(loss, self.parameters), self.padding]
-        gradient = torch.cat([g.reshape(-1) for g in gradients])
+        first, *rest = np.array_split(rows, self.pieces, axis=1) if self.pieces > 1 else [rows]
+        gradient = self._gradient(first, progress)
+        for piece in rest:
+            gradient += self._gradient(piece, progress)
         assert self.settings.rate is not None  # RunKey.of fills it in
         adam(
             [self.weights], [gradient], [self.mean], [self.square], [], [self.count],
@@ -73,3 +75,13 @@ class Learner:
             beta1=0.9, beta2=0.999, eps=1e-8, lr=self.settings.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
+
+    def _gradient(self, rows: np.ndarray, progress: float) -> torch.Tensor:
+        """What these rows [seed, row] add to the gradient of the batch's loss."""
+        x = torch.from_numpy(self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C"))
+        loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
+        if (penalty := self.model.penalty(progress)) is not None:
+            loss = loss + penalty
+        share = torch.tensor(rows.shape[1] / self.settings.batch)
+        gradients = [*torch.autograd.grad(loss, self.parameters, share), self.padding]
+        return torch.cat([g.reshape(-1) for g in gradients])
