@@ -14,6 +14,7 @@ from explorer.ui import session, share, sidebar
 from explorer.ui.figure import show
 
 STEPS = [(beat, reveal) for beat in range(1, len(BEATS) + 1) for reveal in (False, True)]
+EDITED = "lecture-edited"
 
 
 def _step(offset: int = 0) -> tuple[int, bool]:
@@ -22,7 +23,13 @@ def _step(offset: int = 0) -> tuple[int, bool]:
 
 
 def _go(step: tuple[int, bool]) -> dict[str, str]:
-    return dict(action(beat=step[0], reveal=step[1], typed=BEATS[step[0] - 1].settings.view.typed))
+    return dict(action(beat=step[0], reveal=step[1]))
+
+
+def _act(asked: dict[str, str]) -> None:
+    """A beat shows its own numbers until the lecturer edits them, and again after any step."""
+    st.session_state[EDITED] = "typed" in asked
+    session.act(asked)
 
 
 @lru_cache(maxsize=len(STEPS) * 3)
@@ -34,7 +41,8 @@ def present() -> None:
     t, (beat, reveal), typed = session.text(), _step(), session.settings().view.typed
     words = f"lecture.{BEATS[beat - 1].name}"
     editable = BEATS[beat - 1].editable and reveal
-    slide = BEATS[beat - 1].slide(t, reveal, typed) if editable else _slide(t, beat, reveal)
+    edited = editable and st.session_state.get(EDITED)
+    slide = BEATS[beat - 1].slide(t, reveal, typed) if edited else _slide(t, beat, reveal)
 
     choices = ""
     for n, choice in enumerate(t.items(f"{words}.choices")):
@@ -48,7 +56,7 @@ def present() -> None:
         "Home": _go(STEPS[0]),
         "End": _go(STEPS[-1]),
     }
-    show(slide.figure, tools=False, keys=keys, still=not editable)
+    show(slide.figure, tools=False, keys=keys, still=not editable, on_act=_act)
     said = t(f"{words}.found", **slide.facts) if reveal else t(f"{words}.given")
     st.html(f'<p class="said{" found" * reveal}" role="status">{html_maths(said)}</p>')
 
@@ -57,12 +65,10 @@ def controls() -> None:
     t, (beat, reveal) = session.text(), _step()
     with st.container(horizontal=True, vertical_alignment="center", key="deck"):
         st.html(f'<p class="place">{beat} / {len(BEATS)}</p>', width="content")
-        st.button(t("lecture.back"), key="back", on_click=session.act, args=[_go(_step(-1))])
+        st.button(t("lecture.back"), key="back", on_click=_act, args=[_go(_step(-1))])
         label, last = t("lecture.next" if reveal else "lecture.reveal"), _step(1) == _step()
         onward = [_go(_step(1))]
-        st.button(
-            label, key="next", type="primary", on_click=session.act, args=onward, disabled=last
-        )
+        st.button(label, key="next", type="primary", on_click=_act, args=onward, disabled=last)
         st.space("stretch")
         st.button(t("lecture.explore"), key="explore", on_click=_explore)
         share.qr_button({"beat": str(beat)} | ({"reveal": "on"} if reveal else {}))

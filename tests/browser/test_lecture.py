@@ -40,6 +40,17 @@ def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):
     expect(page.locator(".place")).to_have_text("7 / 13")
 
 
+def test_the_matrix_beat_opens_on_the_swap_and_can_be_edited(page, url):
+    page.goto(f"{url}/lecture?beat=3&reveal=on")
+    result = page.locator('text[data-name="p_ij"]')
+    expect(result).to_have_text(["6", "−1"])
+    page.get_by_label("W 1,1").fill("2")
+    page.keyboard.press("Enter")
+    expect(result).to_have_text(["12", "−1"])
+    page.keyboard.press("PageDown")
+    expect(page.locator(".place")).to_have_text("4 / 13")
+
+
 def test_the_qr_code_holds_the_public_address(browser):
     with serving(CTR_EXPLORER_PUBLIC_URL="https://class.example") as server, tab(browser) as page:
         page.goto(f"{server.url}/lecture?beat=4")
