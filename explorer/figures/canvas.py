@@ -161,8 +161,8 @@ class Panel:
             self.add("image", href=images, preserveAspectRatio="none", **box)
         else:
             gap = 1 if min(width, height) >= 12 else 0
-            size = int(max(SMALL, min(22, width / 2.6, height / 2)))
             roomy = width >= 60 and np.nanmax(np.abs(values), initial=0) < 9.99
+            size = int(max(SMALL, min(22, width / (3.3 if roomy else 2.6), height / 2)))
             write = theme.number if roomy else theme.short
             fills, inks = scale.palette.fills[index], scale.palette.inks[index]
             for r, c in np.argwhere(~np.isnan(values[-1])).tolist():
