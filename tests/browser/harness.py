@@ -91,6 +91,16 @@ def trained(page):
     settle(page)
 
 
+def choose(page, box, option):
+    """Open a drop-down and pick. It closes if the page scrolls, as the click itself may make it."""
+    wanted = page.get_by_role("option", name=option, exact=True)
+    for _ in range(5):
+        if not wanted.is_visible():
+            box.click()
+            page.wait_for_timeout(500)
+    wanted.click()
+
+
 def slide(page, label, key):
     page.get_by_role("slider", name=label).press(key)
 

@@ -7,7 +7,16 @@ from playwright.sync_api import expect
 
 from explorer.course.lab import seed_of, task_of
 from explorer.text import LANGUAGES, Text
-from tests.browser.harness import ROOT, drawn, free_port, layout_faults, serving, settle, tab
+from tests.browser.harness import (
+    ROOT,
+    choose,
+    drawn,
+    free_port,
+    layout_faults,
+    serving,
+    settle,
+    tab,
+)
 from tests.lab import student
 
 NAME, T = "Zoë <b>李</b> *2041*", Text()
@@ -37,8 +46,8 @@ def answer(page, name, entries):
                 form.get_by_label(label).fill(part)
                 continue  # as people do, with no Enter and no pause before Check
             if one.start or one.several:
-                form.get_by_role("combobox", name=label).click()
-                page.get_by_role("option", name=task.option(T, one.name, part), exact=True).click()
+                box = form.get_by_role("combobox", name=label)
+                choose(page, box, task.option(T, one.name, part))
                 page.keyboard.press("Escape")
             else:
                 form.get_by_text(task.option(T, one.name, part), exact=True).click()

@@ -24,7 +24,7 @@ from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.loop import train
 from explorer.training.metrics import predict
-from tests.browser.harness import drawn, layout_faults, serving, settle, tab, trained
+from tests.browser.harness import choose, drawn, layout_faults, serving, settle, tab, trained
 
 NAMES = ["<b>x</b>", "**x**", "$x$", "=1+1", 'it\'s "so"', "城市名称", "a very long name " * 12]
 VALUES = ["<b>y</b>", "**y**", "$y$", "=2+2", 'a "quote"', "北京", "long " * 60 + "end"]
@@ -94,8 +94,7 @@ def wait_for_training(page):
 
 
 def pick(page, key, option):
-    page.locator(f'[class*="st-key-{key}-"] input').click()
-    page.get_by_role("option", name=option, exact=True).click()
+    choose(page, page.locator(f'[class*="st-key-{key}-"] input'), option)
 
 
 def download(page, button):
@@ -247,7 +246,7 @@ def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page
             page.get_by_text(Text()("probe.tab.table.name"), exact=True).click()
             trained(page)
         assert page.locator(".badge.trained").count() == 1, name
-    assert drawn(page, "probability") and "truth" in page.locator(".picture").inner_text()
+    assert drawn(page, "probability") and "true rate" in page.locator(".picture").inner_text()
     open_export(page)
     assert "--data chequerboard" in page.locator(".st-key-export code").inner_text()
     assert open_run(download(page, "the saved run")).run.key == run.first_seed.key
