@@ -45,6 +45,7 @@ class ModelSettings:
     dropout: float = setting(0.2, Real(0.0, 0.9))
     gate: str = setting("sigmoid", Choice("sigmoid", "relu"))
     senet_bias: bool = setting(True, Switch())
+    senet_start: float = setting(0.5, Real(0.0, 2.0))  # of SENET's hidden biases
     shared_w: bool = setting(True, Switch())  # one set of W serves the plain and the gated path
     linear: bool = setting(False, Switch())
     senet: bool = setting(True, Switch())

@@ -17,6 +17,7 @@ from explorer.data.dataset import Dataset, Field, Part, Truth
 from explorer.export import checks
 from explorer.export.bundle import Encoding, encoding_of
 from explorer.export.command import settings_of
+from explorer.export.implied import IMPLIED_BY_FORMAT_1
 from explorer.export.table_options import read_choices, write_choices
 from explorer.limits import MB, limits
 from explorer.options import key_of, read_settings
@@ -28,7 +29,7 @@ from explorer.training.run import Run, RunKey
 if TYPE_CHECKING:
     from explorer.data.table import Choices
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".ctr.safetensors"
 MARK = "ctr-explorer-format"
 MOST_HEADER = 1 * MB
@@ -104,8 +105,11 @@ def open_run(content: bytes) -> Saved:
         version = arrays[MARK].item()
         if version > FORMAT:
             raise UserError("errors.newer_run")
-        checks.require(version == FORMAT and arrays["checksum"].tobytes() == _checksum(arrays))
-        return _unpack(arrays, json.loads(arrays["facts"].tobytes()))
+        checks.require(version >= 1 and arrays["checksum"].tobytes() == _checksum(arrays))
+        facts = json.loads(arrays["facts"].tobytes())
+        if version == 1:
+            facts["settings"] = IMPLIED_BY_FORMAT_1 | facts["settings"]
+        return _unpack(arrays, facts)
     except (*DAMAGE, RecursionError) as error:
         raise UserError("errors.bad_run") from error
 

@@ -26,7 +26,7 @@ class FiBiNet(Model):
     title = "FiBiNet"
     reads = (
         *("dim", "ratio", "sharing", "head", "hidden", "dropout"),
-        *("gate", "senet_bias", "shared_w", "linear", "senet", "bilinear"),
+        *("gate", "senet_bias", "senet_start", "shared_w", "linear", "senet", "bilinear"),
     )
     rate, shallow_rate = 0.025, 0.06
     activations = "3·sets·q·d + 2·sets·products·d + 2·q·d + 3·q + 4·F·d"

@@ -72,10 +72,12 @@ class LinearTerm(nn.Module):
 class Dense(nn.Module):
     """W x + b"""
 
-    def __init__(self, inputs: int, outputs: int, draw: Draw, bias: bool = True) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, draw: Draw, bias: bool = True, bias_start: float = 0.0
+    ) -> None:
         super().__init__()
         self.weight = draw.normal(outputs, inputs, std=inputs**-0.5)
-        self.bias = draw.constant(outputs, 1, value=0.0) if bias else None
+        self.bias = draw.constant(outputs, 1, value=bias_start) if bias else None
 
     def forward(self, *parts: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, outputs, batch]
         """x may come in equal parts, which saves joining them: W [x₁, x₂] = W₁ x₁ + W₂ x₂."""

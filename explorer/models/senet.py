@@ -26,7 +26,9 @@ class Senet(nn.Module):
     def __init__(self, fields: int, settings: ModelSettings, draw: Draw) -> None:
         super().__init__()
         k = bottleneck(fields, settings.ratio)
-        self.reduce = Dense(fields, k, draw, settings.senet_bias)  # W₁
+        # A ReLU unit whose input falls below zero for every row never learns again, and the
+        # gates then stop following it. Biases that start above zero keep the units alive.
+        self.reduce = Dense(fields, k, draw, settings.senet_bias, settings.senet_start)  # W₁
         self.expand = Dense(k, fields, draw, settings.senet_bias)  # W₂
         self.activation = {"sigmoid": torch.sigmoid, "relu": torch.relu}[settings.gate]  # σ₂
 

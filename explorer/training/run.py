@@ -1,7 +1,8 @@
 """A Run: the immutable result of training, named by all that decides it."""
 
 import hashlib
-from dataclasses import dataclass, replace
+import json
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 import torch
 
 from explorer.data.dataset import Dataset
-from explorer.models import build, essential
+from explorer.models import MODELS, build, essential
 from explorer.models.base import Model
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.rates import fair_rate
@@ -30,7 +31,11 @@ class RunKey(NamedTuple):
 
     @property
     def name(self) -> str:
-        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+        """A setting that the model does not read, or that is not in use, leaves it as it is."""
+        model = {name: getattr(self.model, name) for name in MODELS[self.model.model].reads}
+        train = {name: value for name, value in asdict(self.train).items() if value is not None}
+        canonical = json.dumps([self.data, self.model.model, model, train], sort_keys=True)
+        return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
     @property
     def seeds(self) -> range:

@@ -64,7 +64,7 @@ def test_foreign_and_damaged_files_are_refused(files):
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    assert refusal(save({MARK: np.array([2])})) == "errors.newer_run"
+    assert refusal(save({MARK: np.array([3])})) == "errors.newer_run"
 
 
 @pytest.mark.parametrize("which", ["world", "table"])
