@@ -114,7 +114,7 @@ def slice_band(scene: Scene) -> Band:
     score = frames(tensor.scores)[:, place, k]
     right.text(298, 68, f"s_ij[{k + 1}]", 15, anchor="middle", maths=True)
     right.text(298, MIDDLE, each(score), 30, anchor="middle", bold=True, name="s_ij")
-    right.record("s_ij", score[-1])
+    right.record("s_ij", score, replayed=True)
     _legend(right, 248, scale, scene)
     return Band([title, left, right])
 

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
@@ -26,6 +27,7 @@ SMALL = 14  # no text is smaller
 NUMBER_FITS = 33  # the narrowest cell that prints its number
 MOST_RECTS = 150  # more cells than this, with no numbers, are one image
 Action = Mapping[str, str]
+Value = float | str  # of a line of the CSV
 
 
 def _value(value: Any) -> str:
@@ -38,7 +40,7 @@ class Panel:
         self.width, self.height, self.style = width, height, style
         self.parts: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which an exported image leaves out
-        self.numbers: list[tuple[str, str, str, float]] = []  # (what, row, column, value)
+        self.numbers: list[tuple[str, str, str, list[Value]]] = []  # what, row, column, by frame
 
     def add(self, tag: str, inner: str | list[str] = "", /, **attributes: Any) -> None:
         """One element. `inner` is markup, or a list of plain texts for the frames."""
@@ -175,19 +177,24 @@ class Panel:
                     self.text(*middle, texts, size, ink, anchor="middle")
         self.parts.append("</g>")
         if name:
-            self.record(name, values[-1], *labels)
+            self.record(name, values, *labels, replayed=True)
 
     def record(
-        self, what: str, values: Any, rows: Sequence[str] = (), columns: Sequence[str] = ()
+        self,
+        what: str,
+        values: Any,
+        rows: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        replayed: bool = False,  # the first axis of `values` is the frame
     ) -> None:
-        """Put a number, a column or a table in the figure's CSV."""
-        table = np.asarray(values)
-        table = table.reshape(len(table) if table.ndim else 1, -1)
+        """Put a value, a column or a table in the figure's CSV. NaN makes no line."""
+        film = np.asarray(values if replayed else [values])
+        film = film.reshape(len(film), film.shape[1] if film.ndim > 1 else 1, -1)
         self.numbers += [
-            (what, rows[r] if rows else str(r + 1), columns[c] if columns else str(c + 1), value)
-            for r, row in enumerate(table.tolist())
-            for c, value in enumerate(row)
-            if value == value
+            (what, rows[r] if rows else str(r + 1), columns[c] if columns else str(c + 1), track)
+            for r, row in enumerate(np.moveaxis(film, 0, -1).tolist())
+            for c, track in enumerate(row)
+            if track[-1] == track[-1]
         ]
 
     def legend(self, x: float, y: float, width: float, scale: Scale) -> None:
@@ -299,13 +306,20 @@ class Figure:
             for row in self.rows
         )
 
-    def svg(self) -> str:
-        """The whole figure as one image."""
+    def _earlier(self, frame: int) -> bool:
+        """Any other frame stands for the trained model, as does one that the replay lacks."""
+        return 0 <= frame < len(self.frames) - 1
+
+    def svg(self, frame: int = -1) -> str:
+        """The whole figure as one image. An earlier frame has its step in place of the results."""
         sheet, y = Panel(WIDTH, 0), 0.0
+        summary, headline = self.summary, self.headline
+        if earlier := self._earlier(frame):
+            summary = headline = self.frames[frame]
         if self.caveat:
             y = sheet.paragraph(4, 12, WIDTH, self.caveat, 16, fill=theme.ORANGE, bold=True)
-        if self.headline:
-            y = sheet.paragraph(4, y + 14, WIDTH, self.headline, 19, fill=INK, bold=True)
+        if headline:
+            y = sheet.paragraph(4, y + 14, WIDTH, headline, 19, fill=INK, bold=True)
         for row in self.rows:
             x, height = 0.0, max(panel.height for panel in row)
             if isinstance(row, Band):
@@ -319,12 +333,31 @@ class Figure:
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
             f'viewBox="-8 -8 {WIDTH + 16} {y + 8:g}" '
             f'font-family="{theme.FONT}" font-size="{SMALL}" style="image-rendering:pixelated">'
-            f'<title>{plain(self.summary)}</title><rect x="-8" y="-8" {size} fill="#fff"/>'
-            f"{''.join(sheet.parts)}</svg>"
+            f'<title>{plain(summary)}</title><rect x="-8" y="-8" {size} fill="#fff"/>'
+            f"{_stopped(''.join(sheet.parts), frame if earlier else -1)}</svg>"
         )
 
-    def numbers(self) -> list[tuple[str, str, str, float]]:
-        return [entry for row in self.rows for panel in row for entry in panel.numbers]
+    def numbers(self, frame: int = -1) -> list[tuple[str, str, str, Value]]:
+        """The lines of the CSV: what, row, column, value."""
+        at = frame if self._earlier(frame) else -1
+        return [
+            (what, row, column, track[at if len(track) > 1 else 0])
+            for panels in self.rows
+            for panel in panels
+            for what, row, column, track in panel.numbers
+        ]
+
+
+def _stopped(markup: str, frame: int) -> str:
+    """As the browser shows it at this frame, without the other frames."""
+    root = ElementTree.fromstring(f"<g>{markup}</g>")
+    for element in root.iterfind(".//*[@data-frames]"):
+        for name, values in json.loads(element.attrib.pop("data-frames")).items():
+            if name == "text":
+                element.text = values[frame]
+            else:
+                element.set(name, values[frame])
+    return ElementTree.tostring(root, encoding="unicode")
 
 
 def _points(points: Sequence[tuple[float, float]]) -> str:

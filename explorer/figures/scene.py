@@ -113,6 +113,8 @@ class Scene:
     def figure(self, name: str, summary: str, *rows: list[Panel]) -> Figure:
         steps = self._film[1]
         labels = [self.t("figure.step", step=step) for step in steps] if len(steps) > 1 else []
+        if labels:
+            rows[0][0].record(self.t("figure.scrub"), steps, replayed=True)
         caveat = self.t("figure.untrained") if self.run is None else ""
         return Figure(name, summary, list(rows), labels, caveat)
 

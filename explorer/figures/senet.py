@@ -130,8 +130,8 @@ def _layer(scene: Scene, scale: theme.Scale) -> Panel:
         panel.bar(403, y - 9, (44, 18), gates[:, i], scale)
         panel.text(451, y, each(gates[:, i]), name=f"gate {i}")
     for name, values in (("e", e), ("z", z), ("a", gates), ("v", v)):
-        panel.record(name, values[-1], scene.names.fields)
-    panel.record(t("senet.excite"), hidden[-1])
+        panel.record(name, values, scene.names.fields, replayed=True)
+    panel.record(t("senet.excite"), hidden, replayed=True)
 
     panel.line((16, 412), (564, 412))
     activation = {"sigmoid": "sigmoid", "relu": "ReLU"}[model.gate]

@@ -48,7 +48,7 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
             at = centre, y + side + 3 + (n + 0.5) * step
             panel.text(*at, each(values[:, k]), size, ink, anchor="middle", bold=n == 2)
     for name, values in (("e_iᵀ T₂ e_j", ungated), ("g_a", gate), ("s_ij", score)):
-        panel.record(name, values[-1])
+        panel.record(name, values, replayed=True)
     best = int(gate[-1].argmax())
     summary = t(
         "tfnet.summary", pair=scene.names.pair(scene.pair), k=best + 1, gate=number(gate[-1, best])
