@@ -1,10 +1,12 @@
 """How much visitors may ask for. CTR_EXPLORER_HOST=own raises the limits of a shared host."""
 
 import os
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 MB = 1_000_000
 VARIABLE = "CTR_EXPLORER_HOST"
+LOCAL = "local"  # the variable's default in our own commands: see explorer/ui/host.py
 
 
 @dataclass(frozen=True)
@@ -56,5 +58,13 @@ OWN = Limits(
 )
 
 
+_granted: ContextVar[Limits] = ContextVar("limits")
+
+
 def limits() -> Limits:
-    return OWN if os.environ.get(VARIABLE) == "own" else SHARED
+    """Those granted to the request that this thread serves, else those that everyone gets."""
+    return _granted.get(OWN if os.environ.get(VARIABLE) == "own" else SHARED)
+
+
+def grant(most: Limits) -> None:
+    _granted.set(most)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from math import sqrt
 from typing import Any
+from urllib.parse import parse_qsl
 
 from explorer.data import SOURCES
 from explorer.kinds import Choice, Kind, ListOf, Whole
@@ -99,6 +100,11 @@ def read_settings(texts: Mapping[str, str]) -> tuple[Settings, list[UserError]]:
     return settings, problems
 
 
+def read_link(query: str) -> tuple[Settings, list[UserError]]:
+    """The same for a URL's query. No setting holds a space, so + is itself, as in fibinet++."""
+    return read_settings(dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True)))
+
+
 def write_settings(settings: Settings) -> dict[str, str]:
     """Only what differs from the defaults, so that links stay short."""
     base = defaults(settings.data.data, settings.view.preset)
@@ -110,29 +116,13 @@ def write_settings(settings: Settings) -> dict[str, str]:
     }
 
 
-def change(settings: Settings, **values: Any) -> Settings:
-    """The settings after a visitor's change, with all that follows from it."""
-    fresh = Settings()
-    if values.get("data", settings.data.data) != settings.data.data:
-        old, new = (defaults(d, settings.view.preset) for d in (settings.data.data, values["data"]))
-        # What the visitor has not touched follows the new data set's defaults.
-        follow = {name: new.get(name) for name in GROUP if settings.get(name) == old.get(name)}
-        settings = replace(settings.replace(**follow), data=new.data)
-        view = ("row", "change", "pair", "sort", "pin", "close")
-        settings = settings.replace(**{name: fresh.get(name) for name in view})
-    if "preset" in values:
-        settings = settings.replace(**PRESETS[values["preset"]])
-    if "row" in values:
-        settings = settings.replace(change=())
-    return consistent(settings.replace(**values))
-
-
 def consistent(settings: Settings) -> Settings:
-    """Drop whatever names a field, a pair or a slice that these settings do not have."""
+    """Drop whatever names a field, a pair, a slice or a size that these settings cannot have."""
     count, slices, view = settings.data.fields, settings.model.slices, settings.view
     plant = settings.data.plant
     if plant is not None:
         plant = tuple({(i, j): (i, j, s) for i, j, s in plant if i < j < count}.values())
+    largest = KIND["sweep_values"].item.high if view.sweep == "none" else KIND[view.sweep].high
     return settings.replace(
         plant=plant,
         pair=view.pair if view.pair[0] < view.pair[1] < count else (0, 1),
@@ -144,4 +134,5 @@ def consistent(settings: Settings) -> Settings:
         silence=tuple(dict.fromkeys(k for k in view.silence if k < slices)),
         typed=view.typed if sqrt(len(view.typed) + 1).is_integer() else Settings().view.typed,
         lineup=tuple(dict.fromkeys(view.lineup)),
+        sweep_values=tuple(dict.fromkeys(n for n in view.sweep_values if n <= largest)),
     )

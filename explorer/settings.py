@@ -66,7 +66,6 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 # The size of the paper's model for Criteo's click log. V is a round figure: it depends on pooling.
 CRITEO: dict[str, Any] = {
-    "data": "secret-pairs",
     "fields": 39,
     "dim": 10,
     "hidden": (400, 400, 400),
@@ -98,6 +97,7 @@ class ViewSettings:
     slice: int = setting(0, Whole(0, 15))
     sort: int = setting(0, Whole(-1, MOST_FIELDS - 1))  # the heatmap's order: a field, -1 the label
     values: int | None = setting(None, Whole(1, 10**10))  # V to count with; None: the data's
+    criteo: bool = setting(False, Switch())  # Parameters counts at CRITEO's sizes
     lineup: tuple[str, ...] = setting(
         ("lr", "fm", "mlp", "fibinet.all", "fibinet.each", "fibinet.interaction", "tfnet"),
         ListOf(Name(), 0, 12),
@@ -107,7 +107,7 @@ class ViewSettings:
     close: tuple[tuple[int, int], ...] = setting((), ListOf(_PAIR, 0, 12))
     silence: tuple[int, ...] = setting((), ListOf(Whole(0, 15), 0, 16))
     stop: int = setting(0, Whole(0, 5))  # of the morph from FM to TFNet
-    sweep_values: tuple[int, ...] = setting((2, 4, 8), ListOf(Whole(1, 32), 1, 6))
+    sweep_values: tuple[int, ...] = setting((2, 4, 8), ListOf(Whole(1, 32), 0, 6))
     # The calculator's e_i, then e_j, then W by rows
     typed: tuple[float, ...] = setting(
         (1, 2, 3, -1, 1, 2, 3, 4), ListOf(Real(-99, 99), 3, MOST_TYPED * (MOST_TYPED + 2))

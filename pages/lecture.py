@@ -7,4 +7,4 @@ enter()
 from explorer.ui import deck
 
 deck.present()
-deck.controls()
+deck.bar()

@@ -6,11 +6,13 @@ enter()
 
 from explorer.figures.overview import overview
 from explorer.models import MODELS, fibinet, tfnet
-from explorer.ui import export, layout, live
+from explorer.ui import export, layout, live, session
 from explorer.ui.figure import show
 
 sources = {"fibinet": fibinet, "tfnet": tfnet}
 model, status = layout.header("overview", {name: MODELS[name].title for name in sources}, "model")
+if (chosen := session.settings().model.model) != model:
+    layout.aside(session.text()("overview.no_diagram", chosen=MODELS[chosen].title))
 scene = live.scene(status, model, replay=False)
 show(overview(scene))
 export.offer_scene(scene)

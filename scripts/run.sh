@@ -3,4 +3,5 @@
 source "$(dirname "$0")/setup.sh"
 
 once app pip install -e .
-CTR_EXPLORER_HOST=own exec streamlit run app.py --server.address 127.0.0.1 "$@"
+export CTR_EXPLORER_HOST="${CTR_EXPLORER_HOST:-local}"
+exec streamlit run app.py --server.address 127.0.0.1 "$@"

@@ -2,6 +2,7 @@
 // Streamlit calls this again on each change of data, so the frame is built once and kept.
 
 const FRAME_MS = 350;
+const awaited = (window.awaitedFiles ??= new Set());
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const view = (parentElement.view ??= new View(parentElement));
@@ -30,26 +31,44 @@ class View {
         act(event.target.dataset.set);
       }
     };
-    this.picture.onchange = ({ target }) =>
-      act(target.dataset.template?.replace("#", Number(target.value)) ?? target.value);
-    this.picture.addEventListener("focusin", ({ target }) => target.select?.());
+    this.picture.oninput = ({ target }) => (target.typing = true);
+    this.picture.onchange = ({ target }) => {
+      target.typing = false;
+      act(target.dataset.template?.replace("#", target.value) ?? target.value);
+    };
+    for (const type of ["focusin", "focusout"]) {
+      this.picture.addEventListener(type, ({ target }) => {
+        target.typing = false;
+        asDrawn(target); // what it last sent may have been refused
+        if (type === "focusin") target.select?.();
+      });
+    }
     this.play.onclick = () => (this.timer ? this.pause() : this.start());
     this.scrub.oninput = () => {
       this.pause();
       this.seek(Number(this.scrub.value));
     };
-    // A clicker's keys. In a number or a drop-down, only Page Up and Page Down are ours.
+    // A clicker's keys. In the middle of typing, only Page Up and Page Down are ours.
     const press = (event) => {
       if (!root.isConnected) return removeEventListener("keydown", press, true);
       const action = this.data.keys[event.key];
-      const typing = event.composedPath()[0].matches?.("input, select");
-      if (!action || event.altKey || event.metaKey || (typing && !event.key.startsWith("Page"))) return;
+      const [target] = event.composedPath();
+      if (!action || event.altKey || event.metaKey) return;
+      if (target.typing && !event.key.startsWith("Page")) return;
+      if (target.typing) target.blur();
       event.preventDefault();
       event.stopPropagation();
       this.send("act", action);
     };
     addEventListener("keydown", press, true);
-    for (const button of this.saves) button.onclick = () => this.send("save", button.value);
+    for (const button of this.saves) {
+      button.onclick = () => {
+        const asked = { name: this.data.name, kind: button.value, frame: Number(this.scrub.value) };
+        asked.id = Math.random();
+        awaited.add(asked.id);
+        this.send("save", asked);
+      };
+    }
   }
 
   show(data) {
@@ -63,15 +82,15 @@ class View {
     this.tools.hidden = !data.tools;
     this.scrub.ariaLabel = data.words.scrub;
     for (const button of this.saves) button.title = data.words.save;
-    if (data.file && data.file.id !== this.saved) {
-      this.saved = data.file.id;
-      save(data.name, data.file);
-    }
+    for (const file of data.files) if (awaited.delete(file.id)) save(file);
   }
 
   draw() {
     const focused = this.picture.querySelector(":focus")?.ariaLabel;
-    this.picture.innerHTML = this.data.html;
+    const fresh = this.picture.cloneNode();
+    fresh.innerHTML = this.data.html;
+    morph(this.picture, fresh);
+    this.picture.querySelectorAll("input, select").forEach(asDrawn);
     const controls = [...this.picture.querySelectorAll("[aria-label]")];
     if (focused) controls.find((one) => one.ariaLabel === focused)?.focus({ preventScroll: true });
     this.moving = null;
@@ -115,7 +134,34 @@ class View {
   }
 }
 
-async function save(name, { kind, content }) {
+// Alters only what differs, so that a redraw loses no half-made click and no half-typed number.
+function morph(now, fresh) {
+  for (const name of now.getAttributeNames()) {
+    if (!fresh.hasAttribute(name)) now.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (now.getAttribute(name) !== value) now.setAttribute(name, value);
+  }
+  const [olds, news] = [[...now.childNodes], [...fresh.childNodes]];
+  olds.slice(news.length).forEach((old) => old.remove());
+  news.forEach((node, n) => {
+    if (!olds[n]) now.append(node);
+    else if (olds[n].nodeName !== node.nodeName) olds[n].replaceWith(node);
+    else if (node.nodeType === Node.TEXT_NODE) olds[n].data = node.data;
+    else if (!olds[n].isEqualNode(node)) morph(olds[n], node);
+  });
+}
+
+function asDrawn(control) {
+  if (control.options) {
+    control.selectedIndex = [...control.options].findIndex((option) => option.defaultSelected);
+  } else if (control.select && !control.typing && control.value !== control.defaultValue) {
+    control.value = control.defaultValue;
+    if (control.matches(":focus")) control.select();
+  }
+}
+
+async function save({ name, kind, content }) {
   let blob = new Blob([content], { type: kind === "csv" ? "text/csv" : "image/svg+xml" });
   if (kind === "png") {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });

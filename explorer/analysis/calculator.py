@@ -28,19 +28,24 @@ class Sum(NamedTuple):
         return tuple(np.concatenate([part.ravel() for part in self]).tolist())
 
     def work(self) -> tuple[np.ndarray, np.ndarray]:
-        """e_i W and p_ij."""
-        layer = Bilinear(2, len(self.left), "all", Draw([0])).requires_grad_(False)
+        """e_i W and p_ij. Terms that cancel, as in 0.1 + 0.2 − 0.3, give exactly 0."""
+        values, sizes = self._traced(), Sum(*map(np.abs, self))._traced()
+        projected, p = np.where(np.abs(values) > 1e-12 * sizes, values, 0)
+        return projected, p
+
+    def _traced(self) -> np.ndarray:
+        layer = Bilinear(2, len(self.left), "all", Draw([0])).double().requires_grad_(False)
         layer.weight.copy_(torch.tensor(self.matrix))
         trace = layer.trace(self._embeddings)
-        return trace.projected.flatten().numpy(), trace.pairs.flatten().numpy()
+        return torch.stack([trace.projected.flatten(), trace.pairs.flatten()]).numpy()
 
     def products(self) -> tuple[np.ndarray, np.ndarray]:
         """e_i e_jᵀ, and (e_i e_jᵀ) ⊙ W: the terms of one TFNet slice."""
-        layer = TensorLayer(2, len(self.left), 1, Draw([0])).requires_grad_(False)
+        layer = TensorLayer(2, len(self.left), 1, Draw([0])).double().requires_grad_(False)
         layer.slices.copy_(torch.tensor(self.matrix))
         opened = layer.open_pair(self._embeddings, layer.trace(self._embeddings), 0)
         return opened.outer[0, ..., 0].numpy(), opened.terms[0, 0, ..., 0].numpy()
 
     @property
     def _embeddings(self) -> torch.Tensor:
-        return torch.tensor(np.stack([self.left, self.right]), dtype=torch.float32)[None, ..., None]
+        return torch.tensor(np.stack([self.left, self.right]), dtype=torch.float64)[None, ..., None]

@@ -4,10 +4,9 @@ import os
 import runpy
 import socket
 import sys
-from ipaddress import ip_address
 
 from explorer.cli.arguments import PORT, Given
-from explorer.limits import VARIABLE
+from explorer.limits import LOCAL, VARIABLE
 from explorer.paths import ROOT
 from explorer.text import Text, UserError
 
@@ -19,20 +18,18 @@ def run(given: Given, t: Text) -> None:
     except ValueError:
         values = {"option": "port", "text": given["port"][:40], "allowed": PORT.describe(t)}
         raise UserError("errors.bad_value", **values) from None
-    if ip_address(_bound(address, port)).is_loopback:  # nobody else can reach it
-        os.environ.setdefault(VARIABLE, "own")
+    _require_free(address, port)
+    os.environ.setdefault(VARIABLE, LOCAL)
     os.chdir(ROOT)  # Streamlit reads .streamlit/config.toml from the working directory
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), f"--server.address={address}"]
     sys.argv += [f"--server.port={port}"] if port else []  # without one, it finds a free port
     runpy.run_module("streamlit", run_name="__main__")
 
 
-def _bound(address: str, port: int) -> str:
-    """The address as a number, once it is known that a server can listen there."""
+def _require_free(address: str, port: int) -> None:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
-        with socket.create_server((address, port), family=family) as trial:
-            return trial.getsockname()[0]
+        socket.create_server((address, port), family=family).close()
     except (OSError, TypeError) as error:
         place = f"{address}:{port}" if port else address
         raise UserError("cli.error.cannot_listen", place=place) from error

@@ -123,7 +123,7 @@ def sharing(stage: Stage) -> Slide:
 
 
 def budget(stage: Stage) -> Slide:
-    shape = CRITEO["fields"], CRITEO["values"], stage.settings.model
+    shape = CRITEO["fields"], CRITEO["values"], stage.settings.replace(**CRITEO).model
     parts, whole = count(*shape), total(*shape)
     share = parts["bilinear"].value / whole
     if stage.shown:
@@ -255,7 +255,7 @@ BEATS = (
     Beat(diagonal, "bilinear", _on(WORLD, "fm", tab="calculator", typed=(1, 2, 3, -1, 1, 0, 0, 1))),
     Beat(matrix, "bilinear", _on(WORLD, tab="calculator", typed=SWAPPED), editable=True),
     Beat(sharing, "bilinear", _on(WORLD, "fibinet.each", sharing="each")),
-    Beat(budget, "parameters", _on(WORLD, sharing="interaction").replace(**CRITEO)),
+    Beat(budget, "parameters", _on(WORLD, sharing="interaction", criteo=True)),
     Beat(every_pair, "train", _on("every-pair-differs", *MODES, head="shallow")),
     Beat(one_rule, "train", _on("one-shared-rule", *MODES, head="shallow")),
     Beat(gates, "senet", _on(WORLD, "fibinet")),

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.figures import theme
+from explorer.figures.actions import action
 from explorer.figures.canvas import NUMBER_FITS, Band, Panel
-from explorer.figures.scene import Scene, action, frames, pair_picker
+from explorer.figures.scene import Scene, frames, pair_picker
 from explorer.figures.theme import MUTED, RULE, number
 
 HEIGHT = 180

@@ -3,10 +3,11 @@
 import math
 
 from explorer.figures import theme
+from explorer.figures.actions import action
 from explorer.figures.arithmetic import bilinear_band, matrix_name
 from explorer.figures.canvas import WIDTH, Figure, Panel
 from explorer.figures.lettering import width_of
-from explorer.figures.scene import Scene, action
+from explorer.figures.scene import Scene
 from explorer.figures.theme import INK, MUTED, PURPLE
 from explorer.figures.triangle import Triangle
 from explorer.models.bilinear import Bilinear, matrix_owners

@@ -1,20 +1,31 @@
 """The bilinear calculator: edit e_i, W and e_j, and read p_ij."""
 
+import re
+
 import numpy as np
 
 from explorer.analysis.calculator import Sum
 from explorer.figures import theme
-from explorer.figures.canvas import WIDTH, Band, Figure, Panel
-from explorer.figures.scene import Scene, action, frames
+from explorer.figures.actions import MATRICES, action, edit
+from explorer.figures.canvas import SMALL, WIDTH, Band, Figure, Panel
+from explorer.figures.lettering import width_of
+from explorer.figures.scene import Scene, frames
 from explorer.figures.theme import MUTED, RULE
-from explorer.settings import KIND, MOST_TYPED, ViewSettings
+from explorer.settings import MOST_TYPED, ViewSettings
 from explorer.text import Text
 
 HEIGHT, MIDDLE = 250, 138
+DIGITS = 8  # enough for the largest result to be whole
 
 
-def _written(value: float) -> str:
-    return f"{round(value, 3):zg}".replace("-", "−")
+def _written(value: float, digits: int = DIGITS) -> str:
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:z.{digits}g}").replace("-", "−")
+
+
+def _fitted(value: float, room: float) -> str:
+    """With as many digits as a cell has room for. The working below it has them all."""
+    texts = [_written(value, digits) for digits in range(DIGITS, 0, -1)]
+    return next((text for text in texts if width_of(text, SMALL, bold=True) <= room), texts[-1])
 
 
 def learned(scene: Scene) -> Sum:
@@ -34,17 +45,13 @@ def calculator(
 ) -> Figure:
     now = Sum.of(numbers)
     d, (projected, p) = len(now.left), now.work()
-    presets = {
-        "example": Sum.of(ViewSettings().typed),
-        "identity": now._replace(matrix=np.eye(d)),
-        "swap": now._replace(matrix=np.eye(d)[::-1]),
-        **({} if from_model is None else {"learned": from_model}),
-    }
+    presets = {"example": Sum.of(ViewSettings().typed)}
+    presets |= {name: now._replace(matrix=matrix(d)) for name, matrix in MATRICES.items()}
+    presets |= {} if from_model is None else {"learned": from_model}
     bar, x = Panel(WIDTH, 36), 1.0
     for name, preset in presets.items():
-        x = bar.button(
-            x, 2, t(f"calculator.{name}"), action(typed=preset.numbers), preset.numbers == numbers
-        )
+        asks = edit("typed", "matrix", name) if name in MATRICES else action(typed=preset.numbers)
+        x = bar.button(x, 2, t(f"calculator.{name}"), asks, preset.numbers == numbers)
     if from_model is not None and from_model.numbers == numbers:
         bar.text(x + 4, 17, note, fill=MUTED, room=WIDTH - x - 8)
 
@@ -62,16 +69,13 @@ def calculator(
             box = left + c * cell, top + r * cell, cell - 3, cell - 3
             edge = {"stroke": RULE if first is None else MUTED, "rx": 0 if first is None else 6}
             panel.rect(*box, scale.fill(np.array([value * 0.55])), **edge)
-            text = _written(value if first is not None else round(value, 2))
+            text = _fitted(value, cell - 6)
             size, centre = min(24, 1.5 * cell / max(3.4, len(text))), (cell - 3) / 2
             at = box[0] + centre, box[1] + centre
-            panel.text(
-                *at, text, max(14, size), anchor="middle", bold=first is None, room=cell, name=name
-            )
+            panel.text(*at, text, max(14, size), anchor="middle", bold=first is None, name=name)
             if first is not None and editable:
-                typed = [KIND["typed"].item.write(n) for n in numbers]
-                typed[first + r * d + c] = "#"
-                panel.entry(box, f"{name} {r + 1},{c + 1}", value, {"typed": ",".join(typed)})
+                typed = edit("typed", "cell", first + r * d + c, "#")
+                panel.entry(box, f"{name} {r + 1},{c + 1}", value, typed)
 
     left, right = Panel(470, HEIGHT), Panel(510, HEIGHT)
     block(left, 6, MIDDLE, now.left, "e_i", 0)

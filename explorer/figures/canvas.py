@@ -3,7 +3,7 @@
 Replay: wherever an attribute or a text is a list, it holds one value for each frame. The last is
 drawn, and the browser swaps in the others. Arrays of cells have the frame as their first axis.
 
-Controls: an Action is the settings that a click sets, written as in the URL: {"pair": "0_3"}.
+Controls: an Action is what a click asks for. See actions.py.
 """
 
 import base64
@@ -263,7 +263,7 @@ class Panel:
         """A number to edit. In `action`, # stands for what is typed."""
         self._control(
             box,
-            f'<input type="number" step="any" value="{value:g}" aria-label="{plain(label)}" '
+            f'<input type="number" step="any" value="{value:.12g}" aria-label="{plain(label)}" '
             f'data-template="{plain(json.dumps(action))}">',
         )
 
@@ -296,7 +296,7 @@ class Figure:
         """For assets/web/figure.css."""
 
         def panel(p: Panel) -> str:
-            drawn = "".join(p.parts + p.controls if controls else p.parts)
+            drawn = f"<g>{''.join(p.parts)}</g>{''.join(p.controls) * controls}"
             svg = f'<svg viewBox="0 0 {p.width:g} {p.height:g}" font-size="{SMALL}">{drawn}</svg>'
             return f'<div class="panel {p.style}" style="--w:{p.width:g}">{svg}</div>'
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from explorer.analysis.family import Morph, Stop, morph
 from explorer.figures import theme
+from explorer.figures.actions import action
 from explorer.figures.arithmetic import matrix_name
 from explorer.figures.canvas import Band, Figure, Panel
-from explorer.figures.scene import Scene, action, frames, pair_picker
+from explorer.figures.scene import Scene, frames, pair_picker
 from explorer.figures.theme import INK, MUTED, PURPLE, Scale, number
 from explorer.models import MODELS
 

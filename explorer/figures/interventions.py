@@ -6,10 +6,11 @@ from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import survey
 from explorer.analysis.interventions import Change, auc_change, edits_of, prediction_change
 from explorer.analysis.scoring import Report, quiet, share
-from explorer.data.dataset import Dataset, Pair
+from explorer.data.dataset import Dataset
 from explorer.figures import theme
+from explorer.figures.actions import NEXT_ROW, action, edit
 from explorer.figures.canvas import Figure, Panel
-from explorer.figures.scene import Scene, action, frames, pair_picker
+from explorer.figures.scene import Scene, frames, pair_picker
 from explorer.figures.theme import INK, MUTED, ORANGE, number
 from explorer.figures.triangle import Triangle
 from explorer.figures.truth import model_buttons, shade
@@ -45,10 +46,6 @@ def _card(scene: Scene, width: float, key: str) -> Panel:
     return panel
 
 
-def _toggled(chosen: tuple, one: Pair | int) -> tuple:
-    return tuple(k for k in chosen if k != one) if one in chosen else (*chosen, one)
-
-
 def _gates(scene: Scene) -> Panel:
     t, panel, pins = scene.t, _card(scene, 320, "pin"), dict(scene.settings.view.pin)
     if scene.trace.senet is None:
@@ -62,10 +59,9 @@ def _gates(scene: Scene) -> Panel:
         panel.text(84, y, name, anchor="end", room=72, bold=i in pins)
         panel.bar(92, y - 8, (66, 16), np.array([now]), scale)
         panel.text(164, y, number(now), bold=i in pins)
-        others = tuple((k, value) for k, value in pins.items() if k != i)
         values = sorted({*PINS, pins.get(i, 0.0)})
-        options = [(t("probe.intervene.free"), action(pin=others))] + [
-            (t("probe.intervene.pinned", value=value), action(pin=(*others, (i, value))))
+        options = [(t("probe.intervene.free"), edit("pin", "drop", i))] + [
+            (t("probe.intervene.pinned", value=value), edit("pin", "put", i, value))
             for value in values
         ]
         chosen = 1 + values.index(now) if i in pins else 0
@@ -79,7 +75,7 @@ def _slices(scene: Scene) -> Panel:
     for k in range(scene.settings.model.slices):
         label = t("probe.intervene.silenced" if k in silent else "probe.intervene.slice", k=k + 1)
         x, y = 16 + k % 2 * 146, 66 + k // 2 * 42
-        panel.button(x, y, label, action(silence=_toggled(silent, k)), k in silent)
+        panel.button(x, y, label, edit("silence", "toggle", k), k in silent)
     panel.paragraph(16, HEIGHT - 66, 290, t("probe.intervene.silence.caution"))
     return panel
 
@@ -89,7 +85,7 @@ def _pairs(scene: Scene, report: Report) -> Panel:
     triangle, run = Triangle(panel, scene.names, 78, 86, 248, 60), scene.run
     strengths = analysed(survey, run, scene.dataset, report=report).strengths if run else None
     scale = theme.gated(np.zeros(1) if strengths is None else strengths, least=0.5)
-    shade(triangle, strengths, scale, "strength", lambda pair: action(close=_toggled(closed, pair)))
+    shade(triangle, strengths, scale, "strength", lambda pair: edit("close", "toggle", *pair))
     side = triangle.pitch - 1
     for x, y in map(triangle.corner, closed):
         panel.rect(x, y, side, side, theme.WHITE, stroke=ORANGE, stroke_width=2, class_="mark")
@@ -98,7 +94,7 @@ def _pairs(scene: Scene, report: Report) -> Panel:
     panel.legend(224, 70, 100, scale)
     pair_picker(panel, 14, 356, 228, scene.names, scene.pair)
     label = t("probe.intervene.reopen" if scene.pair in closed else "probe.intervene.shut")
-    panel.button(250, 356, label, action(close=_toggled(closed, scene.pair)), scene.pair in closed)
+    panel.button(250, 356, label, edit("close", "toggle", *scene.pair), scene.pair in closed)
     model = scene.settings.model
     leak = model.model == "tfnet" and model.head == "deep"
     panel.paragraph(
@@ -117,7 +113,7 @@ def _result(scene: Scene, edits: Edits, report: Report) -> tuple[Panel, str]:
     panel.text(16, 21, t("probe.intervene.auc"), 17, bold=True)
     panel.text(16, 218, t("probe.intervene.prediction"), 17, bold=True)
     panel.text(16, 396, t("senet.impression", n=scene.row + 1), fill=MUTED)
-    panel.button(16, 420, t("probe.intervene.next"), action(row=scene.row + 1))
+    panel.button(16, 420, t("probe.intervene.next"), NEXT_ROW)
     if scene.run is None:
         for y in (60, 257):
             panel.text(16, y, t("probe.untrained"), 15, ORANGE, bold=True)

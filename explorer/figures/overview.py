@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.figures import theme
+from explorer.figures.actions import NEXT_ROW, action
 from explorer.figures.arithmetic import bilinear_band, slice_band
 from explorer.figures.canvas import Figure, Panel
-from explorer.figures.scene import Scene, action, frames
+from explorer.figures.scene import Scene, frames
 from explorer.figures.theme import FAINT, INK, MUTED, RULE, number, percent
 from explorer.models import MODELS
 
@@ -219,5 +220,5 @@ def _answer(scene: Scene) -> Panel:
     if scene.settings.model.model == "fibinet" and scene.trace.linear is not None:
         linear = number(float(scene.trace.linear[-1, 0]), sign=True)
         panel.paragraph(4, 52, 104, t("overview.with_linear", linear=linear))
-    panel.button(3, HEIGHT - 34, t("overview.next"), action(row=scene.row + 1))
+    panel.button(3, HEIGHT - 34, t("overview.next"), NEXT_ROW)
     return panel

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.figures import theme
+from explorer.figures.actions import action
 from explorer.figures.canvas import WIDTH, Band, Figure, Panel
 from explorer.figures.chart import Axis, Chart, marker
 from explorer.figures.names import model_name
-from explorer.figures.scene import action
 from explorer.figures.theme import INK, MUTED, Look, percent
 from explorer.models import MODELS
 from explorer.models.bilinear import Bilinear

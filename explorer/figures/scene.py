@@ -9,22 +9,18 @@ import numpy as np
 import torch
 
 from explorer.data.dataset import Dataset, Pair
-from explorer.figures.canvas import Action, Figure, Panel
+from explorer.figures.actions import edit
+from explorer.figures.canvas import Figure, Panel
 from explorer.figures.names import Names
 from explorer.models import build
 from explorer.models.counts import Formula, evaluate, symbols
-from explorer.settings import KIND, Settings
+from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.metrics import as_input
 from explorer.training.run import Run
 
 MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
 MOST_OPTIONS = 200
-
-
-def action(**values: Any) -> Action:
-    """What a click sets."""
-    return {name.replace("_", "-"): KIND[name].write(value) for name, value in values.items()}
 
 
 def frames(tensor: torch.Tensor) -> np.ndarray:
@@ -124,8 +120,7 @@ class Scene:
         """A drop-down that changes field i of the impression."""
         values, now = self.names.values(i), int(self.x[i])
         ids = sorted({*range(min(len(values) - 1, MOST_OPTIONS)), now})
-        others = dict(self.settings.view.change)
-        options = [(values[k], action(change=tuple((others | {i: k}).items()))) for k in ids]
+        options = [(values[k], edit("change", "put", i, k)) for k in ids]
         name = self.names.field(i)
         panel.select(box, name, options, ids.index(now), name, marked)
 
@@ -135,7 +130,7 @@ def pair_picker(panel: Panel, x: float, y: float, width: float, names: Names, pa
     half, fields = (width - 20) / 2, names.fields
     for side, kept in enumerate(reversed(pair)):
         others = [k for k in range(len(fields)) if k != kept]
-        options = [(fields[k], action(pair=(min(k, kept), max(k, kept)))) for k in others]
+        options = [(fields[k], edit("pair", "exchange", pair[side], k, kept)) for k in others]
         label = names.t(("figure.left_field", "figure.right_field")[side])
         box = x + side * (half + 20), y, half, 30
         panel.select(box, label, options, others.index(pair[side]), marked=True)

@@ -5,9 +5,10 @@ from itertools import groupby
 import numpy as np
 
 from explorer.figures import theme
+from explorer.figures.actions import NEXT_ROW, action
 from explorer.figures.arithmetic import each
 from explorer.figures.canvas import Figure, Panel
-from explorer.figures.scene import Scene, action, frames
+from explorer.figures.scene import Scene, frames
 from explorer.figures.theme import INK, MUTED, RULE, number
 from explorer.figures.triangle import LINE, spaced
 from explorer.training.metrics import as_input
@@ -88,7 +89,7 @@ def _layer(scene: Scene, scale: theme.Scale) -> Panel:
     if len(shown) < scene.count:
         note = t("overview.some_fields", shown=len(shown), count=scene.count)
         panel.text(190, 22, note, fill=MUTED, room=260)
-    panel.button(478, 10, t("overview.next"), action(row=scene.row + 1))
+    panel.button(478, 10, t("overview.next"), NEXT_ROW)
     for x, key in (
         (219, "embed"),
         (288, "squeeze"),

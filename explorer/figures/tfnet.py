@@ -6,9 +6,10 @@ import numpy as np
 
 from explorer.analysis.importance import SHUT
 from explorer.figures import theme
+from explorer.figures.actions import NEXT_ROW, action
 from explorer.figures.arithmetic import each, slice_band
 from explorer.figures.canvas import WIDTH, Figure, Panel
-from explorer.figures.scene import Scene, action, frames, pair_picker
+from explorer.figures.scene import Scene, frames, pair_picker
 from explorer.figures.theme import INK, MUTED, number
 from explorer.figures.triangle import Triangle
 
@@ -120,6 +121,6 @@ def _control(scene: Scene, control: np.ndarray) -> Panel:
     panel.text(130, 424, t("tfnet.pooled_note"), fill=MUTED, room=276)
     cell = min(48, 384 / pooled.shape[1])
     panel.cells(16, 444, pooled[:, None], theme.signed(pooled), cell, max(cell, 30), "s_h")
-    panel.button(16, 499, t("tfnet.next"), action(row=scene.row + 1))
+    panel.button(16, 499, t("tfnet.next"), NEXT_ROW)
     panel.text(404, 514, t("senet.impression", n=scene.row + 1), fill=MUTED, anchor="end")
     return panel

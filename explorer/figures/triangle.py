@@ -8,10 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from explorer.data.dataset import Pair
+from explorer.figures.actions import action
 from explorer.figures.canvas import SMALL, Panel
 from explorer.figures.lettering import width_of
 from explorer.figures.names import Names
-from explorer.figures.scene import action
 from explorer.figures.theme import MUTED, Scale
 
 LINE = 16  # the least distance between two labels

@@ -11,10 +11,11 @@ from explorer.analysis.pairs import all_pairs, recovery, strongest, true_strengt
 from explorer.analysis.scoring import Report, one_seed, quiet, share
 from explorer.data.dataset import Dataset, Pair
 from explorer.figures import theme
+from explorer.figures.actions import action
 from explorer.figures.canvas import WIDTH, Action, Band, Figure, Panel
 from explorer.figures.chart import marker
 from explorer.figures.names import Names, model_name
-from explorer.figures.scene import action, pair_picker
+from explorer.figures.scene import pair_picker
 from explorer.figures.theme import INK, MUTED, Scale, number
 from explorer.figures.triangle import Triangle
 from explorer.models import MODELS

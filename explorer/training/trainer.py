@@ -6,6 +6,7 @@ Only the queue holds data and only the caches hold runs, and `limits` bounds eac
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from threading import Condition, Thread
 from typing import NamedTuple
@@ -44,6 +45,7 @@ class Visitor:
 
     def __init__(self) -> None:
         self.runs = _run_cache(limits().private_bytes)
+        self.opened: Run | None = None  # from a file, so no cache may let it go
         self.jobs: dict[str, list[Job]] = {}
         self.served = 0.0  # when a run of theirs last started
 
@@ -86,6 +88,8 @@ class _Unwanted(Exception):
 
 
 class Trainer:
+    """It trains under the limits that hold where it is made."""
+
     def __init__(self, between_steps: Callable[[], None] = lambda: None) -> None:
         self._between_steps = between_steps
         self._lock = Condition()
@@ -95,7 +99,9 @@ class Trainer:
         self._running: dict[Job, Visitor] = {}  # and whose turn each runs on
         self._pace = 1.0  # this machine's seconds for each estimated second
         for _ in range(WORKERS):
-            Thread(target=self._work, name="trainer", daemon=True).start()
+            Thread(
+                target=copy_context().run, args=[self._work], name="trainer", daemon=True
+            ).start()
 
     def find(self, visitor: Visitor, request: Request) -> Run | None:
         """The finished run, if there is one. One seed is also found as the first of five."""
@@ -108,6 +114,9 @@ class Trainer:
         return None
 
     def _find(self, visitor: Visitor, key: RunKey) -> Run | None:
+        opened = [visitor.opened, visitor.opened.first_seed] if visitor.opened else []
+        if run := next((run for run in opened if run.key == key), None):
+            return run
         with self._lock:
             found = visitor.runs.get(key) or self._runs.get(key)
         return found or baked.find(key)
@@ -135,7 +144,8 @@ class Trainer:
     ) -> list[Job]:
         """Replace what this visitor wants for this purpose. A refusal changes nothing.
 
-        There is a job for each request, which is already finished if its run exists.
+        There is a job for each request, which is already finished if its run exists. Purposes that
+        have ended are forgotten; one that failed is kept until the visitor next asks for a run.
         """
         due, watcher = time.monotonic() + (0 if asked else REST), (visitor, purpose)
         with self._lock:
@@ -151,9 +161,14 @@ class Trainer:
                 job.watchers[watcher], job.due = asked, min(job.due, due)
                 self._queue.setdefault(job, missing[key])
             self._queue = {job: request for job, request in self._queue.items() if job.watchers}
-            visitor.jobs[purpose] = [jobs.get(r.key) or Job(r.key, finished=True) for r in requests]
+            wanted = [jobs.get(r.key) or Job(r.key, finished=True) for r in requests]
+            visitor.jobs = {
+                other: earlier
+                for other, earlier in visitor.jobs.items()
+                if any(not job.finished or (job.error and not asked) for job in earlier)
+            } | {purpose: wanted}
             self._lock.notify_all()
-            return visitor.jobs[purpose]
+            return wanted
 
     def _job(self, visitor: Visitor, request: Request, due: float) -> Job:
         """Visitors who want the same run share one job, unless it is on a private table."""
@@ -180,11 +195,6 @@ class Trainer:
         with self._lock:
             for purpose in list(visitor.jobs):
                 self.want(visitor, purpose, [], asked=False)
-
-    def leave(self, visitor: Visitor) -> None:
-        with self._lock:
-            self.stop(visitor)
-            visitor.runs.clear()
 
     def crowd(self) -> int:
         """How many visitors are waiting for a run."""

@@ -1,8 +1,6 @@
 """The Train page's controls, and its figure as the runs grow."""
 
-import math
 from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -14,10 +12,8 @@ from explorer.options import variants_of
 from explorer.settings import KIND, SHARING
 from explorer.text import UserError
 from explorer.training.trainer import Request
-from explorer.ui import layout, live, progress, session, widgets
+from explorer.ui import layout, progress, session, widgets
 from explorer.ui.figure import show
-from explorer.ui.progress import COMPARE
-from explorer.ui.session import TRAINER
 
 
 def _entry_name(entry: str) -> str:
@@ -36,37 +32,23 @@ def _entries() -> list[str]:
     return entries
 
 
-def _several(name: str, options: list, most: int, **more: Any) -> None:
-    chosen = list(session.settings().get(name))
-    st.multiselect(
-        session.text()(f"options.label.{name}"),
-        list(dict.fromkeys([*options, *chosen])),
-        max_selections=most,
-        select_all=False,
-        placeholder="",
-        **widgets.bound(
-            name, chosen, lambda new: session.change(**{name: tuple(new) or tuple(chosen)})
-        ),
-        **more,
-    )
-
-
 def _controls() -> None:
-    t, settings = session.text(), session.settings()
-    label = t("train.lineup", count=len(settings.view.lineup), seeds=settings.train.seeds)
-    with st.popover(label, key="lineup-menu"):
-        _several("lineup", _entries(), KIND["lineup"].most, format_func=_entry_name)
+    t, view = session.text(), session.settings().view
+    with st.popover(t("train.lineup"), key="lineup-menu"):  # a new label would close it
+        entries = dict.fromkeys([*_entries(), *view.lineup])
+        widgets.several("lineup", {entry: _entry_name(entry) for entry in entries})
         widgets.slider("seeds")
         widgets.choice("sweep")
-        if (sweep := settings.view.sweep) != "none":
-            _several(
-                "sweep_values", list(range(1, KIND[sweep].high + 1)), KIND["sweep_values"].most
+        if view.sweep != "none":
+            widgets.several(
+                "sweep_values", {n + 1: str(n + 1) for n in range(KIND[view.sweep].high)}
             )
 
 
 def _so_far(requests: list[Request]) -> Comparison:
-    runs = [TRAINER.find(session.state().visitor, request) for request in requests]
-    growing = {job.key: job.progress.curves for job in progress.jobs_for(COMPARE) if job.progress}
+    runs = [session.trainer().find(session.work().visitor, request) for request in requests]
+    jobs = progress.jobs_for(progress.purpose_of(requests))
+    growing = {job.key: job.progress.curves for job in jobs if job.progress}
     curves = [
         run.curves if run else growing.get(r.key) for r, run in zip(requests, runs, strict=True)
     ]
@@ -80,27 +62,25 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
     if not requests:
         with status:
             _controls()
-        raise UserError("train.empty")
-    jobs = progress.jobs_for(COMPARE)
-    ours = [job.key for job in jobs] == [request.key for request in requests]
-    training = ours and not progress.finished(COMPARE)
+        raise UserError("train.no_values" if session.settings().view.lineup else "train.empty")
+    purpose = progress.purpose_of(requests)
+    jobs, training = progress.jobs_for(purpose), not progress.finished(purpose)
     so_far = _so_far(requests)  # only now, so that it has a run that ended just before
 
     @st.fragment(run_every=progress.pause(weight=3) if training else None)
     def figure() -> None:
-        if training and progress.finished(COMPARE):
+        if training and progress.finished(purpose):
             st.rerun()
         show(draw(_so_far(requests)))
 
     with status:
         _controls()
         if training:
-            session.state().watched.add(COMPARE)
-            progress.watch(COMPARE)
+            progress.watch(purpose)
         elif so_far.complete:
             progress.badge(t("live.trained"), "trained")
         else:
-            if error := next((job.error for job in jobs if ours and job.error), None):
+            if error := next((job.error for job in jobs if job.error), None):
                 layout.aside(error.say(t))
             _button(
                 [r for r, run in zip(requests, so_far.runs, strict=True) if run is None], requests
@@ -110,12 +90,7 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
 
 
 def _button(missing: list[Request], requests: list[Request]) -> None:
-    t = session.text()
     try:
-        label = t("live.train", seconds=math.ceil(sum(map(TRAINER.seconds, missing))))
+        progress.train_button("train-all", requests, sum(map(session.trainer().seconds, missing)))
     except UserError as refusal:
-        layout.aside(refusal.say(t))
-    else:
-        st.button(
-            label, type="primary", key="train-all", on_click=live.ask, args=[COMPARE, requests]
-        )
+        layout.aside(refusal.say(session.text()))

@@ -58,8 +58,12 @@ def enter() -> None:
 
 
 @cache
-def _styles() -> str:
-    return f"<style>{(ASSETS / 'web' / 'app.css').read_text(encoding='utf-8')}</style>"
+def web_file(name: str) -> str:
+    return (ASSETS / "web" / name).read_text(encoding="utf-8")
+
+
+def style(name: str) -> None:
+    st.html(f"<style>{web_file(name)}</style>")
 
 
 @cache
@@ -76,7 +80,7 @@ def start() -> None:
         layout="wide",
         initial_sidebar_state=240,
     )
-    st.html(_styles())
+    style("app.css")
     notice = st.empty()
     if not _load.cache_info().currsize:
         t = Text(language(st.query_params.get("lang")))

@@ -15,7 +15,7 @@ from explorer.figures.names import model_name
 from explorer.figures.scene import Scene
 from explorer.settings import Settings
 from explorer.training.run import Run
-from explorer.ui import session
+from explorer.ui import controls, session
 
 
 def offer_scene(scene: Scene) -> None:
@@ -36,13 +36,13 @@ def offer(dataset: Dataset, runs: Sequence[Run], settings: Settings) -> None:
         named = {model_name(t, run.key.model, models): run for run in runs}
         chosen = next(iter(named))
         if len(named) > 1:
-            chosen = st.selectbox(t("export.which"), list(named), key="export-model", width=360)
+            chosen = controls.pick("export-model", t("export.which"), list(named), width=360)
         _downloads(dataset, named[chosen], settings)
 
 
 def _downloads(dataset: Dataset, run: Run, settings: Settings) -> None:
     t, name = session.text(), run.key.model.model
-    loaded = session.state().upload.loaded if dataset.private else None
+    loaded = session.work().upload.loaded if dataset.private else None
     table: dict[str, Any] = {}
     repeatable = True
     if isinstance(loaded, Saved) and dataset.name != UPLOAD:  # a run on built-in data, reopened

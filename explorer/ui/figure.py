@@ -1,43 +1,37 @@
 """The one component: it shows a Figure, plays its replay, and passes clicks back."""
 
 import json
-import secrets
 from collections.abc import Callable, Mapping
-from functools import cache
+from typing import Any
 
 import streamlit as st
 
 from explorer.export.sheets import to_csv
 from explorer.figures.canvas import Action, Figure
-from explorer.paths import ASSETS
 from explorer.ui import session
-
-
-@cache
-def web_file(name: str) -> str:
-    return (ASSETS / "web" / name).read_text(encoding="utf-8")
-
+from explorer.ui.entry import web_file
 
 _component = st.components.v2.component(
     "figure", css=web_file("figure.css"), js=web_file("figure.js")
 )
 
 
+class Saves(list[dict[str, Any]]):
+    """The files that the visitor has asked for since the page was last drawn."""
+
+
 def show(
     figure: Figure,
     key: str = "figure",
     tools: bool = True,  # the line under it: the replay, the summary and the downloads
-    on_act: Callable[[dict[str, str]], None] = session.act,
+    on_act: Callable[[Action], None] = session.act,
     keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
     still: bool = False,  # it answers no click
 ) -> None:
-    t = session.text()
+    t, saves = session.text(), session.kept(Saves)
 
-    def act() -> None:
-        on_act(st.session_state[key]["act"])
-
-    def save() -> None:
-        st.session_state[f"save-{key}"] = st.session_state[key]["save"]
+    def take(event: str, value: Any) -> None:
+        (saves.append if event == "save" else on_act)(value)
 
     data = {
         "html": figure.html(controls=not still),
@@ -50,11 +44,19 @@ def show(
         "tools": tools,
         "words": {word: t(f"figure.{word}") for word in ("play", "pause", "scrub", "save")},
         "lang": t.lang,
+        "files": [
+            asked | {"content": _file(figure, asked["kind"], asked["frame"])}
+            for asked in saves
+            if asked["name"] == figure.name
+        ],
     }
-    if kind := st.session_state.pop(f"save-{key}", None):
-        heading = [[figure.caveat]] if figure.caveat else []
-        rows = [*heading, t.items("figure.csv_columns"), *figure.numbers()]
-        content = to_csv(rows).decode() if kind == "csv" else figure.svg()
-        data["file"] = {"kind": kind, "content": content, "id": secrets.token_hex(4)}
     # As one string, Streamlit does not search the data for tables, which would import pandas.
-    _component(key=key, data=json.dumps(data), on_act_change=act, on_save_change=save)
+    _component(key=session.state().inbox.trigger(key, take), data=json.dumps(data))
+
+
+def _file(figure: Figure, kind: str, frame: int) -> str:
+    if kind != "csv":
+        return figure.svg(frame)
+    heading = [[figure.caveat]] if figure.caveat else []
+    columns = session.text().items("figure.csv_columns")
+    return to_csv([*heading, columns, *figure.numbers(frame)]).decode()

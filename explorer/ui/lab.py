@@ -1,6 +1,8 @@
 """The lab: who the student is, the task that is open, and the report."""
 
 import re
+from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -8,23 +10,23 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.course import lab
 from explorer.course.lab import LONGEST_NAME, TASKS, report
 from explorer.figures.lettering import plain, shorten
-from explorer.ui import lab_task, layout, live, progress, session, sidebar
-from explorer.ui.figure import web_file
-from explorer.ui.lab_store import store, sync
+from explorer.text import UserError
+from explorer.ui import controls, entry, lab_task, layout, live, progress, session, sidebar
+from explorer.ui.lab_store import store
+
+
+@dataclass
+class _Welcome:
+    name: str = ""
 
 
 def page() -> None:
-    st.html(f"<style>{web_file('lab.css')}</style>")
-    keeper, held = st.container(), store().get("student")
-    student = lab.tidy(held)[:LONGEST_NAME] if isinstance(held, str) else ""
-    try:
-        if student:
-            _lab(student)
-        else:
-            _welcome()
-    finally:  # last, so that it carries every change
-        with keeper:
-            sync()
+    entry.style("lab.css")
+    store().opened, held = True, store().get("student")
+    if student := lab.tidy(held)[:LONGEST_NAME] if isinstance(held, str) else "":
+        _lab(student)
+    else:
+        _welcome()
 
 
 def _text(text: str) -> None:
@@ -34,16 +36,21 @@ def _text(text: str) -> None:
 def _welcome() -> None:
     t = session.text()
     with layout.header("lab").status:
-        sidebar.language_switch("lab-")
-    if store().items is None:
+        sidebar.language_switch()
+    if store().held is None:
         return
+    typed = session.kept(_Welcome)
 
     def start() -> None:
-        store().put("student", lab.tidy(st.session_state["lab-name"]) or None)
+        if not lab.tidy(typed.name):
+            raise UserError("lab.no_name")
+        store().put("student", lab.tidy(typed.name))
+        typed.name = ""
 
-    with st.form("lab-start", width=480):
-        st.text_input(t("lab.name"), max_chars=LONGEST_NAME, key="lab-name", autocomplete="off")
-        st.form_submit_button(t("lab.start"), type="primary", on_click=start)
+    with st.container(key="lab-form", width=480):
+        keep = partial(setattr, typed, "name")
+        controls.text("student", t("lab.name"), typed.name, keep, max_chars=LONGEST_NAME)
+        controls.button("start", t("lab.start"), start, type="primary")
     _text(t("lab.forbidden" if store().forbidden else "lab.kept"))
     _text(t("lab.no_exam"))
 
@@ -56,11 +63,12 @@ def _lab(student: str) -> None:
         lab_task.work(lab.task_of(tab, seed), seed, training)
     else:
         _report(student, seed, training)
-    right = sum(store().get(f"{seed}/{name}/mark") == "right" for name in TASKS)
+    answered = [name for name in TASKS if store().get(f"{seed}/{name}/answer")]
+    right = sum(store().get(f"{seed}/{name}/mark") == "right" for name in answered)
     with status:
         progress.badge(shorten(student, 130, 14), "student")
         progress.badge(t("lab.score", right=right, count=len(TASKS)), "score")
-        sidebar.language_switch("lab-")
+        sidebar.language_switch()
     if tab in TASKS:
         layout.footer(TASKS[tab].terms, about_data=False)
 
@@ -78,7 +86,7 @@ def _report(student: str, seed: int, status: DeltaGenerator) -> None:
         marked = [lab.grade(*one, lambda request: found[request.key]) for one in work]
         rows = ""
         for one in marked:
-            store().put(f"{seed}/{one.task.name}/mark", one.mark)
+            store().put(f"{seed}/{one.task.name}/mark", one.mark if one.answer else None)
             cells = t(f"lab.tab.{one.task.name}.name"), t(f"lab.mark.{one.mark}")
             rows += "<tr><td>{}</td><td>{}</td></tr>".format(*map(plain, cells))
         st.html(f'<table class="lab-marks">{rows}</table>')
@@ -100,6 +108,6 @@ def _report(student: str, seed: int, status: DeltaGenerator) -> None:
             store().erase(f"{seed}/")
 
     with st.container(horizontal=True):
-        st.button(t("lab.report.leave"), on_click=leave, args=[False])
+        controls.button("leave", t("lab.report.leave"), partial(leave, False))
         with st.popover(t("lab.report.erase")):
-            st.button(t("lab.report.erase_sure"), on_click=leave, args=[True])
+            controls.button("erase", t("lab.report.erase_sure"), partial(leave, True))

@@ -1,60 +1,59 @@
 """The lab's progress. It lives in the browser's storage, so no link carries it."""
 
 import json
-import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from explorer.ui.figure import web_file
+from explorer.ui import session
+from explorer.ui.entry import web_file
 
 _component = st.components.v2.component("lab_store", js=web_file("lab.js"))
 
 
 @dataclass
 class Store:
-    """This visit's copy of what the browser holds."""
+    """What the browser last said that it holds, under the writes that it had not yet made."""
 
-    items: dict[str, Any] | None = None  # None until the browser has answered
-    changes: dict[str, str | None] = field(default_factory=dict)
+    opened: bool = False  # the visitor has been to the lab
+    held: dict[str, Any] | None = None  # None until the browser has answered
+    writes: dict[str, tuple[int, str | None]] = field(default_factory=dict)  # each with its number
+    written: int = 0
     forbidden: bool = False
-    visit: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def get(self, key: str) -> Any:
-        return _parsed((self.items or {}).get(key))
+        text = self.writes[key][1] if key in self.writes else (self.held or {}).get(key)
+        try:
+            return json.loads(text or "")
+        except (TypeError, ValueError):
+            return None
 
     def put(self, key: str, value: object) -> None:
         """None removes it."""
-        if self.items is not None and value != self.get(key):
-            self.items[key] = self.changes[key] = None if value is None else json.dumps(value)
+        if self.held is not None and value != self.get(key):
+            self.written += 1
+            self.writes[key] = self.written, None if value is None else json.dumps(value)
 
     def erase(self, prefix: str) -> None:
-        for key in list(self.items or {}):
+        for key in [*(self.held or {}), *self.writes]:
             if key.startswith(prefix):
                 self.put(key, None)
 
-
-def _parsed(text: Any) -> Any:
-    try:
-        return json.loads(text)
-    except (TypeError, ValueError):
-        return None
+    def receive(self, event: str, said: dict[str, Any]) -> None:
+        """The browser speaks when the lab opens, and whenever another tab changes something."""
+        self.forbidden, self.held = said["items"] is None, said["items"] or {}
+        self.writes = {k: write for k, write in self.writes.items() if write[0] > said["written"]}
 
 
 def store() -> Store:
-    return st.session_state.setdefault("lab", Store())
+    return session.kept(Store)
 
 
 def sync() -> None:
-    """Ask the browser for its items, or hand it the changes."""
-    own = store()
-
-    def receive() -> None:
-        held = _parsed(st.session_state["lab-store"]["held"])
-        if own.items is None:
-            own.forbidden = not isinstance(held, dict)
-            own.items = {} if own.forbidden else held
-
-    data = {"visit": own.visit, "loaded": own.items is not None, "changes": own.changes}
-    _component(key="lab-store", data=json.dumps(data), on_held_change=receive)
+    """On every page, so that an answer is kept though the student leaves the lab as they type."""
+    own, state = store(), session.state()
+    if own.opened:
+        data = {"visit": state.token, "loaded": own.held is not None, "writes": own.writes}
+        key = state.inbox.trigger("lab-store", own.receive, by_visitor=False)
+        _component(key=key, data=json.dumps(data))

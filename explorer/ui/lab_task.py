@@ -1,21 +1,42 @@
 """One task of the lab: its figure, its inputs, and its mark or hint."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.chosen import Chosen
 from explorer.course.lab import Marked
 from explorer.course.lab.task import LONGEST, Input, Sight, Task
+from explorer.figures.actions import values_of
+from explorer.figures.canvas import Action
 from explorer.figures.lettering import html_maths, plain
-from explorer.settings import KIND, ViewSettings
-from explorer.ui import live, session, widgets
+from explorer.settings import MOST_FIELDS
+from explorer.ui import controls, live, session
 from explorer.ui.figure import show
 from explorer.ui.lab_store import store
 
 LOOKS = ("row", "change", "sort", "pair")  # what a click in a task's figure may set
+
+
+@dataclass
+class _Desk:
+    looks: dict[str, Chosen] = field(default_factory=dict)  # by task
+    incomplete: str = ""  # the task whose Check was pressed too soon
+
+
+def _looks(key: str) -> Chosen:
+    looks = session.kept(_Desk).looks
+    if key not in looks:
+        looks[key] = Chosen()
+        looks[key].change(fields=MOST_FIELDS)  # so that any field of the task's world fits
+    return looks[key]
+
+
+def _look(key: str, action: Action) -> None:
+    values = values_of(action, _looks(key).settings)
+    _looks(key).change(**{name: values[name] for name in LOOKS if name in values})
 
 
 def work(task: Task, seed: int, status: DeltaGenerator) -> None:
@@ -29,13 +50,7 @@ def work(task: Task, seed: int, status: DeltaGenerator) -> None:
         marked = Marked(task, draft, runs, task.fault(draft, runs))
         store().put(f"{key}/mark", marked.mark)
 
-    view = st.session_state.get(f"{key}/view", ViewSettings())
-
-    def look(action: dict[str, str]) -> None:
-        values = {name: KIND[name].read(action[name]) for name in LOOKS if name in action}
-        fresh: dict[str, Any] = {"change": ()} if "row" in values else {}
-        st.session_state[f"{key}/view"] = replace(view, **fresh | values)
-
+    view, look = _looks(key).settings.view, partial(_look, key)
     with st.container(key="lab-task"):
         solved = marked is not None and marked.mark == "right"
         show(task.figure(Sight(t, draft, runs or [], solved, view)), on_act=look)
@@ -44,10 +59,8 @@ def work(task: Task, seed: int, status: DeltaGenerator) -> None:
             with st.container(horizontal=True, gap="xsmall"):
                 for one in task.inputs:
                     _input(task, one, key, draft.get(one.name, ""))
-            st.button(
-                t("lab.check"), type="primary", key="check", on_click=_check, args=[task, key]
-            )
-            if st.session_state.pop("lab-incomplete", False):
+            controls.button("check", t("lab.check"), partial(_check, task, key), type="primary")
+            if session.kept(_Desk).incomplete == key and not task.complete(draft):
                 _tell("problem", "", t("lab.incomplete"))
             elif marked is not None:
                 _tell("right" if solved else "problem", marked.mark, marked.remark(t))
@@ -61,7 +74,7 @@ def _draft(task: Task, key: str) -> dict[str, str]:
 
 def _check(task: Task, key: str) -> None:
     if not task.complete(draft := _draft(task, key)):
-        st.session_state["lab-incomplete"] = True
+        session.kept(_Desk).incomplete = key
     elif draft != store().get(f"{key}/answer"):
         store().put(f"{key}/answer", draft)
         store().put(f"{key}/mark", None)
@@ -75,22 +88,18 @@ def _tell(kind: str, mark: str, text: str) -> None:
 def _input(task: Task, one: Input, key: str, entry: str) -> None:
     t = session.text()
 
-    def keep(new: str | list[str] | None) -> None:
-        written = ",".join(new) if isinstance(new, list) else new
+    def keep(new: str | tuple[str, ...]) -> None:
+        written = new if isinstance(new, str) else ",".join(new)
         store().put(f"{key}/draft", _draft(task, key) | {one.name: written})
 
-    label, bound = task.say(t, f"input.{one.name}"), partial(widgets.bound, one.name, place=key)
-    choices: dict[str, Any] = {
-        "options": one.options,
-        "format_func": partial(task.option, t, one.name),
-    }
-    if not one.options:
-        st.text_input(label, max_chars=LONGEST, autocomplete="off", **bound(entry, keep))
+    named = f"{key}/{one.name}".replace("/", "-"), task.say(t, f"input.{one.name}")
+    options = {option: task.option(t, one.name, option) for option in one.options}
+    if not options:
+        controls.text(*named, entry, keep, max_chars=LONGEST)
     elif one.several:
-        chosen = bound(entry.split(",") if entry else [], keep)
-        st.multiselect(label, placeholder="", select_all=False, wrap=True, **choices, **chosen)
+        chosen = entry.split(",") if entry else []
+        controls.several(*named, chosen, keep, options, placeholder="", wrap=True)
     elif one.start:
-        half = len(task.inputs) > 2
-        st.selectbox(label, width=118 if half else 246, **choices, **bound(entry, keep))
+        controls.dropdown(*named, entry, keep, options, width=118 if task.inputs[2:] else 246)
     else:
-        st.radio(label, index=None, width=246, **choices, **bound(entry or None, keep))
+        controls.radio(*named, entry, keep, options, width=246)

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.data import UPLOAD
 from explorer.figures.lettering import html_maths, plain
 from explorer.text import UserError
-from explorer.ui import session, widgets
+from explorer.ui import controls, session
 
 
 class Header(NamedTuple):
@@ -29,13 +29,13 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
         st.html(f"<h1>{plain(t(f'{page}.title'))}</h1>")
         if tabs:
-            st.segmented_control(
+            controls.segments(
+                f"{page}-{setting}",
                 t("app.view"),
-                list(labels),
-                format_func=labels.__getitem__,
-                required=True,
+                tab if setting == "tab" or chosen in tabs else None,
+                lambda new: session.change(**{setting: new}),
+                labels,
                 label_visibility="collapsed",
-                **widgets.bound(setting, tab, lambda new: session.change(**{setting: new}), page),
             )
     words = f"{page}.tab.{tab}" if f"{page}.tab.{tab}.look" in t else page
     with st.container(horizontal=True, vertical_alignment="center", key="lead"):
@@ -69,7 +69,7 @@ def notices(problems: Sequence[UserError]) -> None:
 def footer(terms: Sequence[str], *sources: ModuleType, about_data: bool = True) -> None:
     """A caution about the data if it needs one, the page's words, and the code behind it."""
     t = session.text()
-    data, own = session.settings().data.data, session.state().own_data
+    data, own = session.settings().data.data, session.work().own_data
     about = f"options.about.{own.name if own and data == UPLOAD else data}"
     entries = [(t("app.this_data"), t(about))] if about_data and about in t else []
     entries += [(t(f"terms.{term}.name"), t(f"terms.{term}.means")) for term in terms]

@@ -1,10 +1,8 @@
 """Live views: find the run for the settings on screen, or see that it gets trained."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.figures.scene import Scene
@@ -14,8 +12,7 @@ from explorer.text import UserError
 from explorer.training.run import Run, RunKey
 from explorer.training.trainer import Job, Request
 from explorer.ui import layout, progress, session
-from explorer.ui.progress import ASKED, AUTO
-from explorer.ui.session import TRAINER
+from explorer.ui.progress import AUTO
 
 AUTOMATIC = 5.0  # seconds. A longer run waits for a click.
 
@@ -32,8 +29,8 @@ def scene(status: DeltaGenerator, model: str, replay: bool = True) -> Scene:
 
 def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | None:
     """All these runs, or None while any is missing. `status` says which, and why."""
-    t, visitor = session.text(), session.state().visitor
-    found = [run for request in requests if (run := TRAINER.find(visitor, request))]
+    t, visitor = session.text(), session.work().visitor
+    found = [run for request in requests if (run := session.trainer().find(visitor, request))]
     with status:
         if len(found) == len(requests):
             progress.stop(AUTO)
@@ -58,32 +55,25 @@ def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
 
 
 def _obtain(requests: Sequence[Request]) -> None:
-    t, visitor, keys = session.text(), session.state().visitor, [r.key for r in requests]
-    purpose = next((p for p in (ASKED, AUTO) if _in_hand(progress.jobs_for(p), keys)), None)
+    t, visitor, keys = session.text(), session.work().visitor, [r.key for r in requests]
+    purposes = progress.purpose_of(requests), AUTO
+    purpose = next((p for p in purposes if _in_hand(progress.jobs_for(p), keys)), None)
     if purpose != AUTO:
         progress.stop(AUTO)
-    seconds = sum(TRAINER.seconds(r) for r in requests if not TRAINER.find(visitor, r))
+    seconds = sum(
+        session.trainer().seconds(r) for r in requests if not session.trainer().find(visitor, r)
+    )
     if purpose is None and seconds <= AUTOMATIC:
         try:
-            TRAINER.want(visitor, AUTO, requests, asked=False)
+            session.trainer().want(visitor, AUTO, requests, asked=False)
             purpose = AUTO
         except UserError as refusal:  # the button below still works
             layout.aside(refusal.say(t))
     error = next((job.error for job in progress.jobs_for(purpose or "") if job.error), None)
     if purpose is not None and error is None:
-        session.state().watched.add(purpose)
         progress.watch(purpose, t("live.untrained") + " · ")
         return
     if error is not None:
         layout.aside(error.say(t))
     progress.badge(t("live.untrained"), "untrained")
-    label = t("live.train", seconds=math.ceil(seconds))
-    st.button(label, type="primary", key="train-live", on_click=ask, args=[ASKED, requests])
-
-
-def ask(purpose: str, requests: Sequence[Request]) -> None:
-    try:
-        progress.stop(AUTO)
-        TRAINER.want(session.state().visitor, purpose, requests, asked=True)
-    except UserError as refusal:
-        session.state().problems.append(refusal)
+    progress.train_button("train-live", requests, seconds)

@@ -1,11 +1,13 @@
 """Ways on, for a page whose data is not there."""
 
+from functools import partial
+
 import streamlit as st
 
 from explorer.data import coupons
 from explorer.settings import DataSettings
 from explorer.text import UserError
-from explorer.ui import session
+from explorer.ui import controls, session
 
 
 def ways_on(error: UserError) -> None:
@@ -14,11 +16,10 @@ def ways_on(error: UserError) -> None:
         return
     with st.container(horizontal=True):
         if no_table:
-            st.button(
-                t("data.way.upload"), type="primary", on_click=session.act, args=[{"page": "data"}]
-            )
+            upload = partial(session.go_to, "data")
+            controls.button("way-upload", t("data.way.upload"), upload, type="primary")
         else:
-            st.button(t("data.way.again"), on_click=coupons.failures.clear)
+            controls.button("way-again", t("data.way.again"), coupons.failures.clear)
         for name in ("flights", DataSettings().data):
             label = t("data.way.use", name=t(f"options.data.{name}"))
-            st.button(label, on_click=session.change, kwargs={"data": name})
+            controls.button(f"way-{name}", label, partial(session.change, data=name))

@@ -2,13 +2,12 @@
 
 import asyncio
 import gc
+from collections.abc import Callable
 from typing import cast
 
 import streamlit as st
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-from explorer.training.trainer import Trainer, Visitor
 
 LOOKS = 24  # at a tab's connection, within the time for which Streamlit lets it reconnect
 PATIENCE = LOOKS // 4  # looks in a row that find it away, before its training stops
@@ -24,7 +23,7 @@ def rerun_on_return() -> None:
     """
 
 
-def follow(trainer: Trainer, visitor: Visitor) -> None:
+def follow(stop_training: Callable[[], None]) -> None:
     """Free what this visitor holds once they have gone. Called once, from their script."""
     runtime, context = Runtime.instance(), get_script_run_ctx()
     assert context is not None
@@ -34,7 +33,7 @@ def follow(trainer: Trainer, visitor: Visitor) -> None:
     def look(away: int) -> None:
         away = 0 if runtime.is_active_session(session_id) else away + 1
         if away >= PATIENCE:
-            trainer.stop(visitor)
+            stop_training()
         if away < LOOKS - 1:
             loop.call_later(pause, look, away)
         else:

@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from explorer.analysis.pairs import all_pairs
-from explorer.data.dataset import Pair, Truth
+from explorer.data.dataset import Pair
+from explorer.figures.actions import edit
 from explorer.figures.names import Names
 from explorer.settings import KIND
-from explorer.ui import session, widgets
+from explorer.ui import controls, session, widgets
 
 NEW_STRENGTH = 1.0
 
@@ -21,54 +22,60 @@ def plant() -> None:
     secret = data.data == "secret-pairs"
     with st.popover(t("probe.plant.open" if secret else "probe.plant.world"), key="plant-menu"):
         if secret:
-            _pairs(Names(dataset, t), _planted(dataset.truth))
+            _pairs(Names(dataset, t))
         left, right = st.columns(2)
         with left:
             widgets.slider("noise", step=0.25, help=t("probe.plant.noise"))
         with right:
-            widgets.number("rows", step=2_000)
+            widgets.whole("rows", step=2_000)
         with st.container(horizontal=True):
-            seed = (data.data_seed + 1) % (KIND["data_seed"].high + 1)
-            st.button(t("probe.plant.new"), on_click=partial(session.change, data_seed=seed))
+            anew = partial(session.act, edit("data_seed", "step", 1))
+            controls.button("new-world", t("probe.plant.new"), anew)
             if secret and data.plant is not None:
-                st.button(t("probe.plant.reset"), on_click=partial(session.change, plant=None))
+                reset = partial(session.change, plant=None)
+                controls.button("unplant", t("probe.plant.reset"), reset)
 
 
-def _planted(truth: Truth) -> dict[Pair, float]:
+def _planted() -> dict[Pair, float]:
     """What the visitor planted, or else what the seed did."""
-    data = session.settings().data
-    if data.plant is not None:
-        return {(i, j): strength for i, j, strength in data.plant}
+    data, truth = session.settings().data, session.dataset().truth
+    if data.plant is not None or truth is None:
+        return {(i, j): strength for i, j, strength in data.plant or ()}
     return {pair: round(float(table.std()) * data.noise, 2) for pair, table in truth.tables.items()}
 
 
 def _store(planted: dict[Pair, float]) -> None:
-    session.change(plant=tuple((*pair, round(value, 2)) for pair, value in planted.items()))
+    session.change(plant=tuple((*pair, value) for pair, value in planted.items()))
 
 
-def _pairs(names: Names, planted: dict[Pair, float]) -> None:
-    def choose(pairs: list[Pair]) -> None:
-        _store({pair: planted.get(pair, NEW_STRENGTH) for pair in pairs})
+def _choose(pairs: tuple[Pair, ...]) -> None:
+    _store({pair: _planted().get(pair, NEW_STRENGTH) for pair in pairs})
 
-    def strengthen(pair: Pair, value: float) -> None:
-        _store(planted | {pair: value})
 
-    st.multiselect(
+def _strengthen(pair: Pair, value: float) -> None:
+    _store(_planted() | {pair: value})
+
+
+def _pairs(names: Names) -> None:
+    controls.several(
+        "plant",
         names.t("probe.plant.pairs"),
-        all_pairs(len(names.dataset.fields)),
-        format_func=names.pair,
+        _planted(),
+        _choose,
+        {pair: names.pair(pair) for pair in all_pairs(len(names.dataset.fields))},
         max_selections=KIND["plant"].most,
-        select_all=False,
         placeholder=names.t("probe.plant.none"),
-        **widgets.bound("plant", list(planted), choose),
     )
     columns, strength = st.columns(2), KIND["plant"].item.parts[-1]
-    for n, (pair, value) in enumerate(planted.items()):
-        columns[n % 2].slider(
-            names.t("probe.plant.strength", pair=names.pair(pair)),
-            strength.low,
-            strength.high,
-            step=0.1,
-            format="%g",
-            **widgets.bound(f"plant-{pair[0]}-{pair[1]}", value, partial(strengthen, pair)),
-        )
+    for n, (pair, value) in enumerate(_planted().items()):
+        with columns[n % 2]:
+            controls.slider(
+                f"plant-{pair[0]}-{pair[1]}",
+                names.t("probe.plant.strength", pair=names.pair(pair)),
+                value,
+                partial(_strengthen, pair),
+                strength.low,
+                strength.high,
+                step=0.1,
+                format="%g",
+            )

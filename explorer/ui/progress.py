@@ -1,27 +1,43 @@
 """Training in progress: how far it is, how long is left, and a way to stop it."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from explorer.figures.lettering import plain
-from explorer.training.trainer import Job
-from explorer.ui import session
-from explorer.ui.session import TRAINER
+from explorer.figures.names import model_name
+from explorer.training.trainer import Job, Request
+from explorer.ui import controls, session
 
 POLL = 0.4  # seconds between a page's looks at its training, on a quiet server
 LOOKS = 12  # each second, by all pages together, on a busy one
-AUTO, ASKED, COMPARE = "auto", "asked", "compare"  # why a visitor wants a run
+AUTO = "auto"  # the purpose of a run that nobody asked for. Any other replaces it.
+
+
+def purpose_of(requests: Sequence[Request]) -> str:
+    """Each thing that a visitor asks for has a purpose of its own, so none cancels another."""
+    return f"asked{hash(tuple(request.key for request in requests))}"
+
+
+def train_button(name: str, requests: Sequence[Request], seconds: float) -> None:
+    def ask() -> None:
+        stop(AUTO)
+        session.trainer().want(session.work().visitor, purpose_of(requests), requests, asked=True)
+
+    label = session.text()("live.train", seconds=math.ceil(seconds))
+    controls.button(name, label, ask, type="primary")
 
 
 def jobs_for(purpose: str) -> list[Job]:
     """Empty once all have succeeded: their runs are then in the cache, or have to be asked for."""
-    jobs = session.state().visitor.jobs.get(purpose, [])
+    jobs = session.work().visitor.jobs.get(purpose, [])
     return [] if all(job.finished and not job.error for job in jobs) else jobs
 
 
 def stop(purpose: str) -> None:
-    TRAINER.want(session.state().visitor, purpose, [], asked=False)
+    session.trainer().want(session.work().visitor, purpose, [], asked=False)
 
 
 def badge(text: str, kind: str, done: float | None = None) -> None:
@@ -36,14 +52,14 @@ def report(purpose: str, prefix: str = "") -> None:
     if not waiting:
         return
     done = sum(job.done * job.seconds for job in jobs) / sum(job.seconds for job in jobs)
-    if place := TRAINER.place(session.state().visitor, waiting[0]):
+    if place := session.trainer().place(session.work().visitor, waiting[0]):
         said = t("live.busy") if purpose == AUTO else t("live.queued", place=place)
     else:
         said = t("live.training", seconds=math.ceil(sum(job.seconds_left for job in waiting)))
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         badge(prefix + said, "untrained", done)
         if purpose != AUTO:
-            st.button(t("live.stop"), key=f"stop-{purpose}", on_click=stop, args=[purpose])
+            controls.button(f"stop-{purpose}", t("live.stop"), partial(stop, purpose))
 
 
 def finished(purpose: str) -> bool:
@@ -52,12 +68,13 @@ def finished(purpose: str) -> bool:
 
 def pause(weight: int = 1) -> float:
     """Seconds until the next look. One that redraws a figure weighs as much as several."""
-    return max(POLL, weight * TRAINER.crowd() / LOOKS)
+    return max(POLL, weight * session.trainer().crowd() / LOOKS)
 
 
 def watch(purpose: str, prefix: str = "") -> None:
     """Report until the training ends or the crowd changes much, then redraw the page."""
     every = pause()
+    session.state().watched.add(purpose)
 
     @st.fragment(run_every=every)
     def look() -> None:
@@ -70,6 +87,8 @@ def watch(purpose: str, prefix: str = "") -> None:
 
 def elsewhere() -> None:
     """What the visitor asked for on another page, or under other settings, goes on."""
-    for purpose in (ASKED, COMPARE):
-        if purpose not in session.state().watched and not finished(purpose):
-            watch(purpose)
+    t = session.text()
+    for purpose, jobs in list(session.work().visitor.jobs.items()):
+        if purpose not in (AUTO, *session.state().watched) and not finished(purpose):
+            models = t("live.models", count=len(jobs))
+            watch(purpose, f"{models if jobs[1:] else model_name(t, jobs[0].key.model)} · ")

@@ -1,5 +1,7 @@
 """The Your data page in each of its states: empty, with a table, or with a saved run."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -7,21 +9,21 @@ from explorer.data import UPLOAD
 from explorer.export.saved import Saved
 from explorer.figures.names import model_name
 from explorer.limits import MB, limits
-from explorer.ui import layout, session, upload
+from explorer.ui import controls, entry, layout, session, upload
 from explorer.ui import reading_report as html
-from explorer.ui.figure import web_file
 from explorer.ui.upload_state import Attempt
 
 
 def page(status: DeltaGenerator) -> None:
-    t, state = session.text(), session.state().upload
-    st.html(f"<style>{web_file('data.css')}</style>")
+    t, state = session.text(), session.work().upload
+    entry.style("data.css")
     with st.container(horizontal=True, key="bring"):
         for kind in ("table", "run"):
             with st.container():
                 upload.uploader(kind)
     with st.container():
         upload.read_pending()
+        _offer()
         _problem()
     shown = state.pending or state.loaded
     if state.loaded is not None:
@@ -39,8 +41,17 @@ def page(status: DeltaGenerator) -> None:
     layout.message(t("data.limits", most=most.upload_bytes // MB, **sizes), "note")
 
 
+def _offer() -> None:
+    t, state = session.text(), session.work().upload
+    if state.offered is not None and isinstance(table := state.pending or state.loaded, Attempt):
+        layout.message(t("data.replace.ask", file=html.short(table.name)))
+        with st.container(horizontal=True):
+            controls.button("replace", t("data.replace.yes"), upload.use_run, type="primary")
+            controls.button("keep", t("data.replace.no"), partial(setattr, state, "offered", None))
+
+
 def _problem() -> None:
-    t, state = session.text(), session.state().upload
+    t, state = session.text(), session.work().upload
     pending, loaded = state.pending, state.loaded
     problem = state.refusal or (pending.problem if pending else None)
     if problem is None:
@@ -58,18 +69,18 @@ def _problem() -> None:
             from explorer.ui.reading_choices import answer  # loads pandas
 
             answer(pending)
-        st.button(t("data.back" if loaded else "data.discard"), on_click=upload.discard)
+        controls.button("discard", t("data.back" if loaded else "data.discard"), upload.discard)
 
 
 def _onward() -> None:
     t = session.text()
-    st.button(t("data.to_train"), type="primary", on_click=upload.go_on, args=["train"])
-    st.button(t("data.to_probe"), on_click=upload.go_on, args=["probe"])
-    st.button(t("data.forget"), on_click=upload.forget)
+    controls.button("to-train", t("data.to_train"), partial(upload.go_on, "train"), type="primary")
+    controls.button("to-probe", t("data.to_probe"), partial(upload.go_on, "probe"))
+    controls.button("forget", t("data.forget"), upload.forget)
 
 
 def _table(attempt: Attempt) -> None:
-    from explorer.ui.reading_choices import controls  # loads pandas
+    from explorer.ui.reading_choices import draw  # loads pandas
 
     t, report, chosen = session.text(), attempt.report, session.settings().data
     used, parts = len(report.fields) if report else 0, []
@@ -88,7 +99,7 @@ def _table(attempt: Attempt) -> None:
     if parts:
         left.html("".join(parts))
     with right if parts else left:
-        controls(attempt, used)
+        draw(attempt)
 
 
 def _run(saved: Saved) -> None:

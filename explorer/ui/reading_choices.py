@@ -12,14 +12,18 @@ from explorer.data.table import (
     MOST_FIELDS,
     SEPARATORS,
     SPLITS,
+    Choices,
     Question,
     Table,
 )
-from explorer.ui import session, upload, widgets
+from explorer.kinds import Real, Whole
+from explorer.text import UserError
+from explorer.ui import controls, session, upload
 from explorer.ui.upload_state import Attempt
 
 MOST_CLICKS = 50  # of the label's values, to choose a click from
 OWN_WORDS = {",": "comma", ".": "point", ";": "semicolon", "|": "bar", "\t": "tab"}
+OPTIONAL = ("date_order", "decimal")  # a table need not settle these
 WORDED = ("split", "date_order", "decimal", "separator", "header", "encoding")
 
 
@@ -35,41 +39,51 @@ def _words(choice: str) -> Callable[[Any], str]:
     return say
 
 
-def _bound(attempt: Attempt, choice: str, value: Any, place: str = "choice-") -> dict[str, Any]:
-    def store(new: Any) -> None:
-        one = choice == "split_by" and isinstance(new, str)
-        upload.choose(attempt, **{choice: (new,) if one else new})
+def _store(choice: str, new: Any) -> None:
+    one = choice == "split_by" and isinstance(new, str)
+    upload.choose(**{choice: (new,) if one else new})
 
-    label = session.text()(f"data.choice.{choice}")
-    return {"label": label, **widgets.bound(choice, value, store, place)}
+
+def _named(choice: str, place: str = "choice-") -> tuple[str, str]:
+    return place + choice, session.text()(f"data.choice.{choice}")
 
 
 def _one(
     attempt: Attempt, choice: str, options: Iterable[Any], value: Any, place: str = "choice-"
 ) -> None:
-    st.selectbox(
-        options=list(dict.fromkeys([*options, *([] if value is None else [value])])),
-        index=None if value is None else 0,
-        format_func=_words(choice),
-        placeholder=session.text()("data.choose" if place == "answer-" else "data.automatic"),
-        **_bound(attempt, choice, value, place),
-    )
+    t, say = session.text(), _words(choice)
+    listed = {option: say(option) for option in [*options, value] if option is not None}
+    if choice in OPTIONAL and place != "answer-":
+        listed = {None: t("data.automatic")} | listed
+    store = partial(_store, choice)
+    controls.dropdown(*_named(choice, place), value, store, listed, placeholder=t("data.choose"))
 
 
 def _several(attempt: Attempt, choice: str, options: Iterable[str], value: Iterable[str]) -> None:
-    st.multiselect(
-        options=list(dict.fromkeys([*options, *value])),
+    controls.several(
+        *_named(choice, "several-"),
+        value,
+        partial(_store, choice),
+        {option: option for option in [*options, *value]},
         max_selections=MOST_FIELDS,
-        select_all=False,
         wrap=True,
-        placeholder=session.text()("data.choose"),
-        **_bound(attempt, choice, list(value), "several-"),
+        placeholder=session.text()("data.by_auc" if choice == "fields" else "data.choose"),
     )
 
 
-def _whole(attempt: Attempt, choice: str, low: int, high: int, **more: Any) -> None:
-    bound = _bound(attempt, choice, getattr(attempt.choices, choice))
-    st.number_input(min_value=low, max_value=high, **bound, **more)
+def _number(attempt: Attempt, choice: str, kind: Whole | Real) -> None:
+    """An empty box leaves the choice to the reader."""
+    t, value = session.text(), getattr(attempt.choices, choice)
+
+    def store(text: str) -> None:
+        try:
+            _store(choice, kind.read(text) if text.strip() else getattr(Choices(), choice))
+        except ValueError:
+            label, allowed = _named(choice)[1], kind.describe(t)
+            raise UserError("options.refused.other", label=label, allowed=allowed) from None
+
+    shown = "" if value is None else kind.write(value)
+    controls.text(*_named(choice), shown, store, placeholder=t("data.automatic"), max_chars=20)
 
 
 def answer(attempt: Attempt) -> None:
@@ -78,13 +92,13 @@ def answer(attempt: Attempt) -> None:
             _one(attempt, question.choice, question.candidates, None, "answer-")
 
 
-def controls(attempt: Attempt, used: int) -> None:
+def draw(attempt: Attempt) -> None:
     t, table = session.text(), attempt.table
     if table is not None:
         _label(attempt, table)
         _split(attempt, table)
         if report := attempt.report:
-            _several(attempt, "fields", report.available, [f.name for f in report.fields[:used]])
+            _several(attempt, "fields", report.available, attempt.choices.fields)
         with st.expander(t("data.more.columns"), key="more-columns"):
             _columns(attempt, table)
     with st.expander(t("data.more.file"), key="more-file"):
@@ -107,8 +121,7 @@ def _label(attempt: Attempt, table: Table) -> None:
 
 
 def _threshold(attempt: Attempt) -> None:
-    bound = _bound(attempt, "threshold", attempt.choices.threshold)
-    st.number_input(value=None, step=1.0, format="%g", **bound)
+    _number(attempt, "threshold", Real(-1e15, 1e15))
 
 
 def _split(attempt: Attempt, table: Table) -> None:
@@ -123,29 +136,24 @@ def _split(attempt: Attempt, table: Table) -> None:
 def _columns(attempt: Attempt, table: Table) -> None:
     t, choices, report = session.text(), attempt.choices, attempt.report
     names = [name for name in table.names if report is None or name != report.label]
-    column = st.selectbox(t("data.choice.column"), names, key="column-to-read")
-    kinds = dict(choices.kinds)
-    kind = kinds.get(column) or (report.kinds[column] if report else None)
+    column = controls.pick("column-to-read", t("data.choice.column"), names)
+    kind = dict(choices.kinds).get(column)
+    found = report.kinds[column] if report and kind is None else None
 
     def store(new: str | None) -> None:
-        others = {name: kind for name, kind in kinds.items() if name != column}
-        upload.choose(attempt, kinds=others | ({column: new} if new else {}))
+        others = {name: kind for name, kind in choices.kinds if name != column}
+        upload.choose(kinds=others | ({column: new} if new else {}))
 
-    st.selectbox(
-        t("data.choice.kinds"),
-        KINDS,
-        index=None,
-        format_func=lambda kind: t(f"table.kind.{kind}"),
-        placeholder=t("data.automatic"),
-        **widgets.bound("kinds", kind, store, "choice-"),
-    )
-    _whole(attempt, "bins", 2, 100)
-    _whole(attempt, "least", 1, 10_000, value=None, placeholder=t("data.automatic"))
+    automatic = t("data.automatic") + (f": {t(f'table.kind.{found}')}" if found else "")
+    listed = {kind: t(f"table.kind.{kind}") if kind else automatic for kind in (None, *KINDS)}
+    controls.dropdown(*_named("kinds"), kind, store, listed)
+    _number(attempt, "bins", Whole(2, 100))
+    _number(attempt, "least", Whole(1, 10_000))
     _one(attempt, "date_order", ("dmy", "mdy"), choices.date_order)
     _one(attempt, "decimal", ".,", choices.decimal)
     if choices.threshold is None:
         _threshold(attempt)
-    _whole(attempt, "split_seed", 0, 2**32)
+    _number(attempt, "split_seed", Whole(0, 2**32))
 
 
 def _file(attempt: Attempt, table: Table | None) -> None:

@@ -1,26 +1,29 @@
-"""One rerun: read the settings, draw the sidebar, and run the page."""
+"""One rerun: do what the visitor did, draw the sidebar, and run the page."""
 
 import streamlit as st
 
 from explorer.text import UserError
-from explorer.ui import entry, layout, no_data, presence, session, sidebar
+from explorer.ui import entry, figure, frame, lab_store, layout, no_data, presence, session, sidebar
 from explorer.ui.turns import turn
 
 
 @turn()
 def route() -> None:
-    problems = session.read_url()
-    t = session.text()
+    session.catch_up()
+    t, state = session.text(), session.state()
     pages = entry.pages(t)
     page = st.navigation(list(pages.values()), position="top")
-    if (wanted := session.pop_page()) in pages:
-        st.switch_page(pages[wanted], query_params=session.query())
     name = page.url_path or entry.PAGES[0]
+    if state.next_page in pages.keys() - {name}:
+        st.switch_page(pages[state.next_page or name], query_params=session.query())
     session.arrive(name)
-    session.write_url()
-    layout.notices(problems)
+    # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
+    st.query_params.from_dict(session.query())
+    with (unseen := st.container(key="unseen")):
+        frame.mount()
+    layout.notices(state.problems)
 
-    counter = None if name in ("lecture", "lab") else sidebar.controls()
+    counter = None if name in ("lecture", "lab") else sidebar.draw()
     st.session_state[entry.ROUTED] = True
     try:
         page.run()
@@ -29,4 +32,9 @@ def route() -> None:
         no_data.ways_on(error)
     if counter is not None:
         sidebar.foot(counter)
+    with unseen:
+        lab_store.sync()  # last, so that it carries every change
     presence.rerun_on_return()
+    state.told = len(state.problems)
+    state.inbox.redrawn()
+    session.kept(figure.Saves).clear()

@@ -1,133 +1,177 @@
-"""One visitor's state. A frozen Settings is the truth; the widgets and the URL follow it."""
+"""One visitor's state. Their frozen Settings are the truth; the widgets and the link follow."""
 
-import time
+import secrets
 from dataclasses import dataclass, field
-from typing import Any
+from threading import Condition
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import streamlit as st
+from cachetools import cached
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from explorer import options
+from explorer.chosen import Chosen
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
-from explorer.settings import GROUP, ModelSettings, Settings
+from explorer.figures.actions import values_of
+from explorer.figures.canvas import Action
+from explorer.limits import Limits, grant
+from explorer.settings import ModelSettings, Settings
 from explorer.text import Text, UserError
 from explorer.training.trainer import Trainer, Visitor
-from explorer.ui import presence, turns
+from explorer.ui import host, presence, turns
 from explorer.ui.entry import language
+from explorer.ui.inbox import Inbox
 from explorer.ui.upload_state import Upload
 
-ECHO = 3.0  # seconds for which a browser may still send a query that we have replaced
-TRAINER = Trainer(turns.give_way)  # one for the whole server
+T = TypeVar("T")
 
 
 @dataclass
-class Session:
-    settings: Settings = field(default_factory=Settings)
+class Work:
+    """What a reload keeps."""
+
+    chosen: Chosen = field(default_factory=Chosen)
     visitor: Visitor = field(default_factory=Visitor)
-    own_data: Dataset | None = None  # the visitor's table, or the data of a run that they opened
-    upload: Upload = field(default_factory=Upload)  # where that came from, and how it was read
+    upload: Upload = field(default_factory=Upload)  # what the visitor brought, and how it was read
+    own_data: Dataset | None = None  # their table, or the data of a run that they opened
+    first_fields: Dataset | None = None  # of that, kept so that it is hashed once
+
+
+@dataclass(eq=False)
+class Session:
+    inbox: Inbox
+    limits: Limits
+    work: Work = field(default_factory=Work)
+    token: str = field(default_factory=secrets.token_urlsafe)  # known only to its browser tab
     page: str | None = None
+    next_page: str | None = None
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
-    next_page: str | None = None
-    query: dict[str, str] | None = None  # what we last put in the URL
-    replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)
-    problems: list[UserError] = field(default_factory=list)  # to be told once
+    problems: list[UserError] = field(default_factory=list)
+    told: int = 0  # how many of them have been on screen
+    parts: dict[type, Any] = field(default_factory=dict)  # see `kept`
+
+
+_sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()  # by id, and by token
 
 
 def state() -> Session:
-    if "session" not in st.session_state:
-        st.session_state["session"] = Session()
-        presence.follow(TRAINER, state().visitor)
-    return st.session_state["session"]
+    """Not through st.session_state: a rerun may be cut short at any use of that."""
+    context = get_script_run_ctx()
+    assert context is not None
+    if (session := _sessions.get(context.session_id)) is None:
+        grant(most := host.limits_for(st.context.headers))
+        session = st.session_state["session"] = Session(Inbox(context.session_id), most)
+        _sessions[context.session_id] = _sessions[session.token] = session
+        _open(context.query_string)
+        own = trainer()
+        presence.follow(lambda: own.stop(session.work.visitor))
+    grant(session.limits)
+    return session
+
+
+def work() -> Work:
+    return state().work
+
+
+def kept(kind: type[T]) -> T:
+    """This visitor's one object of a class, for what a page remembers and no link holds."""
+    parts = state().parts
+    return parts[kind] if kind in parts else parts.setdefault(kind, kind())
+
+
+@cached({}, condition=Condition())
+def _trainer(limits: Limits) -> Trainer:
+    return Trainer(turns.give_way)
+
+
+def trainer() -> Trainer:
+    """One for all the visitors who have the same limits."""
+    return _trainer(state().limits)
 
 
 def settings() -> Settings:
-    return state().settings
+    return work().chosen.settings
 
 
 def text() -> Text:
     return Text(language(settings().view.lang))
 
 
-def dataset() -> Dataset:
-    chosen, own = settings().data, state().own_data
-    if chosen.data == UPLOAD and own is not None:
-        return own if chosen.fields == len(own.fields) else _first(own, chosen.fields)
-    return load(chosen)
-
-
-def _first(own: Dataset, fields: int) -> Dataset:
-    """The same object from one rerun to the next, so that it is hashed once."""
-    kept = st.session_state.get("first_fields")
-    if kept is None or kept[:2] != (own, fields):
-        kept = st.session_state["first_fields"] = own, fields, own.first(fields)
-    return kept[2]
-
-
-def most_fields() -> int:
-    name, own = settings().data.data, state().own_data
-    return len(own.fields) if name == UPLOAD and own else options.kind_of("fields", name).high
-
-
-def change(**values: Any) -> None:
-    session = state()
-    session.settings = options.change(session.settings, **values)
-    if session.settings.data.fields > most_fields():
-        session.settings = options.change(session.settings, fields=most_fields())
-
-
-def act(action: dict[str, str]) -> None:
-    """Do what a click in a figure asks: settings as the URL writes them, and perhaps a page."""
-    values = {}
-    for name in GROUP:
-        if (written := action.get(options.key_of(name))) is not None:
-            kind = options.kind_of(name, settings().data.data)
-            try:
-                values[name] = kind.read(written)
-            except ValueError:
-                state().problems.append(options.BadValue(name, written, kind))
-    change(**values)
-    state().next_page = action.get("page")
-
-
-def pop_page() -> str | None:
-    page, state().next_page = state().next_page, None
-    return page
-
-
-def arrive(page: str) -> None:
-    """A tab belongs to its page; everything else carries over."""
-    session = state()
-    if session.page not in (None, page) and "tab" not in st.query_params:
-        change(tab="")
-    session.page, session.shown, session.watched = page, None, set()
-
-
 def query() -> dict[str, str]:
     return options.write_settings(settings())
 
 
-def read_url() -> list[UserError]:
-    """Take the settings from a URL that we did not write: a link, or the Back button.
+def dataset() -> Dataset:
+    chosen, own = settings().data, work()
+    if chosen.data != UPLOAD or own.own_data is None:
+        return load(chosen)
+    if chosen.fields == len(own.own_data.fields):
+        return own.own_data
+    if own.first_fields is None or chosen.fields != len(own.first_fields.fields):
+        own.first_fields = own.own_data.first(chosen.fields)
+    return own.first_fields
 
-    Moving to another page empties the query, and that keeps the settings.
-    """
-    session, now, given = state(), time.monotonic(), st.query_params.to_dict()
-    session.replaced = [(when, old) for when, old in session.replaced if now - when < ECHO]
-    ours = [session.query, *(old for _, old in session.replaced)]
-    if session.query is None or (given and given not in ours):
-        session.settings, problems = options.read_settings(given)
-        session.problems += problems
+
+def most_fields() -> int:
+    name, own = settings().data.data, work().own_data
+    return len(own.fields) if name == UPLOAD and own else options.kind_of("fields", name).high
+
+
+def change(**values: Any) -> None:
+    work().chosen.change(**values)
+    if settings().data.fields > most_fields():
+        work().chosen.change(fields=most_fields())
+
+
+def act(action: Action) -> None:
+    """Do what a click in a figure asks: settings, and perhaps a page."""
+    change(**values_of(action, settings()))
+    if "page" in action:
+        go_to(action["page"])
+
+
+def go_to(page: str) -> None:
+    state().next_page = page
+
+
+def arrive(page: str) -> None:
+    session = state()
+    session.work.chosen.visit(page)
+    session.page, session.next_page, session.shown, session.watched = page, None, None, set()
+
+
+def catch_up() -> None:
+    """Do all that the visitor has done since the last rerun. A problem stays until they go on."""
+    session = state()
+    for message in session.inbox.messages():
+        if message.by_visitor:
+            session.problems, session.told = session.problems[session.told :], 0
+        for deed in message.deeds:
+            try:
+                deed()
+            except UserError as refusal:
+                session.problems.append(refusal.with_traceback(None))
+        if message.link is not None:
+            _open(message.link)
+
+
+def _open(query: str) -> None:
+    view, problems = options.read_link(query)
+    state().problems += problems
+    state().next_page = None
+    work().chosen.open(view)
+    change()
+
+
+def resume(token: str) -> None:
+    """After a reload, take over the work of the session that this tab had before."""
+    new, old = state(), _sessions.get(token)
+    if old is not None and old is not new and (old.token, old.limits) == (token, new.limits):
+        view = settings()
+        trainer().stop(new.work.visitor)
+        new.work, old.work = old.work, new.work
+        new.work.chosen.open(view)
         change()
-    problems, session.problems = session.problems, []
-    return problems
-
-
-def write_url() -> None:
-    session, wanted = state(), query()
-    if session.query not in (None, wanted):
-        session.replaced.append((time.monotonic(), session.query or {}))
-    session.query = wanted
-    if st.query_params.to_dict() != wanted:
-        st.query_params.from_dict(wanted)

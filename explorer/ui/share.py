@@ -1,23 +1,19 @@
 """A QR code that takes the room to the view on screen."""
 
 import os
-from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
 import segno
 import streamlit as st
 
 from explorer.figures.lettering import plain
-from explorer.ui import entry, session
+from explorer.ui import entry, host, session
 
 VARIABLE = "CTR_EXPLORER_PUBLIC_URL"
 
 
-def _only_here(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host.rpartition(".")[2] in ("", "localhost")
+def _only_here(name: str) -> bool:
+    return host.is_loopback(name) or name in ("", "0.0.0.0", "::") or name.endswith(".localhost")
 
 
 def link(here: str, page: str, query: dict[str, str]) -> str | None:

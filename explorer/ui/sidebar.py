@@ -8,25 +8,25 @@ from explorer.figures.lettering import plain
 from explorer.figures.names import model_name
 from explorer.models.counts import total
 from explorer.text import LANGUAGES, Text
-from explorer.ui import progress, session, share, widgets
+from explorer.ui import controls, progress, session, share, widgets
 
 
-def language_switch(place: str = "") -> None:
+def language_switch() -> None:
     t = session.text()
-    st.segmented_control(
+    controls.segments(
+        "lang",
         t("options.label.lang"),
-        LANGUAGES,
-        format_func=lambda lang: Text(lang)("app.language"),
-        required=True,
+        t.lang,
+        lambda lang: session.change(lang=lang),
+        {lang: Text(lang)("app.language") for lang in LANGUAGES},
         label_visibility="collapsed",
-        **widgets.bound("lang", t.lang, lambda lang: session.change(lang=lang), place),
     )
 
 
-def controls() -> DeltaGenerator:
+def draw() -> DeltaGenerator:
     """Returns the place for `foot`, which is drawn after the page."""
     t, data = session.text(), session.settings().data.data
-    own = session.state().own_data is not None or data == UPLOAD
+    own = session.work().own_data is not None or data == UPLOAD
     with st.sidebar:
         st.html('<div class="brand">CTR Explorer</div>')
         widgets.dropdown("data", [name for name in SOURCES if own or name != UPLOAD])
@@ -47,19 +47,19 @@ def controls() -> DeltaGenerator:
 
 
 def _more() -> None:
-    widgets.choice("preset", width="stretch")
+    widgets.preset(width="stretch")
     widgets.choice("head", width="stretch")
     widgets.written("hidden")
     widgets.slider("dropout", step=0.05)
     widgets.choice("gate", width="stretch")
     for name in ("senet", "bilinear", "senet_bias", "shared_w", "linear"):
         widgets.toggle(name)
-    widgets.number("steps", step=100)
-    widgets.number("batch", step=64)
-    widgets.number("rate", value=None, step=0.01, placeholder=session.text()("app.tuned"))
-    widgets.number("seed")
+    widgets.whole("steps", step=100)
+    widgets.whole("batch", step=64)
+    widgets.written("rate", placeholder=session.text()("app.tuned"))
+    widgets.whole("seed")
     if session.settings().data.data != UPLOAD:
-        widgets.number("data_seed")
+        widgets.whole("data_seed")
 
 
 def foot(place: DeltaGenerator) -> None:

@@ -4,8 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit import config
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -13,24 +11,19 @@ from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved, most_bytes, open_run
 from explorer.limits import MB, limits
-from explorer.settings import DataSettings, TrainSettings, ViewSettings
+from explorer.settings import GROUP, DataSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
 from explorer.ui import session
-from explorer.ui.session import TRAINER
 from explorer.ui.upload_state import ONE_AT_A_TIME, Attempt, Upload
 
 FIRST_FIELDS = 10  # F for a new table: it trains quickly, and every diagram shows them all
-
-# The server would write any upload over 1 MB to a temporary file. 0 keeps all of it in memory.
-MultiPartParser.spool_max_size = 0
-# An uploader's own limit binds only the browser. This one binds the server.
-config.set_option("server.maxUploadSize", most_bytes() // MB)
+OF_VISITOR = ("lang", "tab", "beat", "reveal", "typed", "criteo")  # no saved run changes these
 
 
 def uploader(kind: str) -> None:
     """`kind` is "table" or "run". Either takes both, each up to its own size."""
-    t, upload = session.text(), session.state().upload
+    t, upload = session.text(), session.work().upload
     most = (limits().upload_bytes if kind == "table" else most_bytes()) // MB
     file = st.file_uploader(
         t(f"data.bring.{kind}", most=most), key=f"{kind}-file-{upload.turn}", max_upload_size=most
@@ -42,14 +35,15 @@ def uploader(kind: str) -> None:
 
 
 def _receive(file: UploadedFile, upload: Upload) -> None:
-    upload.pending = upload.refusal = None
+    upload.offered = upload.refusal = None
     try:
         upload.require_room()
         if file.name.lower().endswith(".safetensors"):
             with ONE_AT_A_TIME:
                 upload.require_room()
-                saved = open_run(file.getvalue())
-            _use_run(saved)
+                upload.offered = open_run(file.getvalue())
+            if not isinstance(upload.pending or upload.loaded, Attempt):  # else the page asks first
+                use_run()
         else:
             upload.pending = Attempt.of(file.name, file.getvalue())
     except UserError as error:
@@ -61,73 +55,71 @@ def _receive(file: UploadedFile, upload: Upload) -> None:
 
 def read_pending() -> None:
     """Read the file that waits, if one does. It replaces what was loaded only if it can train."""
-    upload = session.state().upload
+    upload = session.work().upload
     if (attempt := upload.pending) is None or attempt.problem is not None:
         return
     with st.spinner(session.text()("data.reading"), show_time=True):
         attempt.read(upload)
     if attempt.prepared is not None:
-        before, dataset = upload.loaded, attempt.prepared.dataset
+        before, dataset, chosen = upload.loaded, attempt.prepared.dataset, session.work().chosen
         fields = len(attempt.choices.fields) or FIRST_FIELDS
-        if (
-            isinstance(before, Attempt)
-            and (before.table, before.choices.fields) == (attempt.table, attempt.choices.fields)
-            and session.settings().data.data == UPLOAD
-        ):
+        same = isinstance(before, Attempt) and before.packed is attempt.packed
+        if isinstance(before, Attempt) and same and before.choices.fields == attempt.choices.fields:
+            session.change(data=UPLOAD)
             fields = session.settings().data.fields
         _own(attempt, dataset)
-        view = {name: getattr(ViewSettings(), name) for name in ("row", "pair", "sort", "pin")}
-        session.change(data=UPLOAD, fields=fields, close=(), **view)
+        chosen.bring(UPLOAD, fields=min(fields, len(dataset.fields)))
         upload.pending = None
     st.rerun()
 
 
-def _use_run(saved: Saved) -> None:
+def use_run() -> None:
     """Whatever data it names, it is this visitor's own: no shared cache takes what comes of it."""
-    state, (_, model, train) = session.state(), saved.run.key
-    TRAINER.keep(state.visitor, saved.run)
-    if train.seeds not in (1, TrainSettings().seeds):  # the trainer would not look in it for one
-        TRAINER.keep(state.visitor, saved.run.first_seed)
+    upload = session.work().upload
+    if (saved := upload.offered) is None:
+        return
+    discard()
     _own(saved, replace(saved.dataset, private=True))
+    _, model, train = saved.run.key
     tuned = RunKey.of(saved.dataset, model, replace(train, rate=None)) == saved.run.key
-    settings = replace(saved.settings, data=DataSettings(UPLOAD, len(saved.dataset.fields)))
-    state.settings = settings.replace(lang=state.settings.view.lang, tab="", sweep="none")
-    session.change(lineup=(model.model,), rate=None if tuned else train.rate)
+    names = [name for name, group in GROUP.items() if group != "data" and name not in OF_VISITOR]
+    values = {name: saved.settings.get(name) for name in names}
+    values |= {"lineup": (model.model,), "sweep": "none", "rate": None if tuned else train.rate}
+    session.work().chosen.bring(UPLOAD, fields=len(saved.dataset.fields), **values)
 
 
 def _own(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
-    state = session.state()
-    st.session_state.pop("first_fields", None)  # it holds the data that goes
-    for purpose, jobs in list(state.visitor.jobs.items()):
+    work = session.work()
+    for purpose, jobs in list(work.visitor.jobs.items()):
         if any(job.private for job in jobs):
-            TRAINER.want(state.visitor, purpose, [], asked=False)
-    state.upload.loaded, state.own_data = loaded, dataset
+            session.trainer().want(work.visitor, purpose, [], asked=False)
+    for button in ("train-live", "train-all"):  # each holds the data that it would train on
+        session.state().inbox.forget(button)
+    work.visitor.opened = loaded.run if isinstance(loaded, Saved) else None
+    work.upload.loaded, work.own_data, work.first_fields = loaded, dataset, None
 
 
 def go_on(page: str) -> None:
     """Open a page on what is loaded, even if the sidebar has moved to other data since."""
-    state = session.state()
-    if state.own_data is not None and state.settings.data.data != UPLOAD:
-        if isinstance(state.upload.loaded, Saved):
-            _use_run(state.upload.loaded)
-        else:
-            session.change(data=UPLOAD, fields=FIRST_FIELDS)
-    session.act({"page": page})
+    session.change(data=UPLOAD)
+    session.go_to(page)
 
 
-def choose(attempt: Attempt, **values: Any) -> None:
-    upload = session.state().upload
-    upload.pending, upload.refusal = attempt.changed(**values), None
+def choose(**values: Any) -> None:
+    """For the table on screen."""
+    upload = session.work().upload
+    if isinstance(attempt := upload.pending or upload.loaded, Attempt):
+        upload.pending, upload.refusal = attempt.changed(**values), None
 
 
 def discard() -> None:
-    upload = session.state().upload
-    upload.pending = upload.refusal = None
+    upload = session.work().upload
+    upload.pending = upload.offered = upload.refusal = None
 
 
 def forget() -> None:
     discard()
     _own(None, None)
-    session.state().visitor.runs.clear()
+    session.work().visitor.runs.clear()
     if session.settings().data.data == UPLOAD:
-        session.change(data=DataSettings().data, lineup=ViewSettings().lineup)
+        session.change(data=DataSettings().data)

@@ -99,13 +99,16 @@ def _held(dataset: Dataset) -> int:
 class Upload:
     loaded: Attempt | Saved | None = None  # what every page works on
     pending: Attempt | None = None  # waiting to be read, or for an answer, or of no use
+    offered: Saved | None = None  # a run that waits for leave to replace a table
     refusal: UserError | None = None  # of the last file
     turn: int = 0  # a new number gives new, empty uploaders
 
     @property
     def nbytes(self) -> int:
-        both = filter(None, (self.loaded, self.pending))
-        return sum(one.nbytes if isinstance(one, Attempt) else _held(one.dataset) for one in both)
+        return sum(
+            one.nbytes if isinstance(one, Attempt) else _held(one.dataset) + one.run.nbytes
+            for one in filter(None, (self.loaded, self.pending, self.offered))
+        )
 
     def require_room(self) -> None:
         """For one more file, beside what all other visitors have brought."""

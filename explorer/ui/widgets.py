@@ -1,75 +1,85 @@
 """Widgets for settings. Each takes its range from the settings' table, and its words from text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import streamlit as st
-
-from explorer.kinds import Whole
-from explorer.options import BadValue
-from explorer.settings import KIND
-from explorer.ui import session
+from explorer.chosen import Refused
+from explorer.settings import CRITEO, KIND, PRESETS, Settings
+from explorer.ui import controls, session
 
 
-def bound(name: str, value: Any, store: Callable[[Any], None], place: str = "") -> dict[str, Any]:
-    """A widget's arguments, which make it show `value` and pass each change to `store`."""
-    key = f"{place}{name}-{session.text().lang}"  # a widget remembers its options by their labels
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+def _setting(name: str) -> dict[str, Any]:
+    """While Parameters counts at Criteo's size, those sizes show in place of the visitor's own."""
+    settings = session.settings()
+    fixed = settings.view.criteo and session.state().page == "parameters" and name in CRITEO
+    return {
+        "name": name,
+        "label": session.text()(f"options.label.{name}"),
+        "value": CRITEO[name] if fixed else settings.get(name),
+        "store": lambda new: session.change(**{name: new}),
+        "disabled": fixed,
+    }
 
 
-def _setting(name: str, place: str = "") -> dict[str, Any]:
-    value = session.settings().get(name)
-    arguments = bound(name, value, lambda new: session.change(**{name: new}), place)
-    return {"label": session.text()(f"options.label.{name}"), **arguments}
-
-
-def _words(name: str) -> Callable[[Any], str]:
+def _words(name: str, options: Iterable[str] = ()) -> dict[str, str]:
     t = session.text()
-    return lambda option: t(f"options.{name}.{option}")
+    return {option: t(f"options.{name}.{option}") for option in options or KIND[name].options}
 
 
-def slider(name: str, high: int | None = None, place: str = "", **more: Any) -> None:
-    low, high = KIND[name].low, high or KIND[name].high
+def slider(name: str, high: int | None = None, **more: Any) -> None:
+    setting = _setting(name)
+    low, high = KIND[name].low, KIND[name].high if setting["disabled"] or not high else high
     if low < high:
-        st.slider(min_value=low, max_value=high, **_setting(name, place), **more)
+        controls.slider(low=low, high=high, **setting, **more)
 
 
-def number(name: str, place: str = "", **more: Any) -> None:
-    """For a setting that may be None, pass value=None."""
-    kind = KIND[name]
-    style: dict[str, Any] = {} if isinstance(kind, Whole) else {"format": "%g"}
-    st.number_input(
-        min_value=kind.low, max_value=kind.high, **_setting(name, place), **style, **more
-    )
+def whole(name: str, **more: Any) -> None:
+    controls.whole(**_setting(name), **more)
 
 
 def toggle(name: str) -> None:
-    st.toggle(**_setting(name))
+    controls.toggle(**_setting(name))
 
 
-def choice(name: str, options: Sequence[str] = (), place: str = "", **more: Any) -> None:
-    arguments = {"format_func": _words(name), **_setting(name, place), **more}
-    st.segmented_control(options=options or KIND[name].options, required=True, **arguments)
+def choice(name: str, **more: Any) -> None:
+    controls.segments(options=_words(name), **_setting(name), **more)
 
 
-def dropdown(name: str, options: Sequence[str] = (), **more: Any) -> None:
-    st.selectbox(
-        options=options or KIND[name].options, format_func=_words(name), **_setting(name), **more
+def preset(**more: Any) -> None:
+    """One is selected only while all its switches stand as it sets them."""
+    settings = session.settings()
+    held = (
+        name
+        for name, values in PRESETS.items()
+        if all(settings.get(switch) == value for switch, value in values.items())
+    )
+    setting = _setting("preset")
+    setting["value"] = next(held, None)
+    controls.segments(options=_words("preset"), **setting, **more)
+
+
+def dropdown(name: str, options: Iterable[str]) -> None:
+    controls.dropdown(options=_words(name, options), **_setting(name))
+
+
+def several(name: str, options: Mapping[Any, str]) -> None:
+    controls.several(
+        options=options, max_selections=KIND[name].most, placeholder="", **_setting(name)
     )
 
 
-def written(name: str) -> None:
-    """A setting typed as the URL writes it."""
-    value = KIND[name].write(session.settings().get(name))
+def written(name: str, **more: Any) -> None:
+    """A setting that is typed. If its default is None, so is an empty box."""
+    setting, kind = _setting(name), KIND[name]
 
     def store(text: str) -> None:
         try:
-            session.change(**{name: KIND[name].read(text)})
+            empty = not text.strip() and Settings().get(name) is None
+            session.change(**{name: None if empty else kind.read(text.replace("，", ","))})
         except ValueError:
-            session.state().problems.append(BadValue(name, text, KIND[name]))
+            raise Refused(name, kind) from None
 
-    st.text_input(
-        session.text()(f"options.label.{name}"), max_chars=60, **bound(name, value, store)
+    setting.update(
+        value="" if setting["value"] is None else kind.write(setting["value"]), store=store
     )
+    controls.text(**setting, max_chars=60, **more)

@@ -1,0 +1,91 @@
+// What Streamlit leaves undone on every page: the page's language, its own few words in that
+// language, one step of Back for each thing that the visitor did, and work that survives a reload.
+
+const TOKEN = "ctr-explorer.left";
+
+export default function ({ data, setTriggerValue }) {
+  const first = !window.frame;
+  const { lang, token, hints } = JSON.parse(data);
+  const changed = window.frame?.lang !== lang;
+  window.frame = { lang, token, hints: hints.map(([from, to]) => [pattern(from), to]) };
+  document.documentElement.lang = lang;
+  if (first) {
+    oneEntryForEachGesture();
+    handOver((earlier) => setTriggerValue("resume", earlier));
+    new MutationObserver((changes) => {
+      if (window.frame.lang === "en") return;
+      for (const { target, addedNodes, type } of changes) {
+        for (const node of type === "childList" ? addedNodes : [target]) translate(node);
+      }
+    }).observe(document.body, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: LABELS,
+    });
+  }
+  if (changed) translate(document.body);
+}
+
+// Streamlit adds an entry for a new page, and another when the server writes its link.
+function oneEntryForEachGesture() {
+  let acted = false;
+  for (const type of ["pointerdown", "click", "keydown", "change"]) {
+    addEventListener(type, () => (acted = true), true);
+  }
+  addEventListener("popstate", () => (acted = false));
+  const push = history.pushState.bind(history);
+  history.pushState = (...entry) => {
+    acted ? push(...entry) : history.replaceState(...entry);
+    acted = false;
+  };
+}
+
+// The token is stored only between leaving and loading, so a duplicated tab does not get it.
+function handOver(resume) {
+  const take = () => {
+    const token = sessionStorage.getItem(TOKEN);
+    sessionStorage.removeItem(TOKEN);
+    return token;
+  };
+  try {
+    const earlier = take();
+    if (earlier) resume(earlier);
+    addEventListener("pagehide", () => sessionStorage.setItem(TOKEN, window.frame.token));
+    addEventListener("pageshow", take);
+  } catch {
+    // The browser forbids storage, so a reload starts afresh.
+  }
+}
+
+const LABELS = ["aria-label", "title"];
+// Where a visitor's own text can be: it stays as it is, even if it reads like one of the hints.
+const THEIRS = '[data-testid="stHtml"], [data-testid="stCode"], [data-key], [data-tag]';
+const english = new WeakMap(); // for each node, what was translated
+
+function pattern(hint) {
+  const escaped = hint.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${escaped.replace("{n}", "(.+)")}$`);
+}
+
+function translate(node) {
+  if (node.nodeType === Node.TEXT_NODE) {
+    if (node.parentElement?.closest(THEIRS)) return;
+    reword(node, "text", node.data, (text) => (node.data = text));
+  } else if (node.nodeType === Node.ELEMENT_NODE) {
+    for (const name of LABELS.filter((one) => node.hasAttribute(one))) {
+      reword(node, name, node.getAttribute(name), (text) => node.setAttribute(name, text));
+    }
+    node.childNodes.forEach(translate);
+  }
+}
+
+function reword(node, place, now, write) {
+  const before = english.get(node)?.[place];
+  const source = before?.shown === now ? before.source : now;
+  const hint = window.frame.hints.find(([from]) => from.test(source));
+  if (!hint) return;
+  const shown = hint[1].replace("{n}", () => hint[0].exec(source)[1]);
+  english.set(node, { ...english.get(node), [place]: { source, shown } });
+  if (shown !== now) write(shown);
+}

@@ -1,0 +1,119 @@
+"""What one visitor has chosen. A change alters what it names, and deletes nothing else."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any
+
+from explorer.options import consistent, defaults, key_of, kind_of
+from explorer.settings import GROUP, KIND, PRESETS, DataSettings, Settings
+from explorer.text import Text, UserError
+
+# Each data set keeps its own of these.
+OF_DATA = [one.name for one in fields(DataSettings)] + [
+    "row",
+    "change",
+    "pair",
+    "sort",
+    "pin",
+    "close",
+]
+# Lists with items that a smaller F, m or range puts out of sight, until there is room again.
+SHELVED = ("plant", "change", "pin", "close", "silence", "sweep_values")
+
+
+class Refused(UserError):
+    """A control was given a value that its setting cannot take."""
+
+    def __init__(self, name: str, kind: Any) -> None:
+        super().__init__(f"options.refused.{name}")
+        self.name, self.kind = name, kind
+
+    def say(self, t: Text) -> str:
+        if self.key in t:
+            return t(self.key, kind=self.kind)
+        label = f"options.label.{self.name}"
+        said = t(label) if label in t else key_of(self.name)
+        return t("options.refused.other", label=said, allowed=self.kind.describe(t))
+
+
+def require(name: str, value: Any, data: str) -> None:
+    """A setting takes only what a link could give it."""
+    kind = kind_of(name, data)
+    try:
+        fits = (
+            Settings().get(name) is None if value is None else kind.read(kind.write(value)) == value
+        )
+    except (TypeError, ValueError):
+        fits = False
+    if not fits:
+        raise Refused(name, kind)
+
+
+def _of(settings: Settings, names: Iterable[str]) -> dict[str, Any]:
+    return {name: settings.get(name) for name in names}
+
+
+class Chosen:
+    def __init__(self) -> None:
+        self._wanted = Settings()  # with what is shelved
+        self._kept: dict[str, dict[str, Any]] = {}  # by data set, as the visitor left it
+        self._displaced: dict[str, Any] = {}  # by settings that came with the data
+        self._page: str | None = None
+        self._tabs: dict[str | None, str] = {}  # by page, as the visitor left it
+        self.settings = self._wanted  # what is in force
+
+    def _set(self, **values: Any) -> None:
+        self._wanted = self._wanted.replace(**values)
+        self.settings = consistent(self._wanted)
+
+    def change(self, **values: Any) -> None:
+        """A refusal changes nothing."""
+        data = values.get("data", self.settings.data.data)
+        require("data", data, self.settings.data.data)
+        for name, value in values.items():
+            require(name, value, data)
+        self._go_to(data)
+        if "preset" in values:
+            values = PRESETS[values["preset"]] | values
+        if "row" in values:
+            values = {"change": ()} | values
+        for name in filter(values.get, SHELVED):  # but to empty a list is to empty all of it
+            shown = self.settings.get(name) or ()
+            shelved = [item for item in self._wanted.get(name) or () if item not in shown]
+            values[name] = (*values[name], *shelved)[: KIND[name].most]
+        self._set(**values)
+
+    def _go_to(self, data: str) -> None:
+        if data != self.settings.data.data:
+            self._leave()
+            self._enter(data)
+
+    def _leave(self) -> None:
+        self._kept[self.settings.data.data] = _of(self._wanted, [*OF_DATA, *self._displaced])
+        self._set(**self._displaced)
+
+    def _enter(self, data: str) -> None:
+        values = _of(defaults(data, "classroom"), OF_DATA) | self._kept.get(data, {})
+        self._displaced = _of(self._wanted, values.keys() - OF_DATA)
+        self._set(**values)
+
+    def bring(self, data: str, **values: Any) -> None:
+        """Start afresh on this data. The values, of any setting, hold only while it is chosen."""
+        self._leave()
+        self._kept[data] = values
+        self._enter(data)
+
+    def open(self, view: Settings) -> None:
+        """Show exactly this view, as a link or Back asks, on the page that is visited next."""
+        self._tabs[self._page], self._page = self.settings.view.tab, None
+        self._go_to(view.data.data)
+        view = consistent(view)
+        while differing := [n for n in GROUP if view.get(n) != self.settings.get(n)]:
+            self._set(**_of(view, differing))  # a larger F may bring back what the view lacks
+
+    def visit(self, page: str) -> None:
+        """A tab belongs to its page; everything else carries over."""
+        if self._page not in (None, page):
+            self._tabs[self._page] = self.settings.view.tab
+            self._set(tab=self._tabs.get(page, ""))
+        self._page = page

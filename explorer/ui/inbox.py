@@ -1,0 +1,120 @@
+"""What a visitor did, in the order in which they did it.
+
+Left to itself, Streamlit merges the messages that arrive during a rerun, so that of two quick
+clicks one is lost, and takes whatever a closed menu reports for a change. So each message is
+queued here as it arrives, and a widget has changed only if it reports something other than it did
+before. Nothing is ever written into a widget: one whose value changed elsewhere is made anew.
+"""
+
+import json
+import re
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from streamlit import config
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from streamlit.runtime.app_session import AppSession
+
+GRACE = 8  # redraws for which a control that has left the page still answers a slow browser
+_KEY = re.compile(r"\$\$ID-[0-9a-f]+-(.+?)(?:__events)?$")
+
+
+class Message(NamedTuple):
+    deeds: list[Callable[[], None]]
+    link: str | None  # the query that Back or Forward led to
+    by_visitor: bool  # and not by a script of ours in their browser
+
+
+@dataclass
+class _Control:
+    take: Callable[..., None]
+    drawn: int
+    value: Any = None  # as the browser last reported it
+    shape: Any = None
+    by_visitor: bool = True
+
+
+class Inbox:
+    def __init__(self, session_id: str) -> None:
+        self._messages: deque[ClientState] = deque()
+        self._widgets: dict[str, _Control] = {}  # by key, with the newest last
+        self._triggers: dict[str, _Control] = {}
+        self._redraws = 0
+        _inboxes[session_id] = self
+
+    def widget(self, name: str, value: Any, take: Callable[[Any], None], shape: Any = None) -> str:
+        """The key for a widget that shows `value`, written as the browser reports it."""
+        keys = [key for key in self._widgets if key.rpartition("--")[0] == name]
+        last = self._widgets[keys[-1]] if keys else None
+        if last is None or (last.value, last.shape) != (value, shape):
+            keys.append(f"{name}--{secrets.token_hex(4)}")
+        self._widgets[keys[-1]] = _Control(take, self._redraws, value, shape)
+        return keys[-1]
+
+    def trigger(self, key: str, take: Callable[..., None], by_visitor: bool = True) -> str:
+        """A button's `take` gets nothing, and a component's gets the event's name and value."""
+        self._triggers[key] = _Control(take, self._redraws, by_visitor=by_visitor)
+        return key
+
+    def forget(self, key: str) -> None:
+        self._triggers.pop(key, None)
+
+    def redrawn(self) -> None:
+        self._redraws += 1
+        for controls in (self._widgets, self._triggers):
+            for key in [k for k, one in controls.items() if one.drawn < self._redraws - GRACE]:
+                del controls[key]
+
+    def messages(self) -> Iterator[Message]:
+        while self._messages:
+            yield self._read(self._messages.popleft())
+
+    def _read(self, message: ClientState) -> Message:
+        """What was typed comes before the click that ended the typing."""
+        changes: list[Callable[[], None]] = []
+        clicks: list[Callable[[], None]] = []
+        scripted = []
+        for state in message.widget_states.widgets:
+            key, value = (found := _KEY.search(state.id)) and found[1], _value(state)
+            if (widget := self._widgets.get(key or "")) and value != widget.value:
+                widget.value = value
+                changes.append(partial(widget.take, value))
+            elif (trigger := self._triggers.get(key or "")) and value:
+                scripted.append(not trigger.by_visitor)
+                events = [()] if value is True else map(_event, json.loads(value))
+                clicks += [partial(trigger.take, *event) for event in events]
+        link = message.query_string if message.is_history_navigation else None
+        return Message(changes + clicks, link, bool(changes) or not (scripted and all(scripted)))
+
+
+def _value(state: WidgetState) -> Any:
+    kind = state.WhichOneof("value")
+    value = getattr(state, kind) if kind else None
+    if kind == "double_array_value":  # a slider's steps add up inexactly
+        return [round(number, 6) for number in state.double_array_value.data]
+    return list(value.data) if kind and kind.endswith("array_value") and value else value
+
+
+def _event(sent: dict[str, Any]) -> tuple[str, Any]:
+    return sent["event"], sent["value"]
+
+
+_inboxes: WeakValueDictionary[str, Inbox] = WeakValueDictionary()
+_request_rerun = AppSession.request_rerun
+
+
+def _queue_and_rerun(session: AppSession, message: ClientState | None) -> None:
+    if message and not message.is_auto_rerun and (inbox := _inboxes.get(session.id)):
+        inbox._messages.append(message)
+        message.fragment_id = ""  # only a whole rerun reads the inbox
+    _request_rerun(session, message)
+
+
+AppSession.request_rerun = _queue_and_rerun  # type: ignore[method-assign, assignment]
+config.set_option("runner.fastReruns", False)  # else two threads could serve one visitor at once
