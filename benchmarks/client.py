@@ -28,29 +28,28 @@ class Tab:
         self._held: dict[str, WidgetState] = {}
         self._seen: dict[str, ForwardMsg] = {}  # a browser keeps large messages, and says which
         self._awaited, self._reply = "", asyncio.get_running_loop().create_future()
-        self._needs = ""  # the kind of message that shows that the run is the one asked for
+        self._begun = True  # the rerun that was asked for has started
 
     def widget(self, key: str):
         """The widget whose key this is, or None."""
         for identity, element in [*self.widgets.items(), *self._stale.items()]:
-            if identity.endswith(f"-{key}"):
+            if identity.rsplit("--", 1)[0].endswith(f"-{key}"):
                 return getattr(element, element.WhichOneof("type"))
         return None
 
     def shows(self, markup: str) -> bool:
         return any(markup in html for html in self.html)
 
-    async def redraw(self, *states: WidgetState, needs: str = "new_session") -> float:
+    async def redraw(self, *states: WidgetState) -> float:
         """Seconds until the whole page has arrived."""
-        start, self._needs = time.perf_counter(), needs
+        start, self._begun = time.perf_counter(), False
         await self._ask(self._rerun(*states), "script_finished")
         return time.perf_counter() - start
 
     async def slide(self, name: str, value: int) -> float:
-        """The value must be new, so that the URL changes."""
-        state = WidgetState(id=self.widget(f"{name}-en").id)
+        state = WidgetState(id=self.widget(name).id)
         state.double_array_value.data.append(value)
-        return await self.redraw(state, needs="page_info_changed")
+        return await self.redraw(state)
 
     async def press(self, key: str) -> float:
         return await self.redraw(WidgetState(id=self.widget(key).id, trigger_value=True))
@@ -131,7 +130,7 @@ class Tab:
             case "new_session" if partial:
                 return
             case "new_session":
-                self.session_id = message.new_session.initialize.session_id
+                self.session_id, self._begun = message.new_session.initialize.session_id, True
                 self._stale, self.widgets, self.html = self._stale | self.widgets, {}, []
                 self.stop_polls(*self.polls)
             case "navigation":
@@ -151,9 +150,7 @@ class Tab:
             case "script_finished":
                 self._stale = {}
                 self._seen = dict(list(self._seen.items())[-8:])
-        if kind == self._needs:
-            self._needs = ""
-        elif kind == self._awaited and not self._needs and not self._reply.done():
+        if kind == self._awaited and self._begun and not self._reply.done():
             self._reply.set_result(message)
 
     def _draw(self, element: Element) -> None:

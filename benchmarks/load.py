@@ -39,7 +39,7 @@ class Record:
 async def change(tab: Tab, rng: Random) -> float:
     """One of the sidebar's sliders moves a step or two."""
     name = rng.choice(list(SLIDERS))
-    slider, (low, high) = tab.widget(f"{name}-en"), SLIDERS[name]
+    slider, (low, high) = tab.widget(name), SLIDERS[name]
     now = options.read_settings(dict(parse_qsl(tab.query)))[0].get(name)
     near = [v for v in range(now - 2, now + 3) if v != now and low <= v <= min(high, slider.max)]
     return await tab.slide(name, rng.choice(near))

@@ -30,7 +30,7 @@ export default function ({ data, setTriggerValue }) {
 // Streamlit adds an entry for a new page, and another when the server writes its link.
 function oneEntryForEachGesture() {
   let acted = false;
-  for (const type of ["pointerdown", "click", "keydown", "change"]) {
+  for (const type of ["pointerdown", "click", "keydown", "input"]) {
     addEventListener(type, () => (acted = true), true);
   }
   addEventListener("popstate", () => (acted = false));
@@ -58,7 +58,7 @@ function handOver(resume) {
   }
 }
 
-const LABELS = ["aria-label", "title"];
+const LABELS = ["aria-label", "title", "placeholder"];
 // Where a visitor's own text can be: it stays as it is, even if it reads like one of the hints.
 const THEIRS = '[data-testid="stHtml"], [data-testid="stCode"], [data-key], [data-tag]';
 const english = new WeakMap(); // for each node, what was translated

@@ -22,14 +22,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def streamlit_command(port, *options):
+    return [
+        *(sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true"),
+        *("--server.address", "127.0.0.1", "--server.port", str(port), *options),
+    ]
+
+
 @contextmanager
 def serving(command=None, port=None, cwd=ROOT, **environment):
     """Yields the server's process, with its `url`. Nothing has been asked of it yet."""
     port = port or free_port()
-    command = command or [
-        *(sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true"),
-        *("--server.address", "127.0.0.1", "--server.port", str(port)),
-    ]
+    command = command or streamlit_command(port)
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("CTR_EXPLORER_")}
     process = subprocess.Popen(
         command, cwd=cwd, env=inherited | environment, stdout=subprocess.DEVNULL

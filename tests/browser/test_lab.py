@@ -87,7 +87,7 @@ def test_a_student_does_the_lab_and_the_lecturer_rechecks_it(page, url, tmp_path
     settle(page)
     assert page.url == f"{url}/parameters"
     page.get_by_role("link", name=T("app.page.lab"), exact=True).click()
-    told(page, "pair", "right")
+    told(page, "ratio", "right")
 
     wrong = {"gap": {"winner": "a"}, "secret": {"pairs": right["secret"]["pairs"][:3]}}
     for name, key in [

@@ -47,7 +47,7 @@ def test_closing_a_pair_moves_the_auc_and_undo_brings_it_back(page, url):
     page.goto(f"{url}/probe?tab=intervene")
     trained(page)
     (untouched,) = drawn(page, "auc")
-    page.locator("""g[data-set='{"close": "0_1"}']""").first.click()
+    page.locator("""g[data-set='{"close toggle": "0_1"}']""").first.click()
     expect(named(page, "auc")).not_to_have_text(untouched)
     before, after = map(float, drawn(page, "auc")[0].split(" → "))
     assert after < before - 0.02

@@ -25,7 +25,7 @@ def tampered(code, *options):
 
 
 def dim(page):
-    return page.locator(".st-key-dim-en").get_by_role("slider")
+    return page.locator('[class*="st-key-dim--"]').get_by_role("slider")
 
 
 def raise_dim(page, to):

@@ -1,0 +1,101 @@
+// What the walk needs inside the page: a slow line to the server, and a survey of the controls.
+
+window.walk = { latency: 0, inFlight: 0, stirred: 0 };
+const later = (deliver) => {
+  walk.inFlight++;
+  setTimeout(() => {
+    walk.inFlight--;
+    walk.stirred = performance.now();
+    deliver();
+  }, walk.latency / 2);
+};
+window.WebSocket = class extends WebSocket {
+  send(data) {
+    later(() => super.send(data));
+  }
+  addEventListener(type, listener) {
+    const slow = (event) => later(() => listener(event));
+    super.addEventListener(type, type === "message" ? slow : listener);
+  }
+};
+
+walk.quiet = (since) =>
+  walk.inFlight === 0 &&
+  performance.now() - Math.max(walk.stirred, since) > 90 &&
+  document.querySelector('[data-test-script-state="notRunning"] h1:not(.waking *)') !== null;
+
+const KINDS = {
+  link: 'a[href]:not([href^="#"])',
+  option: '[role="radio"], [data-testid="stRadio"] label:has(input)',
+  toggle: 'label:has([role="switch"])',
+  slider: 'input[type="range"]',
+  list: 'input[role="combobox"]',
+  file: 'input[type="file"]',
+  box: 'input:not([type="radio"], [type="checkbox"])',
+  select: "select",
+  button: 'summary, [data-set], button:not([aria-haspopup="listbox"], [data-testid*="Uploader"] *)',
+};
+
+function everything(selector, root = document) {
+  const hosts = [...root.querySelectorAll("*")].filter((one) => one.shadowRoot);
+  return [...root.querySelectorAll(selector), ...hosts.flatMap((one) => everything(selector, one.shadowRoot))];
+}
+
+const nameOf = (element) =>
+  element.closest('[data-testid="stElementContainer"]')?.className.match(/st-key-(\S+?)(--\w+)?( |$)/)?.[1];
+
+// By a menu, or by a phone's open sidebar.
+function covered(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const top = document.elementFromPoint(x + width / 2, Math.min(y + height / 2, innerHeight - 1));
+  const cover = top?.closest('[data-testid="stSidebar"], [data-testid="stPopoverBody"]');
+  return cover && !cover.contains(element);
+}
+
+walk.controls = () => {
+  const all = everything(Object.values(KINDS).join());
+  const shown = (one) => one.type === "file" || one.checkVisibility({ visibilityProperty: true });
+  const dead = ':disabled, [aria-disabled="true"] *, [inert] *, .still *, [data-stale="true"] *';
+  const shut = '[data-testid="stSidebar"][aria-expanded="false"] *, [aria-hidden="true"] *';
+  walk.found = all.filter((one) => shown(one) && !one.matches(`${dead}, ${shut}`) && !covered(one));
+  return walk.found.map((one, place) => ({
+    place,
+    kind: Object.keys(KINDS).find((kind) => one.matches(KINDS[kind])),
+    region: one.getRootNode().host ? "figure" : one.closest(REGIONS)?.dataset.testid,
+    name: nameOf(one),
+    label: one.ariaLabel || one.textContent.trim().slice(0, 40),
+    asks: one.options ? [...one.options].map((o) => o.value) : [one.dataset.set ?? one.dataset.template],
+  }));
+};
+const REGIONS = ["stPopoverBody", "stTopNavPopover", "stSidebar", "stHeader", "stMain"]
+  .map((id) => `[data-testid="${id}"]`)
+  .join();
+
+// What each widget shows, by its name.
+walk.widgets = () => {
+  const shown = {};
+  for (const box of document.querySelectorAll('[data-testid="stElementContainer"][class*="--"]')) {
+    const one = (selector) => box.querySelector(selector);
+    if (one(":disabled:not(button)") || box.matches('[data-stale="true"]')) continue;
+    let value;
+    if (one('[role="switch"]')) value = one("input").checked;
+    else if (one('[data-testid="stMultiSelect"]')) {
+      value = [...box.querySelectorAll("[data-tag] > span")].map((tag) => tag.textContent);
+    } else if (one('[role="radiogroup"]')) {
+      value = one('[aria-checked="true"], label:has(:checked)')?.textContent ?? "";
+    } else value = one("input")?.value;
+    if (value !== undefined) shown[nameOf(box)] = value;
+  }
+  return shown;
+};
+
+walk.picture = () => {
+  const [figure] = everything(".figure");
+  if (!figure) return null;
+  const scrub = figure.querySelector(".tools input");
+  return {
+    text: figure.querySelector(".picture").textContent,
+    untrained: figure.dataset.untrained === "true",
+    replaying: !scrub.hidden && scrub.value !== scrub.max,
+  };
+};

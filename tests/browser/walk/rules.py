@@ -1,0 +1,110 @@
+"""What must hold after every step of the walk."""
+
+import asyncio
+import html
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+from benchmarks.client import visit
+from explorer.options import read_link
+from explorer.settings import GROUP, KIND, PRESETS
+from explorer.text import Text
+
+OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close"}
+OF_DATA = {"data", "fields", "data_seed", "rows", "noise", "row"} | OF_FIELDS
+# What else a setting, or a control that is no setting, may change. Nothing else may.
+COUPLINGS = {
+    "data": OF_DATA,  # each data set has its own
+    "fields": OF_FIELDS,  # what names a field past F is out of sight until F grows again
+    "slices": {"slice", "silence"},  # likewise
+    "sweep": {"sweep_values"},  # likewise
+    "preset": set(PRESETS["paper"]),
+    "row": {"change"},  # another impression has no edits
+    "page": {"tab"},  # each page has its own
+    "back": {"beat", "reveal"},
+    "next": {"beat", "reveal"},
+    "explore": set(GROUP) - {"lang", "beat", "reveal"} | {"page"},  # opens the beat's own view
+    "new-world": {"data_seed"},
+    "unplant": {"plant"},
+    "leave": {"tab"},
+    "erase": {"tab"},
+    "way": OF_DATA | {"page", "tab"},
+    "to": OF_DATA | {"page", "tab"},
+    **dict.fromkeys(["table", "run", "forget", "choice", "several", "answer"], OF_DATA),
+}
+
+
+def state_of(url):
+    """The page and every setting, by name."""
+    parts = urlsplit(url)
+    settings, problems = read_link(parts.query)
+    assert not problems, f"The app wrote a bad link: {url}"
+    return {"page": parts.path.strip("/")} | {name: settings.get(name) for name in GROUP}
+
+
+def setting_of(name):
+    """A widget's name is its setting's, perhaps with a place: probe-tab, plant-0-1."""
+    parts = (name or "").split("-")
+    known = [name, parts[-1] if parts[-1] in ("tab", "model") else parts[0]]
+    return next((one for one in known if one in COUPLINGS or one in GROUP), None)
+
+
+def may_change(touched):
+    return set(touched).union(*(COUPLINGS.get(name, ()) for name in touched))
+
+
+def changes(before, after):
+    return {name: (before[name], after[name]) for name in before if before[name] != after[name]}
+
+
+def disagreements(widgets, state):
+    """The widgets that show something other than the link says."""
+    t, wrong = Text(state["lang"] or "en"), {}
+    for name, shown in widgets.items():
+        right = _label(t, name, state)
+        if name == "preset":
+            held = [p for p in PRESETS if PRESETS[p].items() <= state.items()]
+            right = t(f"options.preset.{held[0]}") if held else ""
+        elif name in ("lineup", "plant") and state[name] is not None:
+            shown, right = len(shown), len(state[name])  # the picture checks which they are
+        if right is not None and shown != right:
+            wrong[name] = shown, right
+    return wrong
+
+
+def _label(t, name, state):
+    if name == "lang":
+        return t("app.language")
+    if name.endswith("-tab"):
+        key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
+        return t(key) if key in t else None
+    if name not in GROUP or name in ("lineup", "plant"):
+        return None
+    value = state[name]
+    if isinstance(value, bool):
+        return value
+    if name == "sweep_values":
+        return [str(one) for one in value]
+    if f"options.{name}.{value}" in t:
+        return t(f"options.{name}.{value}")
+    return "" if value is None else KIND[name].write(value)
+
+
+def picture_of(url):
+    """What a new visitor's first look at this link would show, as the walk's `picture` reads it."""
+    parts = urlsplit(url)
+
+    async def look():
+        async with visit(f"http://{parts.netloc}", parts.path.strip("/"), parts.query) as tab:
+            return tab.widget("figure") or tab.widget("slide")
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
+        component = thread.submit(asyncio.run, look()).result()
+    if component is None:
+        return None
+    data = json.loads(component.json)
+    data = json.loads(data) if isinstance(data, str) else data
+    text = html.unescape(re.sub("<[^>]*>", "", data["html"]))
+    return {"text": text, "untrained": data["untrained"], "replaying": False}
