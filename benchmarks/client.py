@@ -24,6 +24,7 @@ class Tab:
         self._stale: dict[str, Element] = {}  # a browser keeps these until the rerun has finished
         self.html: list[str] = []  # the badges and messages among the rest
         self.exceptions = 0
+        self.headers: dict[str, str] = {}
         self.polls: dict[str, asyncio.Task] = {}  # the fragments that rerun by themselves
         self._held: dict[str, WidgetState] = {}
         self._seen: dict[str, ForwardMsg] = {}  # a browser keeps large messages, and says which
@@ -84,7 +85,7 @@ class Tab:
             http.put(
                 self.url + path,
                 files={name: (name, content)},
-                headers={"X-Xsrftoken": token},
+                headers=self.headers | {"X-Xsrftoken": token},
                 timeout=PATIENCE,
             ).raise_for_status()
 
@@ -163,12 +164,17 @@ class Tab:
 
 
 @asynccontextmanager
-async def visit(url: str, page: str = "", query: str = "") -> AsyncIterator[Tab]:
-    """The tab, once its first page has arrived."""
+async def visit(
+    url: str, page: str = "", query: str = "", headers: dict[str, str] | None = None
+) -> AsyncIterator[Tab]:
+    """The tab, once its first page has arrived. A proxy would add `headers` to each request."""
     address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
     options = {"max_size": None, "ping_interval": None, "open_timeout": PATIENCE, "proxy": None}
-    async with connect(address, subprotocols=["streamlit"], **options) as socket:
+    async with connect(
+        address, subprotocols=["streamlit"], additional_headers=headers, **options
+    ) as socket:
         tab = Tab(socket, url, page, query)
+        tab.headers = headers or {}
         listening = asyncio.create_task(tab.listen())
         try:
             await tab.redraw()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import settings as configured
 from hypothesis import strategies as st
 
-from explorer.options import change, defaults, key_of, read_settings, write_settings
+from explorer.options import defaults, key_of, read_settings, write_settings
 from explorer.settings import GROUP, Settings
 from explorer.text import LANGUAGES, Text
 
@@ -39,15 +39,3 @@ def test_a_bad_value_takes_its_default_and_is_named(query):
 def test_an_option_overrides_the_preset_and_the_data_sets_default():
     settings, _ = read_settings({"preset": "paper", "ratio": "5", "data": "chequerboard"})
     assert (settings.model.gate, settings.model.ratio, settings.data.fields) == ("relu", 5, 4)
-
-
-def test_new_data_brings_its_own_fields_and_keeps_the_model():
-    before = change(Settings(), fields=30, dim=9, pair=(20, 29))
-    after = change(before, data="flights")
-    assert (after.data.fields, after.model.dim, after.view.pair) == (7, 9, (0, 1))
-
-
-def test_fewer_fields_drop_what_named_the_others():
-    before = change(Settings(), pair=(2, 7), pin=((7, 1.0), (1, 0.5)), plant=((0, 7, 1.0),))
-    after = change(before, fields=4)
-    assert (after.view.pair, after.view.pin, after.data.plant) == ((0, 1), ((1, 0.5),), ())

@@ -81,6 +81,12 @@ def tab(browser, width=1280, height=720, **options):
         context.close()
 
 
+def slow_line(page, latency=300):
+    """Milliseconds there and back, from the next page that is loaded."""
+    script = Path(__file__).with_name("line.js").read_text(encoding="utf-8")
+    page.add_init_script(f"{script}\nline.latency = {latency};")
+
+
 def settle(page):
     """Wait until the script has run and something is drawn."""
     page.locator(".picture svg, .message, .lead").first.wait_for()

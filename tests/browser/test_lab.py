@@ -145,3 +145,22 @@ def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page
         page.get_by_role("button", name=T("lab.report.erase_sure")).click()
         page.get_by_label(T("lab.name")).wait_for()
         page.wait_for_function("!Object.keys(localStorage).some((key) => key.startsWith('ctr-'))")
+
+
+def test_two_tabs_hold_the_same_marks(page, url):
+    right = student.solve(SEED)
+    sign_in(page, url)
+    second = page.context.new_page()
+    second.goto(f"{url}/lab?tab=report")
+    expect(second.locator(".badge.score")).to_have_text("0 of 7 right")
+    answer(page, "pair", right["pair"])
+    expect(second.locator(".lab-marks")).to_contain_text("right")
+    with second.expect_download() as download:
+        second.get_by_role("button", name=T("lab.report.download")).click()
+    assert download.value.path().read_text(encoding="utf-8").count(': "right"') == 1
+
+    second.get_by_role("button", name=T("lab.report.erase")).click()
+    second.get_by_role("button", name=T("lab.report.erase_sure")).click()
+    page.get_by_label(T("lab.name")).fill(NAME)
+    page.keyboard.press("Enter")
+    expect(page.locator(".badge.score")).to_have_text("0 of 7 right")

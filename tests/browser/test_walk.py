@@ -1,4 +1,4 @@
-"""A seeded random walk. For a long one: WALK_STEPS=1000 WALK_SEED=7 pytest tests/browser/test_walk.py"""
+"""A seeded random walk: see docs/code.md."""
 
 import os
 

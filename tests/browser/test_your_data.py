@@ -24,7 +24,7 @@ from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.loop import train
 from explorer.training.metrics import predict
-from tests.browser.harness import choose, drawn, layout_faults, serving, settle, tab, trained
+from tests.browser.harness import choose, drawn, layout_faults, serving, settle, slide, tab, trained
 
 NAMES = ["<b>x</b>", "**x**", "$x$", "=1+1", 'it\'s "so"', "城市名称", "a very long name " * 12]
 VALUES = ["<b>y</b>", "**y**", "$y$", "=2+2", 'a "quote"', "北京", "long " * 60 + "end"]
@@ -228,7 +228,10 @@ def test_questions_are_asked_and_choices_change_the_reading(page, host):
     settle(page)
     pick(page, "choice-kinds", "category")
     expect(page.locator(".grid.fields tr", has_text="price")).to_contain_text("category")
-    page.locator('[class*="st-key-several-fields"]').get_by_label("Remove new").click()
+    for name in ("ad", "price"):
+        settle(page)
+        pick(page, "several-fields", name)
+    page.keyboard.press("Escape")
     expect(page.locator(".left-out")).to_contain_text("new You did not pick it")
     visit(page, "Overview")
     expect(page.locator(".picture")).to_contain_text("2 fields")
@@ -276,3 +279,51 @@ def test_without_a_network_coupons_says_so_once_and_offers_other_data(page, host
     assert host.publisher.requests == 2
     page.get_by_role("button", name="Use Flights").click()
     expect(page.locator(".picture svg").first).to_be_visible()
+
+
+def a_saved_run():
+    settings = Settings().replace(data="chequerboard", fields=4, steps=40, seeds=1, dim=3)
+    dataset = load(settings.data)
+    return save_run(dataset, train(dataset, settings.model, settings.train), settings)
+
+
+def test_a_run_asks_before_it_replaces_a_table_and_leaves_nothing_to_the_next(page, host):
+    start(page, host)
+    upload(page, awkward())
+    with_table, run = page.url, a_saved_run()
+    upload(page, run, "a.ctr.safetensors", "text=would replace log.csv")
+    page.get_by_role("button", name="Keep my table").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.locator(".facts")).to_contain_text("900 rows")
+    upload(page, run, "a.ctr.safetensors", "text=would replace log.csv")
+    page.get_by_role("button", name="Open the run").click()
+    expect(page.get_by_text("The run is open")).to_be_visible()
+    upload(page, awkward())
+    expect(page).to_have_url(with_table)
+
+
+def test_an_opened_run_outlives_other_data_and_a_reload(page, host):
+    start(page, host, "")
+    upload(page, a_saved_run(), "a.ctr.safetensors", "text=The run is open")
+    visit(page, "Train")
+    with_run = page.url
+    for name in ("Flights (real)", "Your table"):
+        choose(page, page.get_by_role("combobox", name="Data"), name)
+        settle(page)
+    expect(page).to_have_url(with_run)
+    page.reload()
+    expect(page.locator(".badge.trained")).to_be_visible()
+
+
+def test_a_smaller_f_keeps_the_fields_that_were_picked(page, host):
+    rows = [[*(f"v{k % n}" for n in (3, 5, 7, 11)), k * k % 13 // 7] for k in range(400)]
+    start(page, host)
+    upload(page, as_csv([["a", "b", "c", "d", "click"], *rows]))
+    for name in "dba":
+        pick(page, "several-fields", name)
+        settle(page)
+    page.keyboard.press("Escape")
+    slide(page, "Fields F", "ArrowLeft")
+    expect(page.get_by_text("the first 2 of 3 fields")).to_be_visible()
+    pick(page, "several-fields", "c")
+    expect(page.locator(".grid.fields td:first-child")).to_have_text(list("dbac"))

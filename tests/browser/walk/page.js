@@ -1,27 +1,10 @@
-// What the walk needs inside the page: a slow line to the server, and a survey of the controls.
+// The walk's survey of a page: its controls, what its widgets show, and its picture.
 
-window.walk = { latency: 0, inFlight: 0, stirred: 0 };
-const later = (deliver) => {
-  walk.inFlight++;
-  setTimeout(() => {
-    walk.inFlight--;
-    walk.stirred = performance.now();
-    deliver();
-  }, walk.latency / 2);
-};
-window.WebSocket = class extends WebSocket {
-  send(data) {
-    later(() => super.send(data));
-  }
-  addEventListener(type, listener) {
-    const slow = (event) => later(() => listener(event));
-    super.addEventListener(type, type === "message" ? slow : listener);
-  }
-};
+window.walk = {};
 
 walk.quiet = (since) =>
-  walk.inFlight === 0 &&
-  performance.now() - Math.max(walk.stirred, since) > 90 &&
+  line.inFlight === 0 &&
+  performance.now() - Math.max(line.stirred, since) > 90 &&
   document.querySelector('[data-test-script-state="notRunning"] h1:not(.waking *)') !== null;
 
 const KINDS = {

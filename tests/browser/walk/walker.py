@@ -12,6 +12,7 @@ from playwright.sync_api import Error
 from explorer.figures.actions import values_of
 from explorer.options import read_link
 from explorer.text import UserError
+from tests.browser.harness import slow_line
 from tests.browser.walk import rules
 
 TYPED = ["3", "7", "20", "300", "0.5", "100", "-1", "8,4", ""]
@@ -26,7 +27,7 @@ class Walker:
         self.latency, self.log, self.tally = latency, [], Counter()
         self.undo = None  # the state that Back must bring, where that is known
         page.add_init_script(Path(__file__).with_name("page.js").read_text(encoding="utf-8"))
-        page.add_init_script(f"walk.latency = {latency}")
+        slow_line(page, latency)
         page.goto(url)
         self._wait()
         self.state = rules.state_of(page.url)
@@ -90,7 +91,9 @@ class Walker:
         for one in rules.may_change(names):  # this action overrules an earlier one
             self.wanted.pop(one, None)
         self.shown = {
-            k: v for k, v in self.shown.items() if rules.setting_of(k) not in rules.may_change(names)
+            k: v
+            for k, v in self.shown.items()
+            if rules.setting_of(k) not in rules.may_change(names)
         }
         self.shown.pop(control["name"], None)
         try:
@@ -183,7 +186,9 @@ class Walker:
             assert not self.page.get_by_test_id("stException").count(), "The page crashed."
             self.state = rules.state_of(self.link)
             changed = rules.changes(before, self.state)
-            untouched = {k: v for k, v in changed.items() if k not in rules.may_change(self.touched)}
+            untouched = {
+                k: v for k, v in changed.items() if k not in rules.may_change(self.touched)
+            }
             assert not untouched, f"Changed though not touched: {untouched}"
             if not (fault := self._fault()):
                 return

@@ -1,0 +1,20 @@
+// Delays each message to and from the server, and counts those on their way.
+
+window.line = { latency: 0, inFlight: 0, stirred: 0 };
+const later = (deliver) => {
+  line.inFlight++;
+  setTimeout(() => {
+    line.inFlight--;
+    line.stirred = performance.now();
+    deliver();
+  }, line.latency / 2);
+};
+window.WebSocket = class extends WebSocket {
+  send(data) {
+    later(() => super.send(data));
+  }
+  addEventListener(type, listener) {
+    const slow = (event) => later(() => listener(event));
+    super.addEventListener(type, type === "message" ? slow : listener);
+  }
+};
