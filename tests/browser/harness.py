@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 60_000  # ms
+PATIENCE = int(os.environ.get("TEST_PATIENCE", 60_000))  # ms
 expect.set_options(timeout=PATIENCE)
 
 

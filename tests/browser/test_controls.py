@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import subprocess
 import sys
@@ -48,8 +49,11 @@ def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, url):
     press(page, "Train (about")
     trained(page)
     command = [sys.executable, "-m", "explorer", "train", "--data=flights", "--model=lr,fm"]
-    printed = subprocess.check_output([*command, "--seeds=3"], cwd=ROOT, text=True)
-    assert page.locator(".headline").inner_text() in printed
+    printed = subprocess.check_output([*command, "--seeds=3", "--json"], cwd=ROOT)
+    [verdict] = json.loads(printed)["verdicts"]
+    assert (verdict["a"], verdict["decided"]) == ("fm", True)
+    said = "FM beats LR by {gap:.4f} ± {margin:.4f}".format(**verdict)
+    expect(page.locator(".headline")).to_contain_text(said)
 
 
 def test_a_closed_menu_sends_nothing(page, url):
@@ -82,7 +86,7 @@ def test_leaving_the_lab_in_mid_word_keeps_the_settings_and_the_word(page, url):
 
 def test_criteo_size_leaves_nothing_behind(page, url):
     page.goto(f"{url}/parameters?data=flights&dim=6")
-    page.get_by_text("Criteo size").first.click()
+    page.locator(".st-key-status").get_by_text("Criteo size").click()
     expect(page.get_by_role("slider", name="Fields F")).to_have_value("39")
     press(page, "Bilinear", "link")
     assert link(page) == {"data": "flights", "dim": "6", "criteo": "on"}
@@ -216,6 +220,7 @@ def test_streamlits_own_words_follow_the_language(browser, url):
         )
         icons = page.get_by_test_id("stIconMaterial").all_text_contents()
         names = {"SENET", "TFNet", "CSV", "TSV", "Excel", "Parquet", "Sigmoid", "ReLU"}
+        names |= {"All", "Each", "Interaction"}  # the paper's names for the sharing modes
         assert set(re.findall("[A-Za-z_]{3,}", words)) - names - set(icons) == set()
         page.get_by_role("radio", name="EN", exact=True).click()
         expect(page.get_by_role("button", name="Upload").first).to_be_visible()

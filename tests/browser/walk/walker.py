@@ -3,8 +3,8 @@
 import json
 import random
 import time
-from collections import Counter
-from itertools import groupby
+from collections import Counter, defaultdict
+from operator import itemgetter
 from pathlib import Path
 
 from playwright.sync_api import Error
@@ -77,10 +77,11 @@ class Walker:
         menus = [c for c in controls if "Popover" in (c["region"] or "")]
         if menus and self.random.random() < 0.7:
             controls = menus
-        for trait in ("region", "kind", "name"):  # so that no crowd of cells hides a lone button
-            ordered = sorted(controls, key=lambda c, trait=trait: str(c[trait]))
-            groups = [list(group) for _, group in groupby(ordered, lambda c, t=trait: c[t])]
-            controls = self.random.choice(groups)
+        for traits in (("region", "kind"), ("name",)):  # so that no crowd of cells hides a button
+            groups = defaultdict(list)
+            for control in controls:
+                groups[itemgetter(*traits)(control)].append(control)
+            controls = self.random.choice(list(groups.values()))
         control = self.random.choice(controls)
         element = self.page.evaluate_handle("(n) => walk.found[n]", control["place"]).as_element()
         self._note(control["kind"], f"{control['name'] or ''} “{control['label']}”")
