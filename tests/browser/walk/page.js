@@ -2,10 +2,13 @@
 
 window.walk = {};
 
-walk.quiet = (since) =>
-  line.inFlight === 0 &&
-  performance.now() - Math.max(line.stirred, since) > 90 &&
-  document.querySelector('[data-test-script-state="notRunning"] h1:not(.waking *)') !== null;
+// While a model trains, the page keeps asking how far it is, and the line is never still.
+walk.quiet = (since) => {
+  const still = line.inFlight === 0 && performance.now() - Math.max(line.stirred, since) > 90;
+  const training = document.querySelector(".badge[style]") && performance.now() - since > 2000;
+  const drawn = document.querySelector('[data-test-script-state="notRunning"] h1:not(.waking *)');
+  return Boolean(drawn && (still || training));
+};
 
 const KINDS = {
   link: 'a[href]:not([href^="#"])',
@@ -66,6 +69,7 @@ walk.widgets = () => {
       value = [...box.querySelectorAll("[data-tag] > span")].map((tag) => tag.textContent);
     } else if (one('[role="radiogroup"]')) {
       value = one('[aria-checked="true"], label:has(:checked)')?.textContent ?? "";
+      shown[`${nameOf(box)} first`] = one('[role="radio"], label:has(input)').textContent;
     } else value = one("input")?.value;
     if (value !== undefined) shown[nameOf(box)] = value;
   }

@@ -67,6 +67,9 @@ def disagreements(widgets, state):
         if name == "preset":
             held = [p for p in PRESETS if PRESETS[p].items() <= state.items()]
             right = t(f"options.preset.{held[0]}") if held else ""
+        elif name.endswith("-tab"):
+            key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
+            right = t(key) if key in t else widgets[f"{name} first"]
         elif name in ("lineup", "plant") and state[name] is not None:
             shown, right = len(shown), len(state[name])  # the picture checks which they are
         if right is not None and shown != right:
@@ -77,9 +80,6 @@ def disagreements(widgets, state):
 def _label(t, name, state):
     if name == "lang":
         return t("app.language")
-    if name.endswith("-tab"):
-        key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
-        return t(key) if key in t else None
     if name not in GROUP or name in ("lineup", "plant"):
         return None
     value = state[name]

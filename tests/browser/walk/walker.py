@@ -36,7 +36,7 @@ class Walker:
         for _ in range(steps):
             try:
                 self._step()
-            except AssertionError as fault:
+            except (AssertionError, Error) as fault:
                 trail = "\n".join(self.log[-12:])
                 raise AssertionError(f"{fault}\nat {self.page.url}, after:\n{trail}") from None
 
