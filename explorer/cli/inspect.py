@@ -4,6 +4,7 @@ from pathlib import Path
 
 from explorer.cli.arguments import Given
 from explorer.cli.output import print_json, print_table, say
+from explorer.data.date_parts import shown_name
 from explorer.data.table import Choices, Report, Table, describe, read_table
 from explorer.export.table_options import read_choices
 from explorer.limits import limits
@@ -16,7 +17,13 @@ def run(given: Given, t: Text) -> None:
         print_json(report.as_json(t))
         return
     rows = [
-        (f.name, t(f"table.kind.{f.kind}"), f"{f.values:,}", f"{f.auc:.3f}", _some(f.examples, t))
+        (
+            shown_name(t, f.name),
+            t(f"table.kind.{f.kind}"),
+            f"{f.values:,}",
+            f"{f.auc:.3f}",
+            _some(f.examples, t),
+        )
         for f in report.fields
     ]
     say(summary(report, t))
@@ -36,11 +43,15 @@ def open_table(file: str, given: Given) -> tuple[Table, Choices]:
 
 def summary(report: Report, t: Text) -> str:
     train, valid, test = report.parts
-    return t("cli.inspect.summary", **vars(report), train=train, valid=valid, test=test)
+    key = "table.summary.counts" if report.impressions else "cli.inspect.summary"
+    return t(key, **vars(report), train=train, valid=valid, test=test)
 
 
 def remarks(report: Report, t: Text) -> list[str]:
-    dropped = [t("cli.inspect.dropped", name=name, reason=r.say(t)) for name, r in report.dropped]
+    dropped = [
+        t("cli.inspect.dropped", name=shown_name(t, name), reason=r.say(t))
+        for name, r in report.dropped
+    ]
     return dropped + [note.say(t) for note in report.notes]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.data.dataset import ID, MOST_VALUES, Dataset, Truth
+from explorer.data.date_parts import DATE_PARTS
 from explorer.limits import MB, limits
 from explorer.models import build
 from explorer.models.counts import total
@@ -15,7 +16,6 @@ from explorer.training.metrics import predict
 from explorer.training.run import Run
 
 MOST_CHECKPOINTS = 1_000
-DATE_PARTS = ("hour", "weekday", "day", "month", "year")
 LARGE = 1e30
 
 
@@ -94,20 +94,27 @@ def check_run(run: Run, dataset: Dataset) -> None:
 
 
 def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
-    from explorer.data.table.cells import COUNT_FORMATS, DIGIT_FORMATS  # loads pandas
+    from explorer.data.table.spelling import DATE_NUMBERS, DATE_ORDERS, LIST_MARKS  # loads pandas
 
     for spec, field in zip(encoding, dataset.fields, strict=True):
         require((spec["name"], spec["values"]) == (field.name, list(field.values)))
-        check_texts([spec["column"]])
+        check_texts([spec["column"], *spec.get("habits", ())])
+        require(all(isinstance(spec.get(key, False), bool) for key in ("flag", "percent")))
+        require(0 <= spec.get("unread", 0) <= 1)
+        if spec["kind"] in ("number", "date") or "decimal" in spec:
+            require(spec["decimal"] in (".", ","))
         if spec["kind"] == "category":
             require(isinstance(spec["whole"], bool))
-            continue
-        require(spec["decimal"] in (".", ","))
-        if spec["kind"] == "number":
+            check_texts([spec["unit"]] if "decimal" in spec else [])
+        elif spec["kind"] == "list":
+            require(spec["separator"] in LIST_MARKS)
+            check_texts([spec["tag"]])
+        elif spec["kind"] == "number":
             edges = np.array(spec["edges"], float)
             check_array(edges, [len(spec["labels"]) - 1], float, -np.inf, np.inf)
             check_texts([spec["unit"], *spec["labels"]])
             require(spec["edges"] == sorted(edges.tolist()))
+            require("percent" not in spec or spec["largest"] >= 0)
         else:
             require(spec["kind"] == "date" and spec["part"] in DATE_PARTS)
-            require(spec["format"] in ("dmy", "mdy", "clock", *COUNT_FORMATS, *DIGIT_FORMATS))
+            require(spec["format"] in ("clock", *DATE_ORDERS, *DATE_NUMBERS))

@@ -1,23 +1,27 @@
 """Click probabilities from a model trained in CTR Explorer.
 
-    pip install torch numpy "pandas>=3" safetensors
+    pip install torch numpy "pandas>=3" safetensors "chardet>=7.8"
     python predict.py rows.csv                  # or: --output probabilities.csv
 
-rows.csv needs a header with the columns that encoding.json names, written as they were in
-training. Keep weights.safetensors, model.json and encoding.json beside this file.
+rows.csv needs a header with the columns that encoding.json names. Where it is not sure how to read
+one, the script stops and names it. Keep weights.safetensors, model.json and encoding.json beside
+this file.
 """
 
 import argparse
 import json
 import sys
+import zlib
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import torch
 from safetensors.torch import load_file
 
-from explorer.data.table.cells import clean_cells, encode_rows
+from explorer.data.table.cells import encode_rows
+from explorer.data.table.spelling import DATE_NUMBERS, DATE_ORDERS, Speller
+from explorer.export.respelling import Unsure, cells_of, respell
+from explorer.export.rows import read_rows
 from explorer.models import MODELS
 from explorer.models.base import Model
 from explorer.models.layers import Draw
@@ -40,25 +44,6 @@ def load_model(seed: int) -> Model:
     return model.eval()
 
 
-def read_rows(path: Path, encoding: str, names: list[str] | None, needed: set[str]) -> pd.DataFrame:
-    """Every cell as text. The separator is the one that gives most of the needed columns."""
-
-    def read(separator: str, most: int | None) -> pd.DataFrame:
-        grid = pd.read_csv(
-            path, sep=separator, encoding=encoding, nrows=most, header=None,
-            dtype=str, keep_default_na=False, skipinitialspace=True,
-        )  # fmt: skip
-        header = clean_cells(grid.iloc[0]).tolist() if names is None else names[: grid.shape[1]]
-        header = [name or f"#{k}" for k, name in enumerate(header, 1)]
-        return grid.iloc[int(names is None) :, : len(header)].set_axis(header, axis=1)
-
-    separator = max(",;\t|", key=lambda mark: len(needed & set(read(mark, 1))))
-    rows = read(separator, None)
-    if lacking := [name for name in sorted(needed) if list(rows).count(name) != 1]:
-        raise ValueError(f"it needs exactly one column named each of {lacking}")
-    return rows
-
-
 @torch.no_grad()
 def main() -> None:
     fields, seeds = read_json("encoding.json"), read_json("model.json")["seeds"]
@@ -66,15 +51,28 @@ def main() -> None:
     parser.add_argument("rows", type=Path, help="a CSV or TSV file")
     parser.add_argument("--output", type=Path, help="write to this file instead")
     parser.add_argument("--seed", type=int, choices=seeds, default=seeds[0], help="whose weights")
-    parser.add_argument("--encoding", default="utf-8", help="the file's, such as gb18030")
+    parser.add_argument("--encoding", help="the file's, such as gb18030")
     parser.add_argument("--names", help="the column names, with commas, if the file has no header")
+    parser.add_argument("--decimal", choices=[".", ","], help="the decimal mark, for 1.234")
+    parser.add_argument("--date-order", choices=DATE_ORDERS, help="for 01/02/24")
+    parser.add_argument("--date-number", choices=DATE_NUMBERS, help="for 20120301")
+    parser.add_argument(
+        "--trust", action="append", default=[], metavar="COLUMN", help="score it as it stands"
+    )
     args = parser.parse_args()
 
     try:
         names = args.names.split(",") if args.names else None
-        rows = read_rows(args.rows, args.encoding, names, {field["column"] for field in fields})
-    except (OSError, ValueError, LookupError) as error:
+        needed = {field["column"] for field in fields}
+        rows, separator = read_rows(args.rows.read_bytes(), args.encoding, names, needed)
+    except (OSError, EOFError, ValueError, LookupError, zlib.error) as error:
         parser.exit(2, f"Cannot read {args.rows}: {str(error).strip()}\n")
+    columns = [cells_of(name, cells) for name, cells in rows.items()]
+    speller = Speller(columns, separator, args.decimal, args.date_order, args.date_number)
+    try:
+        fields = respell(fields, speller, args.trust)
+    except Unsure as error:
+        parser.exit(2, f"{error}\n")
     ids = encode_rows(rows, fields)  # [field, row]
     for field, own in zip(fields, ids, strict=True):
         if unseen := (own == len(field["values"])).sum():

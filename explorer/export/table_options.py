@@ -32,7 +32,7 @@ class ColumnKind(Kind):
 
 class Separator(Choice):
     def __init__(self) -> None:
-        super().__init__(",", ";", "|", "tab")
+        super().__init__(",", ";", "|", "::", "tab")
 
     def read(self, text: str) -> str:
         return "\t" if text in ("\t", "\\t") else super().read(text).replace("tab", "\t")
@@ -51,7 +51,7 @@ TABLE_OPTIONS: dict[str, tuple[str, Kind]] = {
     "split": ("split", Choice("random", "time", "group")),
     "split_by": ("split-by", AsTyped()),
     "split_seed": ("split-seed", Whole(0, 2**32)),
-    "date_order": ("date-order", Choice("dmy", "mdy")),
+    "date_order": ("date-order", Choice("dmy", "mdy", "ymd")),
     "decimal": ("decimal", Choice(".", ",")),
     "bins": ("bins", Whole(2, 100)),
     "least": ("least", Whole(1, 10_000)),
@@ -59,15 +59,18 @@ TABLE_OPTIONS: dict[str, tuple[str, Kind]] = {
     "encoding": ("encoding", AsTyped()),
     "separator": ("separator", Separator()),
     "header": ("header", Switch()),
+    "impressions": ("impressions", AsTyped()),
+    "date_number": ("date-number", AsTyped()),
 }
-REPEATED = ("kinds", "fields", "split_by")  # a name may hold a comma, so each item is given apart
+# A name may hold a comma, so each item is given apart.
+REPEATED = ("click", "kinds", "fields", "split_by")
 
 
 def write_choices(choices: "Choices") -> Iterator[tuple[str, str]]:
     """(option, text) for each choice that was made."""
     for name, value in choices.as_json().items():
         option, kind = TABLE_OPTIONS[name]
-        for item in value if name in REPEATED else [value]:
+        for item in value if isinstance(value, tuple) else [value]:
             yield option, kind.write(item)
 
 

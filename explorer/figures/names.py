@@ -6,6 +6,7 @@ from itertools import combinations
 
 from explorer.data import SOURCES, UPLOAD
 from explorer.data.dataset import Dataset, Pair
+from explorer.data.date_parts import shown_name
 from explorer.models import MODELS
 from explorer.settings import ModelSettings
 from explorer.text import Text
@@ -25,6 +26,8 @@ class Names:
         return f"{source.words}.fields.{self.dataset.fields[i].name}.{part}"
 
     def field(self, i: int) -> str:
+        if self.dataset.name == UPLOAD:
+            return shown_name(self.t, self.dataset.fields[i].name)
         key = self._key(i, "name")
         return self.t(key) if key in self.t else self.dataset.fields[i].name
 

@@ -6,10 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.data.date_parts import shown_name
 from explorer.data.table import (
+    DATE_NUMBERS,
+    DATE_ORDERS,
     ENCODINGS,
     KINDS,
     MOST_FIELDS,
+    NO_COUNTS,
     SEPARATORS,
     SPLITS,
     Choices,
@@ -23,8 +27,9 @@ from explorer.ui.upload_state import Attempt
 
 MOST_CLICKS = 50  # of the label's values, to choose a click from
 OWN_WORDS = {",": "comma", ".": "point", ";": "semicolon", "|": "bar", "\t": "tab"}
-OPTIONAL = ("date_order", "decimal")  # a table need not settle these
-WORDED = ("split", "date_order", "decimal", "separator", "header", "encoding")
+OWN_WORDS |= {"::": "colons"}
+OPTIONAL = ("date_order", "date_number", "decimal", "impressions")  # a table need not settle these
+WORDED = (*OPTIONAL, "split", "separator", "header", "encoding")
 
 
 def _words(choice: str) -> Callable[[Any], str]:
@@ -98,7 +103,11 @@ def draw(attempt: Attempt) -> None:
         _label(attempt, table)
         _split(attempt, table)
         if report := attempt.report:
-            _several(attempt, "fields", report.available, attempt.choices.fields)
+            names = (
+                [shown_name(t, name) for name in these]
+                for these in (report.available, attempt.choices.fields)
+            )
+            _several(attempt, "fields", *names)
         with st.expander(t("data.more.columns"), key="more-columns"):
             _columns(attempt, table)
     with st.expander(t("data.more.file"), key="more-file"):
@@ -114,10 +123,14 @@ def _label(attempt: Attempt, table: Table) -> None:
     with right:
         if choices.threshold is not None:
             _threshold(attempt)
-        elif label is not None:
+        elif label in table.names and not (report and report.impressions):
             column = table.column(label, "label")
             values = column.texts.take((-column.counts).argsort(kind="stable")[:MOST_CLICKS])
-            _one(attempt, "click", filter(None, values), report.click if report else choices.click)
+            if report and choices.clicks and len(values) > 2:
+                _several(attempt, "click", filter(None, values), choices.clicks)
+            else:
+                click = report.click if report else next(iter(choices.clicks), None)
+                _one(attempt, "click", filter(None, values), click)
 
 
 def _threshold(attempt: Attempt) -> None:
@@ -149,8 +162,10 @@ def _columns(attempt: Attempt, table: Table) -> None:
     controls.dropdown(*_named("kinds"), kind, store, listed)
     _number(attempt, "bins", Whole(2, 100))
     _number(attempt, "least", Whole(1, 10_000))
-    _one(attempt, "date_order", ("dmy", "mdy"), choices.date_order)
+    _one(attempt, "date_order", DATE_ORDERS, choices.date_order)
+    _one(attempt, "date_number", DATE_NUMBERS, choices.date_number)
     _one(attempt, "decimal", ".,", choices.decimal)
+    _one(attempt, "impressions", [NO_COUNTS, *names], choices.impressions)
     if choices.threshold is None:
         _threshold(attempt)
     _number(attempt, "split_seed", Whole(0, 2**32))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from explorer.data.date_parts import shown_name
 from explorer.figures.lettering import plain
 from explorer.text import Text
 
@@ -56,8 +57,11 @@ def facts(*pairs: tuple[str, str]) -> str:
 def summary(t: Text, name: str, report: "Report") -> str:
     share, (train, valid, test) = report.positives / report.rows, report.parts
     rule = t("data.fact.rule", label=short(report.label, 24), click=short(report.click, 24))
+    unit = "impressions" if report.impressions else "rows"
+    if report.impressions:
+        rule = t("data.fact.counted", label=short(report.label, 24))
     return facts(
-        (t("data.fact.rows", rows=report.rows), short(name)),
+        (t(f"data.fact.{unit}", rows=report.rows), short(name)),
         (t("data.fact.clicks", clicks=report.positives, share=share), rule),
         (f"{train:,} / {valid:,} / {test:,}", t("data.fact.parts")),
     )
@@ -79,14 +83,14 @@ def _field(t: Text, field: "FieldReport") -> list[str]:
     if field.pooled:
         values.append(f"<i>{plain(t('data.fields.pooled', count=field.pooled))}</i>")
     kind = t(f"table.part.{field.part}" if field.part else f"table.kind.{field.kind}")
-    return [_cell(field.name), plain(kind), " ".join(values), f"{field.auc:.3f}"]
+    return [_cell(shown_name(t, field.name)), plain(kind), " ".join(values), f"{field.auc:.3f}"]
 
 
 def left_out(t: Text, report: "Report") -> str:
     """Each reason once, with the columns that it applies to."""
     names: dict[str, list[str]] = {}
     for name, reason in report.dropped:
-        names.setdefault(reason.say(t), []).append(name)
+        names.setdefault(reason.say(t), []).append(shown_name(t, name))
     items = (
         f"<li><b>{', '.join(map(_cell, these))}</b> {plain(reason)}</li>"
         for reason, these in names.items()

@@ -46,17 +46,15 @@ class Attempt:
         return len(self.packed) + (self.table.nbytes if self.table else 0) + prepared
 
     def changed(self, **values: Any) -> "Attempt":
-        """The next attempt. It keeps the table, and the choices that still mean something."""
-        from explorer.data.table import READING, Choices
+        """The next attempt. It keeps the other choices, and the table unless that must be read anew."""
+        from explorer.data.table import READING
 
-        if values.keys() & READING:
-            kept = {name: getattr(self.choices, name) for name in READING}
-            return Attempt(self.name, self.packed, Choices(**kept | values))
-        if values.keys() & {"label", "click", "threshold"}:
+        if values.keys() & {"label", "click", "threshold", "impressions"}:
             values = {"click": None, "threshold": None} | values
         if "split" in values:
             values = {"split_by": ()} | values
-        return Attempt(self.name, self.packed, replace(self.choices, **values), self.table)
+        table = None if values.keys() & READING else self.table
+        return Attempt(self.name, self.packed, replace(self.choices, **values), table)
 
     def read(self, owner: "Upload") -> None:
         with ONE_AT_A_TIME:
@@ -76,16 +74,19 @@ class Attempt:
 
         if self.table is None:
             self.table = read_table(zlib.decompress(self.packed), self.name, self.choices)
+            self.choices = self.choices.among(self.table.names)
         try:
             built = build(self.table, self.choices)
         except Question as question:
             if question.choice != "fields":
                 raise
             # A picked field has become the label, the group or another kind.
-            left = tuple(name for name in self.choices.fields if name in question.candidates)
+            left = tuple(n for n in self.choices.fields if n not in question.values["lacking"])
             self.choices = replace(self.choices, fields=left)
             built = build(self.table, self.choices)
         self.report = built.report
+        if self.choices.fields:  # by their own names, in whichever language they were picked
+            self.choices = replace(self.choices, fields=tuple(f.name for f in self.report.fields))
         if obstacle := built.report.obstacle:
             raise UserError(obstacle.key, **obstacle.values)
         self.prepared = built

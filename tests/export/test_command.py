@@ -56,8 +56,8 @@ def test_a_run_puts_its_own_settings_first(short_run):
 def test_every_choice_has_an_option_and_survives_it():
     assert list(TABLE_OPTIONS) == [field.name for field in fields(Choices)]
     choices = Choices(
-        *("a", "-1", 3.5, {"x=y": "date", "z": "ignore"}, ("p,q", "r"), "time", ("t",), 9),
-        *("mdy", ",", 5, 2, "Sheet 2", "gbk", "\t", False),
+        *("a", ("-1", "x,y"), 3.5, {"x=y": "date", "z": "ignore"}, ("p,q", "r"), "time", ("t",), 9),
+        *("mdy", ",", 5, 2, "Sheet 2", "gbk", "\t", False, "shown", "unix"),
     )
     texts = {}
     for option, text in write_choices(choices):

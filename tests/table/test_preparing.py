@@ -146,8 +146,10 @@ def test_negative_numbers_as_accountants_write_them():
 
 def test_bins():
     assert learn_bins(np.arange(100.0), 4) == ([25, 50, 75], ["≤ 24", "25–49", "50–74", "≥ 75"])
-    mostly_zero = np.concatenate([np.zeros(950), np.linspace(0.01, 50, 50)])
-    assert learn_bins(mostly_zero, 10) == ([0.01], ["< 0.01", "≥ 0.01"])
+    mostly_zero = np.concatenate([np.zeros(900), np.arange(1.0, 91)])
+    assert learn_bins(mostly_zero, 4) == ([1, 30, 60], ["≤ 0", "1–29", "30–59", "≥ 60"])
+    in_the_middle = np.concatenate([np.full(900, 50.0), np.arange(101.0)])
+    assert learn_bins(in_the_middle, 3)[1] == ["≤ 49", "50", "≥ 51"]
 
 
 def test_what_is_left_out_and_why(log, table_of):
@@ -188,7 +190,7 @@ def test_rare_and_unseen_values_share_the_last_id(log, table_of):
 def test_nothing_is_learned_outside_the_train_part(log, table_of):
     changed = log.copy()
     changed.loc[280:, "price"] *= 1000
-    changed.loc[280:, "city"] = np.where(log.clicked[280:], "Yes town", "No town")
+    changed.loc[280:, "city"] = np.where(log.clicked[280:], "Köln", "No town")
     changed.loc[280:, "clicked"] = 1 - log.clicked[280:]
     before, after = (prepare(table_of(frame), IN_ORDER) for frame in (log, changed))
     assert (before.encoding, before.report.fields) == (after.encoding, after.report.fields)

@@ -118,20 +118,16 @@ def test_utf8_is_never_taken_for_another_encoding(value, log, table_of):
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
-        ("gb18030", ["女", "否", "未知", "东", "A级", "東京", "iPhone用户", "北京"]),
+        ("gb18030", ["男女", "否", "东", "A级", "東京", "iPhone用户", "北京"]),
         ("cp1252", ["Zürich", "Größe", "ação", "Töölö", "£9", "Ærø", "l’été", "Málaga"]),
+        ("cp1251", ["Москва"]),
+        ("cp932", ["おおさか"]),
     ],
 )
-def test_one_foreign_word_is_read_rightly_or_asked_about(encoding, words, log):
-    asked = 0
+def test_one_foreign_word_is_read_rightly(encoding, words, log):
     for word in words:
         content = text(log.assign(city=word)).encode(encoding)
-        try:
-            assert read_table(content, "log").head(1)["city"] == [word]
-        except Question as question:
-            assert encoding in question.candidates[:2]
-            asked += 1
-    assert asked < len(words)
+        assert read_table(content, "log").head(1)["city"] == [word]
 
 
 def test_the_user_can_choose_the_encoding(log):
@@ -186,8 +182,8 @@ def test_without_a_header_the_first_row_is_data(log, table_of):
     assert (report.rows, report.positives) == (400, log.clicked.sum())
 
 
-def test_parquet_lists_are_named_and_left(log):
-    table = read_table(log.assign(tags=[[1, 2]] * 400, new=True).to_parquet(), "log")
-    assert table.names == (*log.columns, "new")
-    assert table.head(1)["new"] == ["True"]
-    assert table.notes[0].values == {"names": "“tags”"}
+def test_parquet_lists_are_read_and_vectors_are_named_and_left(log):
+    more = {"tags": [["a", "b"]] * 400, "ids": [[1, 2]] * 400, "vector": [[0.5]] * 400, "new": True}
+    table = read_table(log.assign(**more).to_parquet(), "log")
+    assert [*table.head(1).items()][-3:] == [("tags", ["a|b"]), ("ids", ["1|2"]), ("new", ["True"])]
+    assert table.notes[0].values == {"names": "“vector”"}

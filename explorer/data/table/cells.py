@@ -1,8 +1,12 @@
 """From a cell's text to a field's value and id. Needs only numpy and pandas.
 
 A field is a dict: `name`, `column`, `kind` and `values` (value k has id k; any other value has the
-id after the last). A number also has `decimal`, `unit`, `edges` and `labels`; a date has `format`
-and `part`; a category has `whole`. The missing value is "".
+id after the last). The missing value is "". Each kind has keys of its own:
+
+    number    `decimal`, `unit`, `edges`, `labels`, `percent`; without the last, 40% is 40, not 0.4
+    date      `format`, `decimal`, `part`
+    list      `separator`, `tag`; the value is "1" where the list holds the tag, and otherwise "0"
+    category  `whole`; `flag` if it holds true and false; `decimal` and `unit` if it holds numbers
 """
 
 import re
@@ -12,15 +16,36 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+MONTH_NAMES = (
+    *("january januar", "february februar", "march märz mrz", "april", "may mai", "june juni"),
+    *("july juli", "august", "september", "october oktober", "november", "december dezember"),
+)
+MONTHS = {name[:3]: k for k, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
 CLOCK = re.compile(
     r"t?(上午|下午)?\s*(\d{1,2}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?"
-    r"\s*(am|pm)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d(?::?\d\d)?)?$"
+    r"\s*(am|pm)?(?:\s*[(\[]?(?:[a-z]+/[a-z_/]+|[a-z]{1,5}\b|[+-]\d\d?(?::?\d\d)?)[)\]]?){0,3}"
+    r"(?=(?: \d{4})?$)"
 )
 DATE_FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b")
-DIGIT_FORMATS = {"yyyymmdd": "%Y%m%d", "yymmddhh": "%y%m%d%H", "yyyymmddhhmmss": "%Y%m%d%H%M%S"}
+DIGIT_FORMATS = {
+    "yymmdd": "%y%m%d",
+    "yymmddhh": "%y%m%d%H",
+    "yyyymmdd": "%Y%m%d",
+    "yyyymmddhh": "%Y%m%d%H",
+    "yyyymmddhhmm": "%Y%m%d%H%M",
+    "yyyymmddhhmmss": "%Y%m%d%H%M%S",
+}
 # Counts of time: (seconds in a unit, the count on 1 January 1970)
-COUNT_FORMATS = {"unix": (1, 0), "unix_ms": (0.001, 0), "serial": (86_400, 25_569)}
+COUNT_FORMATS = {
+    "unix": (1, 0),
+    "unix_ms": (1e-3, 0),
+    "unix_us": (1e-6, 0),
+    "unix_ns": (1e-9, 0),
+    "serial": (86_400, 25_569),
+}
+# As spreadsheets write them in English, German, French, Spanish, Portuguese and Italian
+FLAGS = dict.fromkeys(["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero"], "TRUE")
+FLAGS |= dict.fromkeys(["false", "falsch", "faux", "falso"], "FALSE")
 
 
 def normal_form(cells: pd.Series, form: Any) -> pd.Series:
@@ -58,22 +83,45 @@ def parse_numbers(cells: pd.Series, decimal: str = ".", unit: str = "") -> np.nd
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
+def parse_amounts(cells: pd.Series, decimal: str, unit: str) -> np.ndarray:
+    """As a spreadsheet holds them: 40% is 0.4, and a number has at most 15 digits."""
+    numbers, percent = parse_numbers(cells, decimal, unit), has_percent(cells)
+    numbers[percent] /= 100
+    inexact = percent | (cells.str.len() > 15).to_numpy(bool)
+    numbers[inexact] = [float(f"{number:.15g}") for number in numbers[inexact].tolist()]
+    return numbers
+
+
+def has_percent(cells: pd.Series) -> np.ndarray:
+    return cells.str.contains("[%％]").to_numpy(bool)
+
+
+def parse_lists(cells: pd.Series, separator: str) -> pd.Series:
+    """One entry for each tag, under its cell's place. Brackets and quotes are no part of a tag."""
+    tags = (
+        cells.reset_index(drop=True).str.strip("[]{}").str.split(separator, regex=False).explode()
+    )
+    return tags.astype(str).str.strip().str.strip("'\"")
+
+
 def parse_day(text: str, order: str) -> datetime | None:
-    """`order` is "dmy" or "mdy". It matters only where neither a year nor a name settles it."""
+    """`order` is "dmy", "mdy" or "ymd". It matters only where the text does not settle it."""
     parts = re.findall(r"[0-9]+|[^\W\d_年月日]+", DATE_FILLER.sub("", text))
     named = [part for part in parts if part[:3] in MONTHS]
     try:
         if named:
             parts.remove(named[0])
-            parts.insert(1, str(MONTHS.index(named[0][:3]) + 1))
+            parts.insert(1, str(MONTHS[named[0][:3]]))
         first, second, third = map(int, parts)
         if len(parts[0]) == 4:
             return datetime(first, second, third)
-        if len(parts[2]) not in (2, 4):
-            return None
-        year = third if third > 99 else third + (2000 if third < 69 else 1900)
-        day, month = (first, second) if named or order == "dmy" else (second, first)
-        return datetime(year, month, day)
+        if order == "ymd":
+            year, month, day, digits = first, second, third, len(parts[0])
+        else:
+            day, month = (first, second) if named or order == "dmy" else (second, first)
+            year, digits = third, len(parts[2])
+        century = 0 if year > 99 else 2000 if year < 69 else 1900
+        return datetime(century + year, month, day) if digits in (2, 4) else None
     except (ValueError, OverflowError):
         return None
 
@@ -84,7 +132,7 @@ def parse_written_dates(cells: pd.Series, order: str) -> list[datetime | None]:
     moments = []
     for cell in normal_form(cells, "NFKC").str.lower().tolist():
         clock = CLOCK.search(cell)
-        text = cell[: clock.start()] if clock else cell
+        text = cell[: clock.start()] + cell[clock.end() :] if clock else cell
         if text not in days:
             days[text] = parse_day(text, order)
         day = days[text] if cell else None
@@ -101,7 +149,7 @@ def parse_dates(cells: pd.Series, form: str, decimal: str = ".") -> pd.Series:
     """NaT where a cell is no date."""
     if form in COUNT_FORMATS:
         scale, start = COUNT_FORMATS[form]
-        seconds = ((parse_numbers(cells, decimal).clip(-1e15, 1e15) - start) * scale).round()
+        seconds = ((parse_numbers(cells, decimal).clip(-1e20, 1e20) - start) * scale).round()
         seconds[np.abs(seconds) > 9e9] = np.nan
         return pd.Series(pd.to_datetime(seconds, unit="s"), index=cells.index)
     if form in DIGIT_FORMATS:
@@ -116,16 +164,25 @@ def parse_dates(cells: pd.Series, form: str, decimal: str = ".") -> pd.Series:
 
 
 def parse_cells(cells: pd.Series, field: dict[str, Any]) -> Any:
-    """Clean text as numbers, dates or categories."""
+    """Clean text as numbers, dates, tags or categories."""
     if field["kind"] == "number":
-        return parse_numbers(cells, field["decimal"], field["unit"])
+        parse = parse_amounts if "percent" in field else parse_numbers
+        return parse(cells, field["decimal"], field["unit"])
     if field["kind"] == "date":
         return parse_dates(cells, field["format"], field["decimal"])
+    if field["kind"] == "list":
+        return parse_lists(cells, field["separator"])
+    if field.get("flag"):
+        return cells.str.lower().map(FLAGS).fillna(cells).astype(str)
+    if "decimal" in field:
+        numbers = parse_amounts(cells, field["decimal"], field["unit"]) + 0.0
+        written = pd.Series(numbers, cells.index).astype(str).str.removesuffix(".0")
+        return cells.where(np.isnan(numbers), written)
     return cells.str.replace(r"[.,]00?$", "", regex=True) if field["whole"] else cells  # 12.0 is 12
 
 
 def field_values(parsed: Any, field: dict[str, Any]) -> pd.Series:
-    """The bin of each number, the part of each date, or the category itself."""
+    """The bin of each number, the part of each date, a tag's presence, or the category itself."""
     if field["kind"] == "number":
         bins = np.searchsorted(field["edges"], parsed, side="right")
         return pd.Series([*field["labels"], ""]).take(np.where(np.isnan(parsed), -1, bins))
@@ -134,6 +191,9 @@ def field_values(parsed: Any, field: dict[str, Any]) -> pd.Series:
         part = parsed.dt.day_of_week + 1 if weekday else getattr(parsed.dt, field["part"])
         codes, found = pd.factorize(part)  # a missing part has the code -1
         return pd.Series([*(str(int(number)) for number in found), ""]).take(codes)
+    if field["kind"] == "list":
+        held = np.bincount(parsed.index, (parsed == field["tag"]).to_numpy(bool)) > 0
+        return pd.Series(["0", "1"]).take(held.astype(int))
     return parsed
 
 

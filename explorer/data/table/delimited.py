@@ -3,12 +3,14 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import BytesIO, TextIOWrapper
 from itertools import islice
+from operator import methodcaller
+from typing import Any
 
-from explorer.data.table.charsets import ENCODINGS, detect
+from explorer.data.table.charsets import ENCODINGS, detect_encoding
 from explorer.data.table.choices import SEPARATORS, Choices, Question, quoted
 from explorer.data.table.layout import HEAD, Line, read_grid
 from explorer.data.table.report import Note
@@ -16,12 +18,13 @@ from explorer.data.table.store import Table, check_shape
 from explorer.limits import limits
 from explorer.text import UserError
 
+MOVIELENS = ("user_id", "item_id", "rating", "timestamp")
 CONTROL = re.compile("[\x01-\x08]")
 
 
 def read_delimited(content: bytes, choices: Choices) -> Table:
     _check_length(content)
-    encoding = choices.encoding or detect(content)
+    encoding = choices.encoding or detect_encoding(content)
     try:
         lines = islice(filter(str.strip, _text(content, encoding)), 4 * HEAD)
         sample = [line[: csv.field_size_limit()] for line in lines]
@@ -37,6 +40,10 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
             raise
         # Many programs write TSV without quoting, and then a quotation mark is only text.
         table = read_grid(_lines(content, encoding, separator, None), choices.header)
+    if separator == "::" and table.names == ("#1", "#2", "#3", "#4"):
+        named = zip(table.columns, MOVIELENS, strict=True)
+        columns = tuple(column._replace(name=name) for column, name in named)
+        table = replace(table, columns=columns, notes=(Note("table.note.movielens"),))
     notes = [] if encoding.startswith("utf") else [Note("table.note.encoding", encoding=encoding)]
     return replace(table, notes=(*notes, *table.notes), encoding=encoding, separator=separator)
 
@@ -53,13 +60,17 @@ def _text(content: bytes, encoding: str) -> Iterator[str]:
     yield from lines
 
 
+def _cut(lines: Iterable[str], separator: str, **dialect: Any) -> Any:
+    if len(separator) > 1:  # the csv module takes a single character
+        lines, separator = map(methodcaller("replace", separator, "\x1f"), lines), "\x1f"
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
+
+
 def _separator(sample: list[str]) -> str:
     """Of those that cut most lines evenly: the tab, or else the one that gives most columns."""
     found = {}  # separator -> (the commonest width, how many lines have it)
     for separator in SEPARATORS:
-        rows = (
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in sample
-        )
+        rows = (next(_cut([line], separator)) for line in sample)
         if widths := Counter(len(row) for row in rows if len(row) > 1):
             found[separator] = widths.most_common(1)[0]
     most = max((lines for _, lines in found.values()), default=0)
@@ -68,10 +79,7 @@ def _separator(sample: list[str]) -> str:
 
 
 def _lines(content: bytes, encoding: str, separator: str, quote: str | None) -> Iterator[Line]:
-    text = _text(content, encoding)
-    reader = csv.reader(
-        text, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
-    )
+    reader = _cut(_text(content, encoding), separator, quotechar=quote, strict=True)
     line = 1
     try:
         for row in reader:

@@ -1,6 +1,5 @@
 """The fields that one column gives, learned from the train part alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,16 +7,18 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.dataset import Column, Field, Split, encode
+from explorer.data.date_parts import DATE_PARTS
 from explorer.data.table.bins import learn_bins
 from explorer.data.table.cells import field_values
-from explorer.data.table.kinds import Reading
+from explorer.data.table.column import Cells
+from explorer.data.table.kinds import COMMON, Reading, categories
 from explorer.data.table.report import FieldReport, Note
-from explorer.data.table.spelling import Spec
-from explorer.data.table.store import Cells
-from explorer.data.table.usefulness import Judge
+from explorer.data.table.spelling import Spec, stated, unread
+from explorer.data.table.usefulness import Judge, follows_click
 
-DATE_PARTS = ("hour", "weekday", "day", "month", "year")
 EXAMPLES = 12
+TRIED_TAGS = 100  # a list's commonest
+KEPT_TAGS = 20  # the best of those
 
 
 class Learned(NamedTuple):
@@ -36,28 +37,70 @@ class Learner:
     bins: int
     least: int
 
-    def fields(self, column: Cells, reading: Reading) -> Iterator[Learned]:
-        """One field, or one for each part of a date."""
-        spec = {"name": column.name, "column": column.name, **reading.spec}
-        if spec["kind"] == "date":
-            for part in DATE_PARTS:
-                named = spec | {"name": f"{column.name}.{part}", "part": part}
-                yield self._learn(column, reading, named)
-        elif spec["kind"] == "number":
-            numbers = reading.parsed[column.codes[self.split.train]]
-            edges, labels = learn_bins(numbers, self.bins)
-            binned = spec | {"edges": edges, "labels": labels}
-            yield self._learn(column, reading, binned, self.judge.ordered_auc(numbers))
+    def fields(self, column: Cells, reading: Reading) -> tuple[Reading, list[Learned]]:
+        """The reading that the train part bears out, and its fields."""
+        if reading.spec["kind"] == "date":
+            fields = [self._learn(column, reading, f".{part}", part=part) for part in DATE_PARTS]
+        elif reading.spec["kind"] == "list":
+            fields = self._tags(column, reading)
         else:
-            yield self._learn(column, reading, spec)
+            fields = [self._single(column, reading)]
+            if reading.rival and (rival := self._better(column, reading.rival, fields[0])):
+                reading, fields = reading.rival, [rival]
+        if self._follows_click(column, reading):
+            fault = Note("table.dropped.follows")
+            fields = [one._replace(fault=one.fault or fault) for one in fields]
+        return reading, fields
 
-    def _learn(self, column: Cells, reading: Reading, spec: Spec, raw_auc: float = 0) -> Learned:
+    def _single(self, column: Cells, reading: Reading) -> Learned:
+        if reading.spec["kind"] == "category":
+            return self._learn(column, reading)
+        codes = column.codes[self.split.train]
+        numbers = reading.parsed[codes]
+        edges, labels = learn_bins(numbers, self.bins)
+        largest = float(np.nanmax(np.abs(numbers), initial=0))
+        learned = self._learn(column, reading, edges=edges, labels=labels, largest=largest)
+        return learned._replace(fault=learned.fault or self._leak(self.judge.ordered_auc(numbers)))
+
+    def _better(self, column: Cells, rival: Reading, first: Learned) -> Learned | None:
+        """Ids win if values differ within their ranges, and ranges if they differ among themselves.
+
+        Either must also predict held-out rows better.
+        """
+        if len(column.texts) <= self.bins:
+            return None
+        if rival.spec["kind"] == "category":
+            if not self.judge.differ(column.codes[self.split.train], within=first.ids[0]):
+                return None
+            other = self._single(column, rival)
+        elif not self.judge.differ((other := self._single(column, rival)).ids[0]):
+            return None
+        return other if other.report.auc > first.report.auc else None
+
+    def _tags(self, column: Cells, reading: Reading) -> list[Learned]:
+        """One field for each common tag, and one for the whole list if whole lists are common."""
+        rows = np.bincount(column.codes[self.split.train], minlength=len(column.texts))
+        tags = reading.parsed[reading.parsed != ""]
+        counts = pd.Series(rows[tags.index]).groupby(tags.to_numpy()).sum()
+        common = counts[counts >= self.least].nlargest(TRIED_TAGS).index
+        best: list[Learned] = []
+        for tag in common:
+            best.append(self._learn(column, reading, f":{tag}", tag=tag))
+            best = sorted(best, key=lambda one: -one.report.auc)[:KEPT_TAGS]
+        whole = rows.sum() >= COMMON * np.count_nonzero(rows)
+        return [*best, self._learn(column, categories(column))] if whole or not best else best
+
+    def _learn(self, column: Cells, reading: Reading, suffix: str = "", **more: object) -> Learned:
+        spec: Spec = {"name": column.name + suffix, "column": column.name, **reading.spec, **more}
+        if spec["kind"] in ("number", "date"):
+            lost = unread(column, reading.parsed)[column.codes[self.split.train]]
+            spec["unread"] = float(lost.sum() / max(len(lost), 1))
         codes, values = _in_order(field_values(reading.parsed, spec), spec)
-        categories = Column(spec["name"], values.array, codes[column.codes])
+        valued = Column(spec["name"], values.array, codes[column.codes])
         least = self.least if spec["kind"] == "category" else 1
-        alone = encode("", [categories], self.clicks, self.split, least=least)
+        alone = encode("", [valued], self.clicks, self.split, least=least)
         field, ids = alone.fields[0], tuple(part.x[0] for part in alone.parts)
-        seen = np.count_nonzero(np.bincount(categories.codes[self.split.train]))
+        seen = np.count_nonzero(np.bincount(valued.codes[self.split.train]))
         examples = field.values
         if spec["kind"] == "category":
             counts = np.bincount(ids[0], minlength=field.size)[:-1]
@@ -73,13 +116,18 @@ class Learner:
             pooled=int(seen) - len(field.values),
             auc=self.judge.held_out_auc(ids[0]),
         )
-        fault = self._fault(report, max(report.auc, raw_auc))
+        all_rare = Note("table.dropped.all_rare", least=self.least)
+        fault = self._leak(report.auc) if field.values else all_rare
         return Learned(field, spec | {"values": list(field.values)}, ids, report, fault)
 
-    def _fault(self, report: FieldReport, auc: float) -> Note | None:
-        if report.values == 0:
-            return Note("table.dropped.all_rare", least=self.least)
+    def _leak(self, auc: float) -> Note | None:
         return Note("table.dropped.leak", auc=auc) if self.judge.leaks(auc) else None
+
+    def _follows_click(self, column: Cells, reading: Reading) -> bool:
+        empty = ~stated(column.texts)
+        if number := reading.of_kind("number"):
+            empty |= number.parsed == 0
+        return follows_click(column.codes[self.split.train], empty, self.clicks[self.split.train])
 
 
 def _in_order(values: pd.Series, spec: Spec) -> tuple[np.ndarray, pd.Index]:
@@ -87,7 +135,7 @@ def _in_order(values: pd.Series, spec: Spec) -> tuple[np.ndarray, pd.Index]:
     codes, distinct = pd.factorize(values, sort=True)
     if spec["kind"] == "number":
         rank = pd.Index(spec["labels"]).get_indexer(distinct)
-    elif spec["kind"] == "date" or spec["whole"]:
+    elif spec["kind"] == "date" or spec.get("whole"):
         rank = distinct.str.len().to_numpy()
     else:
         rank = np.zeros(len(distinct))

@@ -1,4 +1,4 @@
-"""From a file's bytes to a Table. The content decides the format; the name does not."""
+"""From a file's bytes to a Table."""
 
 import gzip
 import hashlib
@@ -14,14 +14,27 @@ from python_calamine import CalamineError
 from explorer.data.table.choices import Choices, listed
 from explorer.data.table.delimited import read_delimited
 from explorer.data.table.excel import read_excel
+from explorer.data.table.formats import format_of
 from explorer.data.table.parquet import read_parquet
+from explorer.data.table.sparse import read_sparse
 from explorer.data.table.store import Table, check_unpacked
 from explorer.limits import MB, limits
 from explorer.text import UserError
 
-SUFFIXES = ("csv", "tsv", "txt", "zip", "gz", "xlsx", "xlsm", "xls", "parquet")
-GZIP, ZIP, XLS, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-FOREIGN = (GZIP, ZIP, b"%PDF", b"\x89PNG", b"\xff\xd8", b"Rar!", b"7z\xbc", b"\xfd7z", b"BZh9")
+SUFFIXES = (
+    "csv",
+    "tsv",
+    "txt",
+    "zip",
+    "gz",
+    "xlsx",
+    "xlsm",
+    "xls",
+    "parquet",
+    "dat",
+    "libfm",
+    "ffm",
+)
 DAMAGE = (
     *(OSError, EOFError, ValueError, NotImplementedError),
     *(zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException),
@@ -46,27 +59,25 @@ def read_table(content: bytes, name: str, choices: Choices | None = None) -> Tab
 def _read(content: bytes, choices: Choices) -> Table:
     if not content or content.isspace():
         raise UserError("table.error.empty")
-    if content.startswith(PARQUET):
-        return read_parquet(content)
-    if content.startswith(XLS) or _is_xlsx(content):
-        return read_excel(content, choices)
-    if content.startswith(FOREIGN) or content[:100].lstrip().startswith((b'{"', b"[{", b"<!")):
-        raise UserError("table.error.not_a_table")
-    return read_delimited(content, choices)
-
-
-def _is_xlsx(content: bytes) -> bool:
-    return (
-        content.startswith(ZIP)
-        and "xl/workbook.xml" in zipfile.ZipFile(BytesIO(content)).namelist()
-    )
+    match format_of(content):
+        case "text":
+            return read_delimited(content, choices)
+        case "Excel":
+            return read_excel(content, choices)
+        case "Parquet":
+            return read_parquet(content)
+        case "libfm" | "libffm" as form:
+            return read_sparse(content, form)
+        case form:
+            raise UserError("table.error.format", format=form)
 
 
 def _unpack(content: bytes) -> bytes:
     """Stops one byte past the limit, whatever size the archive claims."""
-    if content.startswith(GZIP):
+    form = format_of(content)
+    if form == "gzip":
         content = gzip.GzipFile(fileobj=BytesIO(content)).read(limits().upload_bytes + 1)
-    elif content.startswith(ZIP) and not _is_xlsx(content):
+    elif form == "zip":
         archive = zipfile.ZipFile(BytesIO(content))
         member = _only_table(archive)
         check_unpacked(member.file_size)

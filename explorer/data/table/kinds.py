@@ -1,34 +1,51 @@
-"""Whether a column holds categories, numbers or dates. The label plays no part in this."""
+"""Whether a column holds categories, numbers, dates or lists. The label plays no part in this."""
 
 import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.data.table.cells import parse_cells
+from explorer.data.table.cells import FLAGS, parse_cells
 from explorer.data.table.choices import quoted
-from explorer.data.table.spelling import Spec, Speller, mostly_read, numeric_date, stated
-from explorer.data.table.store import Cells
+from explorer.data.table.column import Cells
+from explorer.data.table.spelling import (
+    FEW,
+    LIST_MARKS,
+    Spec,
+    Speller,
+    date_numbers,
+    glance_at,
+    list_mark,
+    mostly_read,
+    stated,
+)
 from explorer.text import UserError
 
 # Searched for in a column's name, written as lower-case words
 ID_NAME = re.compile(
     r"\b(?:id|[uptsc]id|(?:user|item|movie|ad|seg)id|code|zip|zipcode|postcode|sku|key|hash)\b"
-    r"|\b(?:user|item|customer|brand|category|type|group|phone|version)$"
-    r"|^c \d+$|编号|代码|编码|邮编"
+    r"|\b(?:user|item|phone|version)$|^c \d+$|编号|代码|编码|邮编"
 )
 AMOUNT_NAME = re.compile(
     r"\b(?:count|cnt|num|total|price|cost|amount|age|income|salary|score|views|visits|duration"
-    r"|balance|revenue|spent|days|seconds|ms)\b(?!.*\b(?:id|code|level|group|type)$)"
+    r"|balance|revenue|spent|days|seconds)\b(?!.*\b(?:id|code|level|group|type)$)"
     r"|^i \d+$|价|额|数|年龄"
 )
-DATE_NAME = re.compile(r"date|time|\b(?:day|hour|when|ts|dt|ds|created|updated|at)\b|日期|时间")
+DATE_NAME = re.compile(
+    r"date|datum|time|\b(?:day|hour|when|ts|dt|ds|created|updated|at)\b|日期|时间"
+)
+INDEX_NAME = re.compile(r"#1|Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0")  # pandas'
 WHOLE = r"-?[0-9]+(?:[.,]00?)?"
+COMMON = 20  # rows for each value
 
 
 class Reading(NamedTuple):
     spec: Spec
-    parsed: Any  # one for each of the column's texts
+    parsed: Any  # for each of the column's texts
+    rival: "Reading | None" = None  # whole numbers can be ids or amounts: this is the less likely
+
+    def of_kind(self, kind: str) -> "Reading | None":
+        return next((one for one in (self, self.rival) if one and one.spec["kind"] == kind), None)
 
 
 def words(name: str) -> str:
@@ -37,63 +54,111 @@ def words(name: str) -> str:
 
 
 def read_column(column: Cells, speller: Speller, kind: str | None = None) -> Reading:
-    """Read the column as the given kind, or as the kind that its name and cells suggest."""
-    name = words(column.name)
-    amount, dated = bool(AMOUNT_NAME.search(name)), bool(DATE_NAME.search(name))
-    if kind == "category" or (not kind and ID_NAME.search(name) and not amount):
-        return _categories(column)
-    if kind != "number" and (date := _try(column, speller.date(column), kind == "date")):
-        return date
-    if number := _try(column, speller.number(column), kind == "number"):
-        if kind == "date" or (not kind and dated and not amount):
-            date = _try(column, numeric_date(column, *number))
-            if date:
-                return date
-        if kind == "number" or (not kind and (amount or not _are_codes(column, number.parsed))):
-            return number
+    """Read the column as the given kind, or as the kind that its cells and name suggest."""
     if kind:
+        if reading := _as_kind(column, speller, kind):
+            return reading
         example = quoted(next(iter(column.texts[stated(column.texts)]), ""))
         raise UserError(f"table.error.not_{kind}", column=quoted(column.name), value=example)
-    return _categories(column)
+    name = words(column.name)
+    amount, dated = bool(AMOUNT_NAME.search(name)), bool(DATE_NAME.search(name))
+    if amount or not ID_NAME.search(name):
+        if (dated or not _are_versions(column)) and (date := _try(column, speller.date(column))):
+            return date
+        if number := _try(column, speller.number(column)):
+            return _dates(column, speller, number, dated, amount) or _numbers(
+                column, number, amount
+            )
+    mark = list_mark(column)
+    return _read(column, {"kind": "list", "separator": mark}) if mark else categories(column)
 
 
-def _try(column: Cells, spec: Spec | None, insist: bool = False) -> Reading | None:
-    if spec is None:
-        return None
-    parsed = parse_cells(column.texts, spec)
-    return Reading(spec, parsed) if insist or mostly_read(column, parsed) else None
+def _as_kind(column: Cells, speller: Speller, kind: str) -> Reading | None:
+    if kind == "category":
+        return categories(column)
+    if kind == "list":
+        held = [mark for mark in LIST_MARKS if column.texts.str.contains(mark, regex=False).any()]
+        return _read(column, {"kind": kind, "separator": list_mark(column) or [*held, "|"][0]})
+    spec = speller.date(column) if kind == "date" else speller.number(column)
+    if not spec and kind == "date" and (number := speller.number(column)):
+        decimal = number["decimal"]
+        spec = speller.date_as_number(column, decimal, date_numbers(column, decimal))
+    return _read(column, spec) if spec else None
 
 
-def _categories(column: Cells) -> Reading:
-    whole = column.texts[column.texts != ""].str.fullmatch(WHOLE).all()
-    spec = {"kind": "category", "whole": bool(whole)}
+def _read(column: Cells, spec: Spec) -> Reading:
     return Reading(spec, parse_cells(column.texts, spec))
 
 
-def _are_codes(column: Cells, numbers: np.ndarray) -> bool:
-    """Flags, the codes 1 to n, and ids: with leading zeros, or long and all of one length."""
-    texts = column.texts[~np.isnan(numbers)]
-    found = np.unique(numbers[~np.isnan(numbers)])
-    if len(found) <= 2:
-        return True
-    if not texts.str.fullmatch(WHOLE).all():
+def _try(column: Cells, spec: Spec | None) -> Reading | None:
+    reading = _read(column, spec) if spec else None
+    return reading if reading and mostly_read(column, reading.parsed) else None
+
+
+def categories(column: Cells) -> Reading:
+    texts = column.texts[column.texts != ""]
+    spec = {"kind": "category", "whole": bool(texts.str.fullmatch(WHOLE).all())}
+    flag = 0 < len(texts) <= FEW and texts.str.lower().isin(FLAGS).all()
+    return _read(column, spec | {"flag": True} if flag else spec)
+
+
+def _are_versions(column: Cells) -> bool:
+    """14.2.15 is a date only beside a time or a leading zero, or with many more days than years."""
+    glance = glance_at(column)
+    if glance.empty or not glance.str.fullmatch(r"[1-9]\d?\.(?:0|[1-9]\d?)\.\d\d?").all():
         return False
-    lowest, highest = found[0], found[-1]
-    return bool(
-        (lowest == 1 and highest == len(found))
-        or texts.str.match("0[0-9]").any()
-        or highest > 1e15
-        or (lowest >= 100_000 and len(str(int(lowest))) == len(str(int(highest))))
+    parts = glance.str.split(".", expand=True)
+    return bool(parts[0].nunique() < 3 * parts[2].nunique())
+
+
+def _dates(
+    column: Cells, speller: Speller, number: Reading, dated: bool, amount: bool
+) -> Reading | None:
+    """Under a name that suggests no date, only long numbers that are unlikely to fit by chance."""
+    if not dated and np.nanmax(number.parsed) < 1e7:
+        return None
+    decimal = number.spec["decimal"]
+    forms = date_numbers(column, decimal)
+    if amount:  # as in time_spent
+        forms = [form for form in forms if dated and form not in ("serial", "yymmdd")]
+    elif not dated:
+        many = len(column.texts) >= 5
+        moments = len(column.texts) > len(column.codes) / 2 and not is_row_id(column, number)
+        forms = [f for f in forms if (many and "yyyy" in f) or (moments and "unix" in f)]
+    return _try(column, speller.date_as_number(column, decimal, forms))
+
+
+def _numbers(column: Cells, number: Reading, amount: bool) -> Reading:
+    read = ~np.isnan(number.parsed)
+    found, texts = np.unique(number.parsed[read]), column.texts[read]
+    if (found % 1).any():
+        return number
+    if texts.str.fullmatch(WHOLE).all() and (texts.str.match("0[0-9]").any() or found[-1] > 1e15):
+        return categories(column)
+    spelling = {key: number.spec[key] for key in ("decimal", "unit", "habits")}
+    ids = _read(column, {"kind": "category", "whole": True, **spelling})
+    gapless = found[-1] - found[0] < 1.1 * len(found)
+    common = (
+        column.counts[read].sum() >= COMMON * len(found) and np.median(column.counts[read]) >= 5
     )
+    long = found[0] >= 100_000 and len(str(int(found[0]))) == len(str(int(found[-1])))
+    if len(found) <= 2 or (not amount and (gapless or common or long)):
+        return ids._replace(rival=number)
+    return number._replace(rival=ids)
 
 
 def is_row_id(column: Cells, reading: Reading) -> bool:
-    """Different in every row, and either no amount or one that only counts the rows."""
-    if len(column.texts) < len(column.codes) or reading.spec["kind"] == "date":
-        return False
-    if reading.spec["kind"] == "category":
+    """pandas' index, or a column that differs in every row and is no amount."""
+    number = reading.of_kind("number")
+    numbers = number.parsed[column.codes] if number else np.array([np.nan])
+    whole = bool((numbers % 1 == 0).all())
+    if whole and INDEX_NAME.fullmatch(column.name) and len(column.texts) * COMMON > len(numbers):
         return True
-    numbers = reading.parsed[column.codes]
-    rising = (np.diff(numbers) > 0).all() and (numbers % 1 == 0).all()
-    counted = (np.diff(np.sort(numbers)) == 1).all()
-    return bool(counted or (rising and not AMOUNT_NAME.search(words(column.name))))
+    if len(column.texts) < len(column.codes):
+        return False
+    if not whole or reading.spec["kind"] == "category":
+        return reading.spec["kind"] == "category"
+    # Amounts that lie this close together would have met by chance about seven times.
+    crowded = len(numbers) ** 2 > 14 * np.ptp(numbers)
+    rising = (np.diff(numbers) > 0).all() and not AMOUNT_NAME.search(words(column.name))
+    return bool(crowded or rising)

@@ -6,19 +6,22 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.data.table.cells import normal_form, parse_cells
-from explorer.data.table.choices import Choices, Question, quoted
+from explorer.data.table.cells import FLAGS, normal_form, parse_cells
+from explorer.data.table.choices import Choices, Question, listed, quoted
+from explorer.data.table.column import Cells
 from explorer.data.table.kinds import words
+from explorer.data.table.report import Note
 from explorer.data.table.spelling import Speller, stated
-from explorer.data.table.store import Cells, Table
+from explorer.data.table.store import Table
 from explorer.text import UserError
 
+CLICK_WORD = re.compile(r"\b(?:clicks?|clicked|clk)\b|点击")
 LABEL_NAME = re.compile(
-    r"(?:is ?|has |was )?(?:click|clicked|clk)(?: on ad)?|label|target|y|(?:是否)?点击|标签"
+    r"(?:is ?|has |was )?(?:clicks?|clicked|clk)(?: on ad)?|label|target|y|(?:是否)?点击|标签"
 )
 RATING_NAME = re.compile("rating|stars|评分")
-YES = {"1", "true", "yes", "y", "t", "是"}
-NO = {"0", "-1", "false", "no", "n", "f", "否"}
+YES = {"1", "yes", "y", "t", "是", *(word for word in FLAGS if FLAGS[word] == "TRUE")}
+NO = {"0", "-1", "no", "n", "f", "否", *(word for word in FLAGS if FLAGS[word] == "FALSE")}
 MOST_CANDIDATES = 20
 
 
@@ -26,32 +29,53 @@ class Label(NamedTuple):
     column: str
     click: str
     known: np.ndarray  # [row] whether the row has a label
-    clicks: np.ndarray  # [row]
+    clicks: np.ndarray  # [row that has one]
 
 
-def read_label(table: Table, choices: Choices) -> Label:
+def read_label(table: Table, choices: Choices, speller: Speller, notes: list[Note]) -> Label:
     column = _find(table) if choices.label is None else table.column(choices.label, "label")
-    keys, known, name = _keys(column.texts), stated(column.texts), quoted(column.name)
-    if keys[known].nunique() < 2:  # in a column of "click" and "none", "none" is a class
-        known = (column.texts != "").to_numpy()
-    if not known.any():
+    keys, known, name = _keys(column.texts), _classes(column), quoted(column.name)
+    if not stated(column.texts).any():
         raise UserError("table.error.no_labels", column=name)
     if keys[known].nunique() == 1:
         raise UserError("table.error.one_class", column=name, value=_typed(column, known)[0])
-    if choices.threshold is None and choices.click is not None:
-        wanted = _keys(pd.Series([choices.click.strip()]))[0]
-        yes = keys.isin(YES if wanted in YES and _is_binary(keys[known]) else [wanted]).to_numpy()
-        if not (yes & known).any():
+    if choices.threshold is None and (choices.clicks or is_flag(column)):
+        wanted = set(_keys(pd.Series([click.strip() for click in choices.clicks], dtype=str)))
+        if not wanted <= set(keys[known]) | (YES if is_flag(column) else set()):
             raise _ask_click(column, known)
-        click = _typed(column, yes)[0]
-    elif choices.threshold is None and _is_binary(keys[known]):
-        yes = keys.isin(YES).to_numpy()
-        click = _typed(column, yes if yes.any() else known)[0]
+        yes = keys.isin(YES if wanted <= YES and is_flag(column) else wanted).to_numpy()
+        click = ", ".join(_typed(column, yes if yes.any() else known)[: max(len(wanted), 1)])
+        blanks = (known & ~stated(column.texts)).any()
+        if blanks or (keys[known & ~yes].nunique() > 1 and not is_flag(column)):
+            values = listed(_typed(column, known & ~yes))
+            notes.append(Note("table.note.no_click", column=name, values=values))
     else:
-        yes, click = _by_threshold(column, known, Speller(table, choices), choices.threshold)
+        yes, click = _by_threshold(column, known, speller, choices.threshold)
     if yes[known].all() or not yes[known].any():
         raise UserError("table.error.one_side", column=name, click=quoted(click))
-    return Label(column.name, click, known[column.codes], yes[column.codes])
+    rows = known[column.codes]
+    if not rows.all():
+        notes.append(Note("table.note.no_label", rows=int((~rows).sum())))
+    return Label(column.name, click, rows, yes[column.codes][rows])
+
+
+def _classes(column: Cells) -> np.ndarray:
+    """Which texts are labels. A blank or "none" is one where it says that nothing happened."""
+    known = stated(column.texts)
+    keys = _keys(column.texts)
+    found = keys[known]
+    if found.nunique() == 1:  # only the clicks are marked
+        return known if found.iloc[0] in NO else np.ones_like(known)
+    if _is_binary(found) or found.str.contains(r"^-?\d").all():
+        return known
+    return known | (keys == "none").to_numpy() | (column.counts == column.counts.max())
+
+
+def is_flag(column: Cells) -> bool:
+    """Whether it holds only words for yes and no."""
+    return len(column.texts) <= MOST_CANDIDATES * 5 and _is_binary(
+        _keys(column.texts[stated(column.texts)])
+    )
 
 
 def _keys(texts: pd.Series) -> pd.Series:
@@ -61,8 +85,8 @@ def _keys(texts: pd.Series) -> pd.Series:
 
 
 def _is_binary(keys: pd.Series) -> bool:
-    found = set(keys.head(MOST_CANDIDATES * 5))
-    return len(keys) <= MOST_CANDIDATES * 5 and found <= YES | NO and not {"0", "-1"} <= found
+    found = set(keys.unique()[: MOST_CANDIDATES * 5])
+    return bool(found) and found <= YES | NO and not {"0", "-1"} <= found
 
 
 def _typed(column: Cells, which: np.ndarray) -> list[str]:
@@ -73,14 +97,15 @@ def _typed(column: Cells, which: np.ndarray) -> list[str]:
 
 def _find(table: Table) -> Cells:
     few = [column for column in table.columns if len(column.texts) <= MOST_CANDIDATES]
-    keys = {column.name: _keys(column.texts[stated(column.texts)]) for column in few}
-    pairs = [column for column in few if keys[column.name].nunique() == 2]
-    binary = [column for column in pairs if _is_binary(keys[column.name])]
+    pairs = [c for c in few if _keys(c.texts[_classes(c)]).nunique() == 2]
+    binary = [column for column in pairs if is_flag(column)]
     named, rated = (
         [column for column in table.columns if pattern.fullmatch(words(column.name))]
         for pattern in (LABEL_NAME, RATING_NAME)
     )
     clear = [column for column in named if column.name in {c.name for c in binary}]
+    if not any(CLICK_WORD.search(words(column.name)) for column in clear):  # target, or ad_clicked?
+        clear += [column for column in binary if clear and CLICK_WORD.search(words(column.name))]
     for found in (clear, [] if binary else named + rated, [c for c in named if len(c.texts) == 1]):
         if len(found) == 1:
             return found[0]
@@ -89,7 +114,8 @@ def _find(table: Table) -> Cells:
 
 
 def _ask_click(column: Cells, known: np.ndarray) -> Question:
-    return Question("table.ask.click", "click", _typed(column, known), column=quoted(column.name))
+    values = _typed(column, known & (column.texts != "").to_numpy())
+    return Question("table.ask.click", "click", values, column=quoted(column.name))
 
 
 def _by_threshold(

@@ -7,16 +7,18 @@ from itertools import chain, islice
 import pandas as pd
 
 from explorer.data.table.cells import clean_cells
+from explorer.data.table.column import Cells
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import PLACEHOLDER
-from explorer.data.table.store import Cells, Table, check_names, check_shape, pack_rows
+from explorer.data.table.store import Table, check_names, check_shape, pack_rows
 from explorer.text import UserError
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 HEAD = 60  # rows that decide the layout
+MOST_TOTALS = 10  # rows
 CRITEO = ["label", *(f"I{k}" for k in range(1, 14)), *(f"C{k}" for k in range(1, 27))]
 NUMERIC = re.compile(r"[+-]?\d[\d.,:/ -]*(?:[eE][+-]?\d+)?")
-TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|总和)[:：]?", re.I)
+TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|总和)(?: ?[:：(].*)?", re.I)
 
 
 def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
@@ -51,9 +53,9 @@ def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
         if column.name or (column.texts != "").any()
     ]
     check_names([column.name for column in columns])
-    if _ends_in_totals(columns):
-        columns = [column.take(slice(-1)) for column in columns]
-        notes.append(Note("table.note.totals"))
+    if totals := _rows_of_totals(columns):
+        columns = [column.take(slice(-totals)) for column in columns]
+        notes.append(Note("table.note.totals", rows=totals))
     return Table(tuple(columns), tuple(notes), header=header)
 
 
@@ -97,11 +99,23 @@ def _first_row(rows: list[list[str]]) -> int:
 
 
 def _is_data(first: list[str], body: list[list[str]]) -> bool:
-    """Whether the first row has numbers wherever the others have them."""
-    if first == [str(k) for k in range(len(first))]:  # the names that pandas gives
-        return False
-    numeric = _numeric_columns(body) & _filled(first)
-    return bool(numeric) and len(numeric & _numeric(first)) >= 0.9 * len(numeric)
+    """Whether the first row is like the others: numbers above numbers, or values that recur."""
+    numbers = [first[k] for k in sorted(_numeric(first))]
+    if len(numbers) >= min(len(first), 5) and any(
+        numbers == [str(start + k) for k in range(len(numbers))] for start in (0, 1)
+    ):
+        return False  # columns named by number, as pandas names them
+    stated = {k for k in _filled(first) if not re.fullmatch(PLACEHOLDER, first[k].lower())}
+    if numeric := _numeric_columns(body) & stated:
+        return numeric <= _numeric(first)
+    others = [row for row in body if row != first]
+    columns = {k: [row[k] for row in others if k < len(row)] for k in stated}
+    recur = [
+        first[k] in cells and not first[k].lower().startswith("click")  # a name and a value too
+        for k, cells in columns.items()
+        if cells and len(set(cells)) <= len(cells) / 2
+    ]
+    return sum(recur) > len(recur) / 2
 
 
 def _is_units(row: list[str], body: list[list[str]]) -> bool:
@@ -131,10 +145,15 @@ def _even(lines: Iterable[Line], names: list[str]) -> Iterator[list[str]]:
             yield row
 
 
-def _ends_in_totals(columns: list[Cells]) -> bool:
-    """The last row begins with a word for "total" that its column holds nowhere else."""
+def _rows_of_totals(columns: list[Cells]) -> int:
+    most = min(len(columns[0].codes) - 1, MOST_TOTALS)
+    return next((k for k in range(most) if not _is_total(columns, -1 - k)), most)
+
+
+def _is_total(columns: list[Cells], row: int) -> bool:
+    """The row begins with a word for "total" that its column holds nowhere else."""
     for column in columns:
-        code = column.codes[-1]
+        code = column.codes[row]
         if text := column.texts[code]:
-            return bool(TOTAL.fullmatch(text)) and column.counts[code] == 1 < len(column.codes)
+            return bool(TOTAL.fullmatch(text)) and column.counts[code] == 1
     return False

@@ -1,27 +1,29 @@
 """From a Table and the user's choices to a report and a data set."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.data.dataset import Dataset, Part, Split
-from explorer.data.table.cells import normal_form
 from explorer.data.table.choices import Choices, Question, listed, quoted
+from explorer.data.table.column import Cells
+from explorer.data.table.copies import LEAST_DISTINCT, find_copies
+from explorer.data.table.counts import Counts, read_counts
 from explorer.data.table.fields import Learned, Learner
 from explorer.data.table.kinds import Reading, is_row_id, read_column
 from explorer.data.table.label import read_label
+from explorer.data.table.picking import pick, rank
+from explorer.data.table.remarks import remarks
 from explorer.data.table.report import Dropped, Note, Report
-from explorer.data.table.spelling import Spec, Speller, unread
-from explorer.data.table.splits import split_table
-from explorer.data.table.store import Cells, Table, check_names
+from explorer.data.table.spelling import Doubt, Spec, Speller
+from explorer.data.table.splits import Parts, keep_together, split_table
+from explorer.data.table.store import Table
 from explorer.data.table.usefulness import MOST_ROWS, Judge
 from explorer.text import UserError
 
-MOST_FIELDS = 40
 LEAST_ROWS = 50
 LEAST_OF_A_CLASS = 10
-PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
+Fields = dict[str, tuple[Reading, list[Learned]]]  # by column
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,112 +47,147 @@ def prepare(table: Table, choices: Choices | None = None) -> Prepared:
 
 def build(table: Table, choices: Choices) -> Prepared:
     """Its data set is fit to train on only if its report names no obstacle."""
-    label, notes = read_label(table, choices), list(table.notes)
-    clicks = label.clicks[label.known]
-    if len(clicks) < table.rows:
-        notes.append(Note("table.note.no_label", rows=table.rows - len(clicks)))
-        table = replace(table, columns=tuple(column.take(label.known) for column in table.columns))
-    split, groups = split_table(table, choices, notes)
-    train = split.train
-    judge = Judge(clicks[train], None if groups is None else groups[train], choices.split_seed)
-    least = choices.least or (1 if len(train) < 200 else 2 if len(train) < 10_000 else 5)
-    learner = Learner(clicks, split, judge, choices.bins, least)
+    try:
+        return _build(table, choices)
+    except Doubt as doubt:
+        values = {"column": quoted(doubt.column), "value": quoted(doubt.value)}
+        key = f"table.ask.{doubt.choice}"
+        raise Question(key, doubt.choice, doubt.candidates, **values) from None
 
-    kinds, learned, dropped = _read_columns(table, label.column, choices, learner, notes)
-    used = _pick(learned, choices, dropped, notes)
+
+def _build(table: Table, choices: Choices) -> Prepared:
+    notes = list(table.notes)
+    answers = choices.decimal, choices.date_order, choices.date_number
+    speller = Speller(table.columns, table.separator, *answers)
+    counts = read_counts(table, choices, notes)
+    label = counts.label() if counts else read_label(table, choices, speller, notes)
+    clicks = label.clicks
+    if not label.known.all():
+        table = replace(table, columns=tuple(column.take(label.known) for column in table.columns))
+
+    kinds, readings, reasons = _read_columns(table, label.column, choices, speller, counts)
+    if counts:
+        rows = counts.rows
+        table = replace(
+            table, columns=tuple(c._replace(codes=c.codes[rows]) for c in table.columns)
+        )
+    columns = dict(zip(table.names, table.columns, strict=True))
+    parts = split_table(table, clicks, choices, speller, notes)
+    learner, fields = _learn(columns, readings, clicks, parts, choices)
+    if not counts and parts.groups is None:
+        sample = parts.split.train[learner.judge.rows]
+        copies = find_copies(_identifying(columns, fields), sample, clicks[sample])
+        if copies is not None:
+            notes.append(Note("table.note.copies", rows=len(copies) - int(copies.max()) - 1))
+            parts = keep_together(parts, copies, clicks, choices.split_seed)
+            learner, fields = _learn(columns, readings, clicks, parts, choices)
+
+    varied = []
+    for name, (reading, own) in fields.items():
+        kinds[name] = reading.spec["kind"]
+        notes.extend(remarks(columns[name], reading))
+        own = [one for one in own if one.report.values + one.report.pooled > 1]
+        if measured := reasons.pop(name, None):
+            own = [one._replace(fault=Note(f"table.dropped.{measured}")) for one in own]
+        varied += [_in_time(one, parts) for one in own] if choices.split == "time" else own
+        if not own:
+            reasons[name] = "constant"
+    dropped = [Dropped(n, Note(f"table.dropped.{reasons[n]}")) for n in columns if n in reasons]
+    learned = rank(varied, learner.judge, notes)
+    used = pick(learned, choices, dropped, notes)
     if pooled := [one.field.name for one in used if one.report.pooled]:
-        notes.append(Note("table.note.pooled", least=least, names=listed(pooled)))
-    if len(train) > MOST_ROWS:
+        notes.append(Note("table.note.pooled", least=learner.least, names=listed(pooled)))
+    if len(parts.split.train) > MOST_ROWS:
         notes.append(Note("table.note.sampled", rows=MOST_ROWS))
     report = Report(
         rows=len(clicks),
         label=label.column,
         click=label.click,
         positives=int(clicks.sum()),
-        parts=tuple(map(len, split)),
+        parts=tuple(map(len, parts.split)),
         fields=tuple(one.report for one in used),
         dropped=tuple(dropped),
         notes=tuple(notes),
         kinds=kinds,
         available=tuple(learned),
-        obstacle=_obstacle(clicks, split, len(used)),
+        obstacle=_obstacle(clicks, parts.split, len(used)),
+        impressions=counts.names[0] if counts else None,
     )
-    return Prepared(_dataset(used, clicks, split, groups), report, [one.spec for one in used])
+    dataset = _dataset(used, clicks, parts.split, parts.groups)
+    return Prepared(dataset, report, [one.spec for one in used])
 
 
 def _read_columns(
-    table: Table, label: str, choices: Choices, learner: Learner, notes: list[Note]
-) -> tuple[dict[str, str], dict[str, Learned], list[Dropped]]:
-    """Each column's kind, the fields that could be used, and the columns that give none."""
+    table: Table, label: str, choices: Choices, speller: Speller, counts: Counts | None
+) -> tuple[dict[str, str], dict[str, Reading], dict[str, str]]:
+    """Each column's kind, the readings that fields may come of, and why a column is left out."""
     wanted = {table.column(name, "kinds").name: kind for name, kind in choices.kinds}
     by_one = choices.split == "group" and len(choices.split_by) == 1
     group = table.column(choices.split_by[0], "split_by").name if by_one else None
-    speller, kinds, learned, dropped = Speller(table, choices), {}, [], []
+    kinds, readings, reasons = {}, {}, {}
     for column in table.columns:
-        name, fields = column.name, []
+        name, kind = column.name, wanted.get(column.name)
         if name == label:
             continue
-        if wanted.get(name) == "ignore":
-            kinds[name], reason = "ignore", "ignored"
+        if counts and name == counts.names[0]:
+            kinds[name], reasons[name] = "number", "impressions"
+            continue
+        if kind == "ignore":
+            kinds[name], reasons[name] = "ignore", "ignored"
+            continue
+        reading = read_column(column, speller, kind)
+        kinds[name] = reading.spec["kind"]
+        names_a_row = counts and not reading.rival  # a report may have one row for each ad
+        if (column.texts == "").all():
+            reasons[name] = "empty"
+        elif name == group:
+            reasons[name] = "group"
+        elif kind != "number" and not names_a_row and is_row_id(column, reading):
+            reasons[name] = "row_id"
         else:
-            reading = read_column(column, speller, wanted.get(name))
-            kinds[name] = reading.spec["kind"]
-            if (column.texts == "").all():
-                reason = "empty"
-            elif name == group:
-                reason = "group"
-            elif is_row_id(column, reading) and wanted.get(name) != "number":
-                reason = "row_id"
-            else:
-                reason, fields = "constant", list(learner.fields(column, reading))
-                notes.extend(_remarks(column, reading))
-        varied = [one for one in fields if one.report.values + one.report.pooled > 1]
-        learned += varied
-        if not varied:
-            dropped.append(Dropped(name, Note(f"table.dropped.{reason}")))
-    check_names([one.field.name for one in learned])
-    learned.sort(key=lambda one: (-one.report.auc, one.field.name.casefold()))
-    return kinds, {one.field.name: one for one in learned}, dropped
+            readings[name] = reading
+            if counts and not kind and counts.measured(column, reading):
+                reasons[name] = "measured"
+    return kinds, readings, reasons
 
 
-def _remarks(column: Cells, reading: Reading) -> Iterator[Note]:
-    """What the user might not expect of how a column was read."""
-    spec, name = reading.spec, quoted(column.name)
-    if spec["kind"] == "category":
-        if len(column.texts) <= 1000:
-            keys = normal_form(column.texts, "NFKC").str.lower().str.removesuffix(".")
-            keys = keys.str.translate(PLAIN_MARKS)
-            if len(alike := keys[keys.duplicated()]):
-                texts = listed(column.texts[keys == alike.iloc[0]])
-                yield Note("table.note.alike", column=name, values=texts)
-        return
-    if (lost := unread(column, reading.parsed)).any():
-        rows, texts = int(column.counts[lost].sum()), listed(column.texts[lost].head(3))
-        yield Note(f"table.note.unread_{spec['kind']}", column=name, rows=rows, values=texts)
-    if spec["kind"] == "date" and not column.texts.str.match(r"\d{4}-").any():
-        first = reading.parsed.first_valid_index()
-        if first is not None and spec["format"] != "clock":
-            value, date = quoted(column.texts[first]), str(reading.parsed[first])
-            yield Note("table.note.date", column=name, value=value, date=date)
+def _learn(
+    columns: dict[str, Cells],
+    readings: dict[str, Reading],
+    clicks: np.ndarray,
+    parts: Parts,
+    choices: Choices,
+) -> tuple[Learner, Fields]:
+    train, groups = parts.split.train, parts.groups
+    judge = Judge(clicks[train], None if groups is None else groups[train], choices.split_seed)
+    least = choices.least or (1 if len(train) < 200 else 2 if len(train) < 10_000 else 5)
+    learner = Learner(clicks, parts.split, judge, choices.bins, least)
+    return learner, {name: learner.fields(columns[name], one) for name, one in readings.items()}
 
 
-def _pick(
-    learned: dict[str, Learned], choices: Choices, dropped: list[Dropped], notes: list[Note]
-) -> list[Learned]:
-    for name in choices.fields:
-        if name not in learned:
-            raise Question("table.ask.no_field", "fields", learned, field=quoted(name))
-        if (fault := learned[name].fault) and fault.key == "table.dropped.leak":
-            notes.append(Note("table.note.leak_used", field=quoted(name), **fault.values))
-    if len(choices.fields) > MOST_FIELDS:
-        raise UserError("table.error.too_many_fields", most=MOST_FIELDS)
-    sound = [name for name, one in learned.items() if not one.fault]
-    used = choices.fields or sound[:MOST_FIELDS]
-    spare = Note(f"table.dropped.{'not_picked' if choices.fields else 'spare'}", most=MOST_FIELDS)
-    dropped += [
-        Dropped(name, one.fault or spare) for name, one in learned.items() if name not in used
-    ]
-    return [learned[name] for name in used]
+def _identifying(columns: dict[str, Cells], fields: Fields) -> list[Cells]:
+    """The columns in which copies agree. Rows that agree in a leak would all look like copies.
+
+    An id that was copied with its row looks like a leak too, but has many values.
+    """
+
+    def tells(one: Learned) -> bool:
+        key = one.fault.key if one.fault else ""
+        many = one.report.values >= LEAST_DISTINCT
+        return key != "table.dropped.follows" and (many or key != "table.dropped.leak")
+
+    sound = [columns[name] for name, (_, own) in fields.items() if all(map(tells, own))]
+    return [column for column in sound if len(column.texts) > 1]
+
+
+def _in_time(one: Learned, parts: Parts) -> Learned:
+    """Under a split by time, a field is of no use if the test rows have left its values behind."""
+    unseen = (one.ids[2] == len(one.field.values)).sum() / max(len(one.ids[2]), 1)
+    if one.spec["kind"] == "date":
+        passed = unseen > 0.5
+    else:
+        passed = unseen == 1 or one.spec["column"] in parts.by
+    return one._replace(fault=one.fault or Note("table.dropped.passed")) if passed else one
 
 
 def _obstacle(clicks: np.ndarray, split: Split, fields: int) -> Note | None:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from explorer.data.date_parts import shown_name
 from explorer.text import Text
+
+FIELD_NAMES = ("field", "partner")  # the placeholders that hold one
 
 
 class Note:
@@ -13,7 +16,8 @@ class Note:
         self.key, self.values = key, values
 
     def say(self, t: Text) -> str:
-        return t(self.key, **self.values)
+        fields = {k: shown_name(t, str(v)) for k, v in self.values.items() if k in FIELD_NAMES}
+        return t(self.key, **self.values | fields)
 
     def __repr__(self) -> str:
         return f"Note({self.key!r}, {self.values})"
@@ -22,7 +26,7 @@ class Note:
 class FieldReport(NamedTuple):
     name: str
     column: str
-    kind: str  # "category", "number" or "date"
+    kind: str  # "category", "number", "date" or "list"
     part: str | None  # of a date: "year", "month", "day", "weekday" (1 is Monday) or "hour"
     values: int  # how many have an id of their own
     examples: tuple[str, ...]  # every bin or date part, or the commonest categories; "" is missing
@@ -40,7 +44,7 @@ class Dropped(NamedTuple):
 class Report:
     rows: int  # that have a label
     label: str
-    click: str  # as typed, or "≥ 4" for a rating
+    click: str  # as typed, "≥ 4" for a rating, or "" if the label counts clicks
     positives: int
     parts: tuple[int, ...]  # rows to train, validate and test on
     fields: tuple[FieldReport, ...]
@@ -49,6 +53,7 @@ class Report:
     kinds: dict[str, str]  # of every column but the label
     available: tuple[str, ...]  # what `Choices.fields` may name
     obstacle: Note | None  # why the table cannot be trained on
+    impressions: str | None = None  # the column that counts them, in a report
 
     def as_json(self, t: Text) -> dict[str, Any]:
         return vars(self) | {

@@ -1,15 +1,29 @@
-"""How a column spells its numbers or dates. Where the file does not settle it, the user does."""
+"""How a column spells its numbers, dates or lists. Needs only numpy and pandas.
+
+The app and the exported script both ask here, so they read a file alike and have the same doubts.
+"""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from explorer.data.table.cells import bare_numbers, parse_cells, parse_dates, parse_numbers
-from explorer.data.table.choices import Choices, Question, quoted
-from explorer.data.table.store import Cells, Table
+from explorer.data.table.cells import (
+    CLOCK,
+    DIGIT_FORMATS,
+    MONTH_NAMES,
+    bare_numbers,
+    has_percent,
+    parse_cells,
+    parse_dates,
+    parse_lists,
+    parse_numbers,
+)
+from explorer.data.table.column import Cells
 
 Spec = dict[str, Any]  # a field, as cells.py describes it
 # What stands for a missing number, date or label, in lower case
@@ -19,18 +33,36 @@ PLACEHOLDER = (
 UNIT = re.compile(r"[+-]?[0-9][0-9., ]*?\s*((?:°|[^\W\d_])[^\s\d]{0,7})")
 DIGIT = re.compile(r"\d")
 DATE_SHAPE = r"\d\D+\d+\D+\d|\d:\d|[a-zA-Z]{3}.*\d"  # three numbers, a time, or a month's name
+DATE_WORDS = (
+    *" ".join(MONTH_NAMES).split(),
+    *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
+)
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+# Dates written as one number: format -> (above, below)
+DATE_NUMBERS = {
+    "yymmdd": (100_000, 400_000),
+    "yymmddhh": (10_000_000, 40_000_000),
+    "yyyymmdd": (19_000_000, 21_000_000),
+    "yyyymmddhh": (1.9e9, 2.1e9),
+    "yyyymmddhhmm": (1.9e11, 2.1e11),
+    "yyyymmddhhmmss": (1.9e13, 2.1e13),
+    "unix": (3e8, 4e9),
+    "unix_ms": (3e11, 4e12),
+    "unix_us": (3e14, 4e15),
+    "unix_ns": (3e17, 4e18),
+    "serial": (20_000, 60_000),
+}
+LIST_MARKS = ("|", ";", ",", "，", "、", "^", " ")
 MOSTLY = 0.95
 FEW = 12  # distinct texts
 GLANCE = 300  # distinct texts that show a column not to hold numbers or dates
-# Dates written as one number: (format, above, below)
-DATE_RANGES = [
-    ("yyyymmdd", 19_000_000, 21_000_000),
-    ("yymmddhh", 10_000_000, 40_000_000),
-    ("yyyymmddhhmmss", 1.9e13, 2.1e13),
-    ("unix", 3e8, 4e9),
-    ("unix_ms", 3e11, 4e12),
-    ("serial", 20_000, 60_000),
-]
+
+
+class Doubt(Exception):
+    """The file does not settle `choice`: `value`, in `column`, fits each of `candidates`."""
+
+    def __init__(self, choice: str, candidates: Sequence[str], column: str, value: str) -> None:
+        self.choice, self.candidates, self.column, self.value = choice, candidates, column, value
 
 
 def stated(texts: pd.Series) -> np.ndarray:
@@ -50,7 +82,7 @@ def mostly_read(column: Cells, parsed: Any) -> bool:
     return bool(read and read >= share * (read + counts[unread(column, parsed)].sum()))
 
 
-def _glance(column: Cells) -> pd.Series:
+def glance_at(column: Cells) -> pd.Series:
     texts = column.texts[:: len(column.texts) // GLANCE + 1]
     return texts[stated(texts)]
 
@@ -61,13 +93,19 @@ def _decimal_marks(texts: pd.Series) -> dict[str, int]:
     return {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
 
 
+@dataclass(frozen=True, eq=False)
 class Speller:
-    def __init__(self, table: Table, choices: Choices) -> None:
-        self.table, self.choices = table, choices
+    """A file's columns, its separator if it is text, and the user's answers."""
+
+    columns: Sequence[Cells]
+    separator: str | None
+    decimal: str | None = None
+    date_order: str | None = None
+    date_number: str | None = None
 
     def number(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no numbers."""
-        glance = _glance(column)
+        glance = glance_at(column)
         if sum(DIGIT.search(text) is not None for text in glance) <= len(glance) / 3:
             return None
         measured = glance if len(glance) > FEW else []  # 3G, 4G and 5G are names
@@ -77,9 +115,20 @@ class Speller:
         read = (np.isfinite(parse_numbers(glance, mark, unit)).mean() for mark in ".,")
         if not any(share > 1 / 3 for share in read):
             return None
-        return {"kind": "number", "decimal": self._decimal(column, unit), "unit": unit}
+        return {
+            "kind": "number",
+            "decimal": self.decimal_mark(column, unit),
+            "unit": unit,
+            "percent": bool(has_percent(column.texts).any()),
+            "habits": self.number_habits(column),
+        }
 
-    def _decimal(self, column: Cells, unit: str) -> str:
+    def number_habits(self, column: Cells) -> list[str]:
+        """What a later file must share with this one for its 1.234 to mean the same."""
+        marks = [mark for mark in ".," if column.texts.str.contains(mark, regex=False).any()]
+        return [self.separator + mark for mark in marks] if self.separator else []
+
+    def decimal_mark(self, column: Cells, unit: str) -> str:
         texts = bare_numbers(column.texts[column.texts.str.contains("[.,]")], unit)
         if texts.empty:
             return "."
@@ -89,64 +138,109 @@ class Speller:
         unclear = texts[~np.isnan(parse_numbers(texts))]  # such as 1.234 or 1,234
         if unclear.empty:
             return "."
-        if self.choices.decimal:
-            return self.choices.decimal
+        if self.decimal:
+            return self.decimal
         if len(self._marks) == 1:
             return self._marks[0]
-        if self.table.separator in (None, ",") and "." in unclear.iloc[0]:
+        if self.separator in (None, ",") and "." in unclear.iloc[0]:
             return "."
-        names = {"column": quoted(column.name), "value": quoted(unclear.iloc[0])}
-        raise Question("table.ask.decimal", "decimal", ".,", **names)
+        raise Doubt("decimal", ".,", column.name, unclear.iloc[0])
 
     @cached_property
     def _marks(self) -> list[str]:
         """The decimal marks of the columns that leave no doubt."""
-        glances = [_glance(column) for column in self.table.columns]
-        votes = [(_decimal_marks(glance), len(glance)) for glance in glances]
+        votes = [(_decimal_marks(glance), len(glance)) for glance in map(glance_at, self.columns)]
         return [mark for mark in ".," if any(vote[mark] > size / 2 for vote, size in votes)]
 
     def date(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no written dates or times of day."""
-        glance = _glance(column)
-        if glance.str.contains(DATE_SHAPE).sum() <= len(glance) / 3:
+        glance = glance_at(column)
+        shaped = glance[glance.str.contains(DATE_SHAPE)]
+        if sum(map(_has_only_date_words, shaped)) <= len(glance) / 3:
             return None
-        for form in ("dmy", "mdy", "clock"):
+        for form in (*DATE_ORDERS, "clock"):
             if parse_dates(glance, form).count() > len(glance) / 3:
-                form = form if form == "clock" else self._date_order(column)
-                return {"kind": "date", "format": form, "decimal": "."}
+                form = form if form == "clock" else self._order(column)
+                return {
+                    "kind": "date",
+                    "format": form,
+                    "decimal": ".",
+                    "habits": date_habits(column),
+                }
         return None
 
-    def _date_order(self, column: Cells) -> str:
-        unclear = column.texts[column.texts.str.contains(r"^\D*\d\d?[ ./-]+\d\d?[ ./-]+\d\d")]
-        days = unclear.str.replace(r"[ T]+\d+:.*", "", regex=True).drop_duplicates()
-        if days.empty:
-            return "dmy"
-        day_first, month_first = parse_dates(days, "dmy"), parse_dates(days, "mdy")
-        differ = days[day_first.notna() & month_first.notna() & (day_first != month_first)]
-        proven = [
-            order
-            for order, one, other in [
-                ("dmy", day_first, month_first),
-                ("mdy", month_first, day_first),
-            ]
-            if (one.notna() & other.isna()).any()
-        ]
-        if len(proven) == 1:
-            return proven[0]
-        if self.choices.date_order or not (proven or len(differ)):
-            return self.choices.date_order or "dmy"
-        value = quoted((differ if len(differ) else days).iloc[0])
-        orders = ("dmy", "mdy")
-        raise Question(
-            "table.ask.date_order", "date_order", orders, column=quoted(column.name), value=value
+    def _order(self, column: Cells) -> str:
+        days = _unclear_days(column)
+        if days.str.contains("年").any():
+            return "ymd"
+        dates = {order: parse_dates(days, order) for order in DATE_ORDERS}
+        read = {order: set(found.dropna().index) for order, found in dates.items()}
+        fitting = [one for one in DATE_ORDERS if not any(read[one] < read[o] for o in DATE_ORDERS)]
+        if self.date_order in fitting:
+            return self.date_order
+        # Nearly any 15/03/24 is also a day in 2015, but then a month's log would span decades.
+        span = {order: dates[order].max() - dates[order].min() for order in fitting}
+        if "ymd" in span and any(span[order] < span["ymd"] for order in fitting):
+            fitting.remove("ymd")
+        if differing := [one for one in fitting if not dates[one].equals(dates[fitting[0]])]:
+            value = days[dates[differing[0]] != dates[fitting[0]]].iloc[0]
+            raise Doubt("date_order", [fitting[0], *differing], column.name, value)
+        return fitting[0]
+
+    def date_as_number(self, column: Cells, decimal: str, forms: Sequence[str]) -> Spec | None:
+        """Any ten digits are a Unix time, but few are a date and an hour: those come first."""
+        if self.date_number in forms:
+            forms = [self.date_number]
+        if not forms:
+            return None
+        if len(digits := [form for form in forms if form in DIGIT_FORMATS]) > 1:
+            raise Doubt("date_number", digits, column.name, glance_at(column).iloc[0])
+        return {"kind": "date", "format": forms[0], "decimal": decimal}
+
+
+def date_numbers(column: Cells, decimal: str) -> list[str]:
+    """The formats in which a column of numbers could hold dates."""
+    numbers = parse_numbers(column.texts, decimal)
+    numbers = numbers[numbers > 0]  # 0 and −1 stand for no time
+    return [
+        form
+        for form, (above, below) in DATE_NUMBERS.items()
+        if len(numbers) and above < numbers.min() <= numbers.max() < below
+        if mostly_read(
+            column, parse_cells(column.texts, {"kind": "date", "format": form, "decimal": decimal})
         )
+    ]
 
 
-def numeric_date(column: Cells, number: Spec, numbers: np.ndarray) -> Spec | None:
-    """Numbers that could be dates, such as 20240131, Unix times and a spreadsheet's serials."""
-    low, high = np.nanmin(numbers), np.nanmax(numbers)
-    for form, above, below in DATE_RANGES:
-        spec = {"kind": "date", "format": form, "decimal": number["decimal"]}
-        if above < low <= high < below and mostly_read(column, parse_cells(column.texts, spec)):
-            return spec
+def date_habits(column: Cells) -> list[str]:
+    """What a later file must share with this one for its 01/02/2024 to mean the same.
+
+    That is the marks and the leading zeros, here "0/0/".
+    """
+    return sorted({re.sub(r"[1-9]\d*|\w{3,}", "", day) for day in _unclear_days(column)})
+
+
+def _unclear_days(column: Cells) -> pd.Series:
+    """The distinct dates that begin with a short number, without their times."""
+    short = column.texts.str.contains(r"^\D*\d\d?[ ./年-]+(?:\d\d?[ ./月-]|[a-zA-Z]{3}[/-])\s*\d")
+    return column.texts[short].str.replace(r"[ T]+\d+:.*", "", regex=True).drop_duplicates()
+
+
+def _has_only_date_words(text: str) -> bool:
+    """Nov and November are a month, and Novelty is none."""
+    words = re.findall("[a-zä]{3,}", CLOCK.sub("", text.lower()))
+    return all(any(name.startswith(word) for name in DATE_WORDS) for word in words)
+
+
+def list_mark(column: Cells) -> str | None:
+    """The mark between tags. A tag is in many lists, and unlike a name's parts has no set place."""
+    texts = column.texts[:: len(column.texts) // (10 * GLANCE) + 1]
+    for mark in LIST_MARKS:
+        if texts.str.contains(mark, regex=False).mean() >= 0.2:
+            tags = parse_lists(texts, mark)
+            tags = tags[tags != ""]
+            later = tags.index.duplicated()
+            recur = tags.map(tags.value_counts()).median() >= 3
+            if recur and tags[~later].isin(tags[later]).mean() >= 0.25:
+                return mark
     return None

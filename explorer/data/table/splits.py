@@ -1,43 +1,67 @@
 """Train, validation and test parts: at random, by time, or by group."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.data.dataset import Split, split_in_order
 from explorer.data.table.choices import Choices, Question, quoted
+from explorer.data.table.column import Cells
 from explorer.data.table.kinds import read_column
 from explorer.data.table.report import Note
-from explorer.data.table.spelling import Speller
-from explorer.data.table.store import Cells, Table
+from explorer.data.table.spelling import Speller, stated
+from explorer.data.table.store import Table
 from explorer.text import UserError
 
 
+class Parts(NamedTuple):
+    split: Split
+    groups: np.ndarray | None = None  # [row] rows of one group lie in one part
+    by: tuple[str, ...] = ()  # the columns of the time or the group
+
+
 def split_table(
-    table: Table, choices: Choices, notes: list[Note]
-) -> tuple[Split, np.ndarray | None]:
-    """The split, and each row's group if it is by group."""
+    table: Table, clicks: np.ndarray, choices: Choices, speller: Speller, notes: list[Note]
+) -> Parts:
+    random = np.random.default_rng(choices.split_seed)
     if choices.split == "random":
-        rows = np.random.default_rng(choices.split_seed).permutation(table.rows)
-        return split_in_order(rows), None
+        return Parts(Split(*map(random.permutation, split_in_order(_stratified(clicks, random)))))
     columns = [table.column(name, "split_by") for name in choices.split_by]
+    names = tuple(column.name for column in columns)
     if not columns or (choices.split == "time" and len(columns) > 1):
         raise Question(f"table.ask.split_{choices.split}", "split_by", table.names)
     if choices.split == "group":
-        groups = group_rows(columns)
-        if groups.max() < 2:
-            raise UserError("table.error.few_groups", groups=int(groups.max()) + 1)
-        return split_by_group(groups, choices.split_seed), groups
-    times = _times(columns[0], Speller(table, choices))
+        groups = _owners(columns, notes)
+        return Parts(_split_by_owner(groups, choices.split_seed), groups, names)
+    times = _times(columns[0], speller, dict(choices.kinds).get(names[0]))
     if missing := int(times.isna().sum()):
-        notes.append(Note("table.note.no_time", rows=missing, column=quoted(columns[0].name)))
-    return split_in_order(times.sort_values(kind="stable", na_position="first").index.values), None
+        notes.append(Note("table.note.no_time", rows=missing, column=quoted(names[0])))
+    order = times.sort_values(kind="stable", na_position="first").index.values
+    return Parts(split_in_order(order), None, names)
 
 
-def _times(column: Cells, speller: Speller) -> pd.Series:
-    reading = read_column(column, speller)
-    if reading.spec["kind"] == "category":
+def keep_together(parts: Parts, copies: np.ndarray, clicks: np.ndarray, seed: int) -> Parts:
+    """A split at random or by time once more, with all copies of a row in one part."""
+    if parts.by:
+        order = pd.unique(copies[np.concatenate(parts.split)])
+    else:
+        order = _stratified(np.bincount(copies, clicks) > 0, np.random.default_rng(seed))
+    return Parts(_cut_between(copies, np.argsort(order)), copies, parts.by)
+
+
+def _stratified(clicks: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A random order in which every stretch holds its share of the clicks."""
+    order, places = random.permutation(len(clicks)), np.empty(len(clicks))
+    for side in (order[clicks[order]], order[~clicks[order]]):
+        places[side] = (np.arange(len(side)) + 0.5) / max(len(side), 1)
+    return np.argsort(places, kind="stable")
+
+
+def _times(column: Cells, speller: Speller, kind: str | None) -> pd.Series:
+    reading = read_column(column, speller, kind if kind in ("date", "number") else None)
+    if reading.spec["kind"] not in ("date", "number"):
         try:
             reading = read_column(column, speller, "number")
         except UserError as error:
@@ -53,9 +77,38 @@ def group_rows(columns: Sequence[Cells]) -> np.ndarray:
     return groups.astype(np.int32)
 
 
+def _owners(columns: Sequence[Cells], notes: list[Note]) -> np.ndarray:
+    """Rows that name nobody are not one person's: each is a group of its own."""
+    groups = group_rows(columns)
+    named = np.any([stated(column.texts)[column.codes] for column in columns], axis=0)
+    if (count := len(np.unique(groups[named]))) < 3:
+        raise UserError("table.error.few_groups", groups=count)
+    if not named.all():
+        notes.append(Note("table.note.no_group", rows=int((~named).sum())))
+    return pd.factorize(np.where(named, groups, -1 - np.arange(len(groups))))[0].astype(np.int32)
+
+
+def _split_by_owner(groups: np.ndarray, seed: int) -> Split:
+    """Where a large group leaves a part under half its share, the large groups go first."""
+    wanted = [len(part) for part in split_in_order(groups)]
+    sizes = np.bincount(groups)
+    place = np.random.default_rng(seed).permutation(len(sizes))
+    large_first = np.argsort(np.lexsort((place, -sizes * (sizes > wanted[1] / 2))))
+    for split in (_cut_between(groups, order) for order in (place, large_first)):
+        if all(2 * len(part) >= size for part, size in zip(split, wanted, strict=True)):
+            return split
+    train, valid, test = map(len, split)
+    raise UserError("table.error.uneven_groups", train=train, valid=valid, test=test)
+
+
 def split_by_group(groups: np.ndarray, seed: int) -> Split:
-    """Whole groups in a random order, cut as near to the usual shares as leaves no part empty."""
-    place = np.random.default_rng(seed).permutation(groups.max() + 1)[groups]
+    """Whole groups in a random order."""
+    return _cut_between(groups, np.random.default_rng(seed).permutation(groups.max() + 1))
+
+
+def _cut_between(groups: np.ndarray, places: np.ndarray) -> Split:
+    """Groups by their places, cut as near to the usual shares as leaves no part empty."""
+    place = places[groups]
     ends = np.cumsum(np.bincount(place))
     train, valid, _ = map(len, split_in_order(groups))
     first = np.abs(ends[:-2] - train).argmin()

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,27 +11,12 @@ import pyarrow as pa
 
 from explorer.data.table.cells import clean_cells
 from explorer.data.table.choices import Question, listed, quoted
+from explorer.data.table.column import Cells
 from explorer.data.table.report import Note
 from explorer.limits import MB, limits
 from explorer.text import UserError
 
 CELLS_AT_ONCE = 250_000
-
-
-class Cells(NamedTuple):
-    """Row r holds `texts[codes[r]]`. Every text is held by some row."""
-
-    name: str
-    texts: pd.Series
-    codes: np.ndarray
-
-    @property
-    def counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.texts))
-
-    def take(self, rows: np.ndarray | slice) -> "Cells":
-        codes, used = pd.factorize(self.codes[rows])
-        return Cells(self.name, self.texts.take(used).reset_index(drop=True), _small(codes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +54,6 @@ class Table:
         if len(found) != 1:
             raise Question("table.ask.no_column", choice, self.names, column=quoted(name))
         return found[0]
-
-
-def _small(codes: np.ndarray) -> np.ndarray:
-    return codes.astype(np.min_scalar_type(codes.max(initial=0)))
 
 
 def pack(name: str, cells: pa.ChunkedArray) -> Cells:

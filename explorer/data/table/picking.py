@@ -1,0 +1,50 @@
+"""Which fields a model gets, and in which order."""
+
+from explorer.data.date_parts import shown_name
+from explorer.data.table.choices import Choices, Question, quoted
+from explorer.data.table.fields import Learned
+from explorer.data.table.report import Dropped, Note
+from explorer.data.table.store import check_names
+from explorer.data.table.usefulness import Judge
+from explorer.text import LANGUAGES, Text, UserError
+
+MOST_FIELDS = 40
+LEAKS = ("table.dropped.leak", "table.dropped.follows", "table.dropped.measured")
+
+
+def rank(fields: list[Learned], judge: Judge, notes: list[Note]) -> dict[str, Learned]:
+    """By the AUC that each gains alone, or that a pair with it gains over its better field."""
+    check_names([one.field.name for one in fields])
+    fields = sorted(fields, key=lambda one: (-one.report.auc, one.field.name.casefold()))
+    sound = [one for one in fields if not one.fault]
+    worth = {one.field.name: one.report.auc for one in fields}
+    pairs = judge.pairs([one.ids[0] for one in sound])
+    for (i, j), auc in sorted(pairs.items(), key=lambda pair: -pair[1]):
+        both, gain = (sound[i].field.name, sound[j].field.name), auc - sound[i].report.auc
+        if all(0.5 + gain > worth[name] for name in both):
+            notes.append(Note("table.note.together", field=both[0], partner=both[1], auc=auc))
+        worth |= {name: max(worth[name], 0.5 + gain) for name in both}
+    return {one.field.name: one for one in sorted(fields, key=lambda one: -worth[one.field.name])}
+
+
+def pick(
+    learned: dict[str, Learned], choices: Choices, dropped: list[Dropped], notes: list[Note]
+) -> list[Learned]:
+    """The user may name a field as any language shows it."""
+    names = {shown_name(Text(lang), name): name for lang in LANGUAGES for name in learned}
+    names |= {name: name for name in learned}
+    if lacking := [name for name in choices.fields if name not in names]:
+        values = {"field": quoted(lacking[0]), "lacking": lacking}
+        raise Question("table.ask.no_field", "fields", learned, **values)
+    picked = list(dict.fromkeys(names[name] for name in choices.fields))
+    if len(picked) > MOST_FIELDS:
+        raise UserError("table.error.too_many_fields", most=MOST_FIELDS)
+    for name in picked:
+        if (fault := learned[name].fault) and fault.key in LEAKS:
+            notes.append(Note("table.note.leak_used", field=name))
+    used = picked or [name for name, one in learned.items() if not one.fault][:MOST_FIELDS]
+    spare = Note(f"table.dropped.{'not_picked' if picked else 'spare'}", most=MOST_FIELDS)
+    dropped += [
+        Dropped(name, one.fault or spare) for name, one in learned.items() if name not in used
+    ]
+    return [learned[name] for name in used]
