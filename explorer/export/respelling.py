@@ -48,7 +48,7 @@ def cells_of(name: str, cells: pd.Series) -> Cells:
 
 
 def respell(fields: list[Spec], speller: Speller, trusted: Collection[str]) -> list[Spec]:
-    """`speller` holds the new file. A `trusted` column is read even if it looks unlike training's."""
+    """`speller` holds the new file. A `trusted` column is read even if unlike training's."""
     columns, fitted = {column.name: column for column in speller.columns}, []
     for field in fields:
         column = columns[field["column"]]
@@ -143,7 +143,7 @@ def _unlike_categories(column: Cells, parsed: pd.Series, values: list[str]) -> s
     for text, key in zip(new, _loosely(new), strict=True):
         if key and key in twins:
             return f"holds {text!r} where training had {twins[key]!r}"
-    if (rounded := new[new.str.fullmatch(r"\d[.,]\d+E\+\d\d")]).size:
+    if (rounded := new[new.str.fullmatch(r"\d(?:[.,]\d+)?E\+\d\d")]).size:
         return f"holds {rounded.iloc[0]!r}, an id that a spreadsheet has rounded"
     known = parsed[parsed != ""].isin(values).any()
     if not known and len(column.codes) >= MANY_ROWS and len(values) <= FEW_VALUES:

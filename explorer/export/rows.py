@@ -1,4 +1,4 @@
-"""The exported script's reading of a CSV or TSV file. A file that it cannot read is a ValueError."""
+"""The exported script's reading of a CSV or TSV file. A failure is a ValueError."""
 
 import csv
 import gzip

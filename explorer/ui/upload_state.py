@@ -46,7 +46,7 @@ class Attempt:
         return len(self.packed) + (self.table.nbytes if self.table else 0) + prepared
 
     def changed(self, **values: Any) -> "Attempt":
-        """The next attempt. It keeps the other choices, and the table unless that must be read anew."""
+        """The next attempt. It keeps the other choices, and the table unless it must be reread."""
         from explorer.data.table import READING
 
         if values.keys() & {"label", "click", "threshold", "impressions"}:

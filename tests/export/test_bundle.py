@@ -83,6 +83,17 @@ def test_a_file_with_no_header_and_an_output_file(tmp_path, short_run):
     assert np.loadtxt(tmp_path / "p.csv", skiprows=1) == pytest.approx(expected, abs=1e-5)
 
 
+def test_the_script_stops_at_a_doubt_until_it_is_answered(tmp_path, table):
+    files = bundle(table.dataset, table.run, table.settings, table.encoding)
+    rows = [table.rows[0], [*table.rows[1][:3], "3/1/2024 9:00", *table.rows[1][4:]]]
+    done = run_script(tmp_path, files, rows)
+    assert (done.returncode, done.stdout) == (2, "") and "'-when'" in done.stderr
+    answered = probabilities(run_script(tmp_path, files, rows, "--date-order", "mdy"))
+    cells = dict(zip(*rows, strict=True)) | {"-when": "2024-03-01 09:00"}
+    ids = encode_rows({name: [cell] for name, cell in cells.items()}, table.encoding[:4])
+    assert answered == pytest.approx(expit(predict(table.run.model(), ids)[0]), abs=1e-5)
+
+
 def test_a_missing_column_is_named(tmp_path, short_run):
     dataset, run, settings = short_run(model="lr")
     rows = [row[1:] for row in raw_rows(dataset, dataset.test.x[:, :3])]

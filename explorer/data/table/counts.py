@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.data.table.cells import parse_cells
+from explorer.data.table.cells import parse_numbers
 from explorer.data.table.choices import NO_COUNTS, Choices, Question, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.kinds import Reading, words
 from explorer.data.table.label import LABEL_NAME, Label, is_flag
 from explorer.data.table.report import Note
-from explorer.data.table.spelling import MOSTLY, stated
+from explorer.data.table.spelling import MOSTLY, Speller, stated
 from explorer.data.table.store import Table
 from explorer.limits import limits
 from explorer.text import UserError
@@ -59,11 +59,13 @@ class Counts(NamedTuple):
         return bool(rises and (len(column.texts) > 24 or (numbers <= self.clicks).mean() >= MOSTLY))
 
 
-def read_counts(table: Table, choices: Choices, notes: list[Note]) -> Counts | None:
+def read_counts(
+    table: Table, choices: Choices, speller: Speller, notes: list[Note]
+) -> Counts | None:
     """None for a table with one impression in each row."""
     if not (columns := _find(table, choices)):
         return None
-    shown, clicked = (_numbers(column) for column in columns)
+    shown, clicked = (_numbers(column, speller) for column in columns)
     names, chosen = (columns[0].name, columns[1].name), choices.impressions is not None
     quotes = {"impressions": quoted(names[0]), "clicks": quoted(names[1])}
     known = ~np.isnan(shown + clicked)
@@ -73,7 +75,9 @@ def read_counts(table: Table, choices: Choices, notes: list[Note]) -> Counts | N
         return None
     if not chosen and (shown[known] <= 1).all():
         return None
-    if not chosen and (clicked[known] <= 1).all():  # the impressions may be a user's earlier ones
+    # Beside a column that could be the label, the counts may be a user's history.
+    flags = [c for c in table.columns if is_flag(c) and stated(c.texts).sum() > 1]
+    if not chosen and ((clicked[known] <= 1).all() or (flags and choices.label is None)):
         raise Question("table.ask.impressions", "impressions", (names[0], NO_COUNTS), **quotes)
     total = (2 * shown == shown[known].sum()) & (2 * clicked == clicked[known].sum())
     if total.sum() == 1 and known.sum() > 3:
@@ -117,12 +121,14 @@ def _find(table: Table, choices: Choices) -> tuple[Cells, Cells] | None:
     return min(shown, key=lambda column: "impr" not in column.name.lower()), clicked[0]
 
 
-def _numbers(column: Cells) -> np.ndarray:
-    """[row] All NaN unless the column holds counts. In a count, a mark sets off thousands."""
+def _numbers(column: Cells, speller: Speller) -> np.ndarray:
+    """[row] All NaN unless the column holds counts. That 1,234 is whole settles its comma."""
+    whole = {}
     for decimal in ".,":
-        spec = {"kind": "number", "decimal": decimal, "unit": "", "percent": False}
-        numbers = parse_cells(column.texts, spec)
-        counted = (numbers % 1 == 0) & (numbers >= 0)
-        if counted[stated(column.texts)].all():
-            return numbers[column.codes]
-    return np.full(len(column.codes), np.nan)
+        numbers = parse_numbers(column.texts, decimal)
+        if ((numbers % 1 == 0) & (numbers >= 0))[stated(column.texts)].all():
+            whole[decimal] = numbers
+    if not whole:
+        return np.full(len(column.codes), np.nan)
+    decimal = speller.decimal_mark(column, "") if len(whole) > 1 else next(iter(whole))
+    return whole[decimal][column.codes]

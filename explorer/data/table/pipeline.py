@@ -59,7 +59,7 @@ def _build(table: Table, choices: Choices) -> Prepared:
     notes = list(table.notes)
     answers = choices.decimal, choices.date_order, choices.date_number
     speller = Speller(table.columns, table.separator, *answers)
-    counts = read_counts(table, choices, notes)
+    counts = read_counts(table, choices, speller, notes)
     label = counts.label() if counts else read_label(table, choices, speller, notes)
     clicks = label.clicks
     if not label.known.all():
