@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import dataclass, replace
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakSet
 
 from explorer.data.dataset import Dataset
@@ -81,7 +81,8 @@ class Attempt:
             if question.choice != "fields":
                 raise
             # A picked field has become the label, the group or another kind.
-            left = tuple(n for n in self.choices.fields if n not in question.values["lacking"])
+            lacking = cast(list[str], question.values["lacking"])
+            left = tuple(name for name in self.choices.fields if name not in lacking)
             self.choices = replace(self.choices, fields=left)
             built = build(self.table, self.choices)
         self.report = built.report

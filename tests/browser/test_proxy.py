@@ -54,9 +54,12 @@ def test_the_command_gives_a_forwarded_visitor_a_shared_hosts_limits():
             return stated, "taken"
 
     port = free_port()
-    with serving(
-        [sys.executable, "-m", "explorer", f"--port={port}"], port, BROWSER="true"
-    ) as server, ThreadPoolExecutor(1) as thread:  # Playwright may have this thread's event loop
+    with (
+        serving(
+            [sys.executable, "-m", "explorer", f"--port={port}"], port, BROWSER="true"
+        ) as server,
+        ThreadPoolExecutor(1) as thread,
+    ):  # Playwright may have this thread's event loop
         forwarded, direct = (
             thread.submit(asyncio.run, look(server.url, headers)).result()
             for headers in ({"X-Forwarded-For": "203.0.113.9"}, {})

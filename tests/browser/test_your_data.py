@@ -237,6 +237,27 @@ def test_questions_are_asked_and_choices_change_the_reading(page, host):
     expect(page.locator(".picture")).to_contain_text("2 fields")
 
 
+def test_several_clicks_a_year_first_and_a_report(page, host):
+    outcomes = ["none", "none", "click", "purchase"]
+    rows = [[outcomes[k % 4], f"ad{k % 7}", f"24-03-{k % 27 + 1:02}"] for k in range(400)]
+    start(page, host)
+    upload(page, as_csv([["label", "ad", "day"], *rows]), shows=".message.problem")
+    pick(page, "answer-click", "click")
+    pick(page, "answer-date_order", "Year first (ymd)")
+    expect(page.locator(".notes")).to_contain_text("is 2024-03-01")
+    expect(page.locator(".facts")).to_contain_text("100 clicks")
+    settle(page)
+    pick(page, "several-click", "purchase")
+    expect(page.locator(".facts")).to_contain_text("200 clicks")
+    page.keyboard.press("Escape")
+
+    rows = [[f"ad{k % 7}", f"site{k % 5}", 10, k % 2] for k in range(200)]
+    report = as_csv([["ad", "site", "impressions", "clicks"], *rows])
+    upload(page, report, "report.csv", ".message.problem")
+    pick(page, "answer-impressions", "impressions")
+    expect(page.locator(".facts")).to_contain_text("2,000 impressions")
+
+
 def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page, host):
     settings = Settings().replace(data="chequerboard", fields=4, steps=40, seeds=2, dim=3)
     dataset = load(settings.data)

@@ -17,6 +17,7 @@ from explorer.data.table.spelling import Spec, stated, unread
 from explorer.data.table.usefulness import Judge, follows_click
 
 EXAMPLES = 12
+RANGES_GAIN = 0.005  # in AUC. Ranges lose what single values do in pairs, so a tie is not enough.
 TRIED_TAGS = 100  # a list's commonest
 KEPT_TAGS = 20  # the best of those
 
@@ -72,10 +73,11 @@ class Learner:
         if rival.spec["kind"] == "category":
             if not self.judge.differ(column.codes[self.split.train], within=first.ids[0]):
                 return None
-            other = self._single(column, rival)
-        elif not self.judge.differ((other := self._single(column, rival)).ids[0]):
-            return None
-        return other if other.report.auc > first.report.auc else None
+            ids = self._single(column, rival)
+            return ids if ids.report.auc > first.report.auc else None
+        ranges = self._single(column, rival)
+        gains = ranges.report.auc > first.report.auc + RANGES_GAIN
+        return ranges if gains and self.judge.differ(ranges.ids[0]) else None
 
     def _tags(self, column: Cells, reading: Reading) -> list[Learned]:
         """One field for each common tag, and one for the whole list if whole lists are common."""

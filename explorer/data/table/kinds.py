@@ -103,12 +103,12 @@ def categories(column: Cells) -> Reading:
 
 
 def _are_versions(column: Cells) -> bool:
-    """14.2.15 is a date only beside a time or a leading zero, or with many more days than years."""
+    """14.2.15 is a date only beside a time or a leading zero, or among many days of few years."""
     glance = glance_at(column)
     if glance.empty or not glance.str.fullmatch(r"[1-9]\d?\.(?:0|[1-9]\d?)\.\d\d?").all():
         return False
     parts = glance.str.split(".", expand=True)
-    return bool(parts[0].nunique() < 3 * parts[2].nunique())
+    return bool(parts[0].nunique() < max(7, 3 * parts[2].nunique()))
 
 
 def _dates(

@@ -9,6 +9,7 @@ from explorer.data.table.usefulness import Judge
 from explorer.text import LANGUAGES, Text, UserError
 
 MOST_FIELDS = 40
+WORTH_A_NOTE = 0.02  # in AUC
 LEAKS = ("table.dropped.leak", "table.dropped.follows", "table.dropped.measured")
 
 
@@ -20,8 +21,8 @@ def rank(fields: list[Learned], judge: Judge, notes: list[Note]) -> dict[str, Le
     worth = {one.field.name: one.report.auc for one in fields}
     pairs = judge.pairs([one.ids[0] for one in sound])
     for (i, j), auc in sorted(pairs.items(), key=lambda pair: -pair[1]):
-        both, gain = (sound[i].field.name, sound[j].field.name), auc - sound[i].report.auc
-        if all(0.5 + gain > worth[name] for name in both):
+        both, gain = (sound[i].field.name, sound[j].field.name), auc - max(sound[i].report.auc, 0.5)
+        if all(0.5 + gain > worth[name] + WORTH_A_NOTE for name in both):
             notes.append(Note("table.note.together", field=both[0], partner=both[1], auc=auc))
         worth |= {name: max(worth[name], 0.5 + gain) for name in both}
     return {one.field.name: one for one in sorted(fields, key=lambda one: -worth[one.field.name])}

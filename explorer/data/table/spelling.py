@@ -189,7 +189,7 @@ class Speller:
 
     def date_as_number(self, column: Cells, decimal: str, forms: Sequence[str]) -> Spec | None:
         """Any ten digits are a Unix time, but few are a date and an hour: those come first."""
-        if self.date_number in forms:
+        if self.date_number and self.date_number in forms:
             forms = [self.date_number]
         if not forms:
             return None

@@ -98,7 +98,7 @@ class Judge:
         coarse = np.zeros(len(self.rows), int) if within is None else within[self.rows]
         sizes = np.bincount(coarse)
         rates = (np.bincount(coarse, self.clicks) / sizes.clip(1))[coarse]
-        found = surplus(ids[self.rows], self.clicks, rates, np.count_nonzero(sizes))
+        found = surplus(ids[self.rows], self.clicks, rates, int((sizes > 0).sum()))
         return found.size > CLEAR * found.variance**0.5
 
     def pairs(self, fields: Sequence[np.ndarray]) -> dict[tuple[int, int], float]:
