@@ -77,6 +77,8 @@ def main() -> None:
     for field, own in zip(fields, ids, strict=True):
         if unseen := (own == len(field["values"])).sum():
             print(f"{field['name']!r} is rare or unseen in {unseen} rows.", file=sys.stderr)
+        if "" in field["values"] and (missing := (own == field["values"].index("")).sum()):
+            print(f"{field['name']!r} is missing in {missing} rows.", file=sys.stderr)
 
     model, lines = load_model(args.seed), ["probability"]
     for start in range(0, len(rows), 256):

@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import re
+from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
@@ -11,11 +13,14 @@ from explorer.data.table.cells import clean_cells
 from explorer.data.table.charsets import detect_encoding
 from explorer.data.table.formats import format_of
 
+TITLE_ROWS = 20  # the header is among so many
+HEAD_LETTERS = 1_000_000
+
 
 def read_rows(
     content: bytes, encoding: str | None, names: list[str] | None, needed: set[str]
 ) -> tuple[pd.DataFrame, str]:
-    """Every cell as text, and the separator: the one that gives most of the needed columns."""
+    """Every cell as text, and the separator. It and the header give most of the needed columns."""
     if format_of(content) == "gzip":
         content = gzip.decompress(content)
     if (form := format_of(content)) != "text":
@@ -26,25 +31,48 @@ def read_rows(
         raise ValueError("its encoding is not clear. Give it with --encoding.") from error
 
     def named(row: list[str]) -> list[str]:
-        header = clean_cells(pd.Series(row)).tolist() if names is None else names[: len(row)]
-        return [name or f"#{k}" for k, name in enumerate(header, 1)]
+        return _header(row if names is None else names[: len(row)], needed)
 
-    first = next(filter(str.strip, islice(StringIO(text, newline=""), 100)), "")
-    heads = {m: next(csv.reader([first], delimiter=m, skipinitialspace=True)) for m in ",;\t|"}
-    separator = max(heads, key=lambda mark: len(needed & set(named(heads[mark]))))
-    lines = StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        rows = [(reader.line_num, row) for row in reader if len(row) > 1 or "".join(row).strip()]
-    except csv.Error as error:
-        raise ValueError(f"line {reader.line_num} has a misplaced quotation mark.") from error
+    tried = 1 if names else TITLE_ROWS
+    found = {
+        (k, mark): len(needed & set(named(row)))
+        for mark in ",;\t|"
+        for k, (_, row) in enumerate(islice(_rows(text, mark, strict=False), tried))
+        if len(row) >= len(needed) or not k
+    }
+    start, separator = max(found, key=lambda at: (found[at], -at[0]), default=(0, ","))
+    rows = list(_rows(text, separator, strict=True))[start:]
     header = named(rows[0][1]) if rows else []
     if lacking := [name for name in sorted(needed) if header.count(name) != 1]:
-        raise ValueError(f"its first row needs exactly one column named each of {lacking}.")
+        raise ValueError(f"it needs exactly one column named each of {lacking}.")
     width = len(rows[0][1])
     filled = max((k for k, cell in enumerate(rows[0][1], 1) if cell), default=width)
     for line, row in rows:
         if len(row) < filled or any(row[width:]):
-            raise ValueError(f"line {line} has {len(row)} cells, and the first has {width}.")
+            raise ValueError(f"line {line} has {len(row)} cells, and the table {width} columns.")
     cells = [(row + [""] * width)[: len(header)] for _, row in rows[names is None :]]
     return pd.DataFrame(cells, columns=header, dtype=str), separator
+
+
+def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each with the number of its line. Only a strict reading complains."""
+    lines = StringIO(text if strict else text[:HEAD_LETTERS], newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        yield from (
+            (reader.line_num, row) for row in reader if len(row) > 1 or "".join(row).strip()
+        )
+    except csv.Error as error:
+        if strict:
+            raise ValueError(f"line {reader.line_num} has a misplaced quotation mark.") from error
+
+
+def _header(row: list[str], needed: set[str]) -> list[str]:
+    """User ID stands for user_id, unless that is there too."""
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\s_]", "", name.casefold())
+
+    header = [name or f"#{k}" for k, name in enumerate(clean_cells(pd.Series(row)), 1)]
+    absent = {letters(name): name for name in needed - set(header)}
+    return [name if name in needed else absent.get(letters(name), name) for name in header]

@@ -90,6 +90,12 @@ def test_every_form_gives_the_same_fields_and_scores_every_csv_alike(form, train
         assert np.array_equal(script_ids(save(LOG), own.encoding), expected)
 
 
+def test_the_script_finds_a_header_below_a_title_and_in_capitals(trained):
+    encoding, content = trained["CSV"].encoding, TEXTS["CSV"](LOG)
+    titled = b"sep=,\nClicks, by city\n\n" + TEXTS["CSV"](LOG.rename(columns=str.upper))
+    assert np.array_equal(script_ids(titled, encoding), script_ids(content, encoding))
+
+
 def test_a_date_that_could_be_two_needs_trainings_habits_or_an_answer(trained):
     early = LOG[LOG.when.between("2024-03-04", "2024-03-09")]
     expected = encode_rows(early.astype(str), trained["CSV"].encoding)
