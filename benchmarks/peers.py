@@ -131,7 +131,7 @@ class PeerLearner:
 def train_peer(peer: Peer, dataset: Dataset, key: RunKey, seed: int) -> float:
     """One seed's test AUC, with the schedule, the checkpoints and the scoring of our own loop."""
     learner = PeerLearner(peer, dataset, key, seed)
-    valid, sample = dataset.valid.thinned(cost.CURVE_ROWS), dataset.train.thinned(cost.TRAIN_SAMPLE)
+    valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
     model, checkpoints = learner.model, []
     for start, stop in pairwise([0, *checkpoint_steps(key.train.steps)]):
         model.train()

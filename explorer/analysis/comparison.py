@@ -1,31 +1,37 @@
 """A line-up of models on equal terms: which runs it needs, and how they stand."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
 from weakref import ref
 
 from cachetools import LRUCache, cached
 
-from explorer.analysis.verdict import Verdict, compare
+from explorer.analysis.verdict import Verdict, compare, obstacle
 from explorer.data.dataset import Dataset
 from explorer.models import essential
 from explorer.models.counts import total
+from explorer.models.identity import identity
 from explorer.options import entry_settings
-from explorer.settings import KIND, ModelSettings, Settings
+from explorer.settings import ModelSettings, Settings, TrainSettings
+from explorer.text import UserError
+from explorer.training.automatic import first_length
 from explorer.training.run import Curves, Run
 from explorer.training.trainer import Request
 
 
 def lineup(dataset: Dataset, settings: Settings) -> list[Request]:
-    """Each entry, at each swept value that makes a difference to it."""
+    """Each entry, at each swept value. Of those that are the same model, the first stays."""
     view = settings.view
     models = [entry_settings(entry, settings.model) for entry in view.lineup]
     if view.sweep != "none":
-        values = sorted({min(value, KIND[view.sweep].high) for value in view.sweep_values})
-        swept: list[dict] = [{view.sweep: value} for value in values]
+        swept: list[dict] = [{view.sweep: value} for value in sorted(view.sweep_values)]
         models = [replace(model, **value) for model in models for value in swept]
-    return [Request(dataset, m, settings.train) for m in dict.fromkeys(map(essential, models))]
+    distinct: dict[Hashable, ModelSettings] = {}
+    for model in models:
+        distinct.setdefault(identity(model, len(dataset.fields)), essential(model))
+    return [Request(dataset, model, settings.train) for model in distinct.values()]
 
 
 # Filed under the runs themselves, held weakly, so that it keeps none of them alive.
@@ -36,14 +42,21 @@ _verdicts = cached(LRUCache(32), lambda runs, test: tuple(map(ref, runs)), Lock(
 class Comparison:
     dataset: Dataset
     models: list[ModelSettings]
-    steps: int
+    train: TrainSettings
     curves: list[Curves | None]  # so far
     runs: list[Run | None]
+    errors: dict[int, UserError] = field(default_factory=dict)  # by place in the line-up
 
     @staticmethod
     def of(dataset: Dataset, runs: list[Run]) -> "Comparison":
         models, curves = [run.key.model for run in runs], [run.curves for run in runs]
-        return Comparison(dataset, models, runs[0].key.train.steps, [*curves], [*runs])
+        return Comparison(dataset, models, runs[0].key.train, [*curves], [*runs])
+
+    @property
+    def steps(self) -> int:
+        """How far the longest entry trains, as far as is known."""
+        reached = [int(line.steps[-1]) for line in self.curves if line and len(line.steps)]
+        return max([first_length(self.dataset, self.train), *reached])
 
     @cached_property
     def finished(self) -> dict[int, Run]:
@@ -61,6 +74,26 @@ class Comparison:
         if not self.complete:
             return {}
         return _verdicts([self.finished[n] for n in sorted(self.finished)], self.dataset.test)
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why the complete line-up can have no winner."""
+        return obstacle(list(self.finished.values()), self.dataset.test)
+
+    def beaten_by(self, n: int) -> list[int]:
+        """The entries that beat this one beyond their margin, with the highest first."""
+        verdicts = {k: self.verdicts.get((k, n)) for k in self.finished}
+        return [k for k, v in verdicts.items() if v and v.decided and v.difference > 0]
+
+    @cached_property
+    def contenders(self) -> list[int]:
+        """The finished entries that may be the best, with the highest first."""
+        return [n for n in self.finished if not self.beaten_by(n)]
+
+    @property
+    def winner(self) -> int | None:
+        """The one entry that is left when every other is beaten."""
+        return self.contenders[0] if self.verdicts and len(self.contenders) == 1 else None
 
     def parameters(self, n: int) -> int:
         return total(len(self.dataset.sizes), sum(self.dataset.sizes), self.models[n])

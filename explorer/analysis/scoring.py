@@ -6,7 +6,6 @@ from typing import TypeVar
 import numpy as np
 
 from explorer.models.base import NO_EDITS, Edits
-from explorer.training.cost import CURVE_ROWS
 from explorer.training.metrics import predict
 from explorer.training.run import Run
 
@@ -45,8 +44,8 @@ def budget(run: Run) -> int:
     A training row counts as three, for its backward pass. The test part stands in for the
     validation part, which is half its size.
     """
-    validated = len(run.curves.steps) * min(run.test_logits.shape[1] // 2, CURVE_ROWS)
-    return run.key.train.steps * run.key.train.batch + validated // 3
+    validated = len(run.curves.steps) * (run.test_logits.shape[1] // 2)
+    return run.steps * run.key.train.batch + validated // 3
 
 
 def swapped(x: np.ndarray, donors: np.ndarray, fields: Sequence[int]) -> np.ndarray:

@@ -1,24 +1,36 @@
 """Which model wins, and is the gap real?"""
 
 from collections.abc import Sequence
-from itertools import combinations
-from math import comb, hypot, inf
+from itertools import permutations
+from math import comb, inf
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.uncertainty import critical, spread
+from explorer.analysis.uncertainty import auc_freedom, critical, spread
 from explorer.data.dataset import Part
 from explorer.training.metrics import share_below
 from explorer.training.run import Run
 
 RISK = 0.05  # the chance of naming any winner in a line-up of equals
+LEAST_CLICKS = 20  # in the test part, and as many rows without one. Fewer hide their own noise.
 
 
 class Verdict(NamedTuple):
     difference: float  # mean test AUC, a's minus b's
-    margin: float  # infinite with one seed
+    margin: float  # infinite where there is an obstacle
     decided: bool  # the difference exceeds the margin
+
+
+def obstacle(runs: Sequence[Run], test: Part) -> str | None:
+    """Why no gap between these runs can be trusted, however large it is."""
+    if test.scarcer < LEAST_CLICKS:
+        return "few_clicks"
+    if critical(auc_freedom(test), RISK) == inf:
+        return "few_groups"
+    if any(run.cut_short for run in runs):
+        return "cut_short"
+    return "one_seed" if len(runs[0].test_auc) == 1 else None
 
 
 def compare(runs: Sequence[Run], test: Part) -> dict[tuple[int, int], Verdict]:
@@ -27,23 +39,40 @@ def compare(runs: Sequence[Run], test: Part) -> dict[tuple[int, int], Verdict]:
         raise ValueError("Only runs with the same data and seeds can be paired.")
     if len(runs) < 2:
         return {}
-    seeds = len(runs[0].test_auc)
-    totals, freedom = spread(np.array([influence(run.test_logits, test.y) for run in runs]), test)
-    tail = RISK / 2 / comb(len(runs), 2)  # Bonferroni's correction
-    t_seeds, t_test = critical(seeds - 1, tail), critical(freedom, tail)
+    aucs = np.array([run.test_auc for run in runs])  # [model, seed]
+    margins = np.full((len(runs), len(runs)), inf)
+    if obstacle(runs, test) is None:
+        tail = RISK / 2 / comb(len(runs), 2)  # Bonferroni's correction
+        # Banerjee's interval: each source of noise is stretched by its own t.
+        margins = np.hypot(_seed_margins(aucs, tail), _test_margins(runs, test, tail))
 
     verdicts = {}
-    for a, b in combinations(range(len(runs)), 2):
-        gaps, margin = runs[a].test_auc - runs[b].test_auc, inf
-        if max(t_seeds, t_test) < inf:
-            # Banerjee's interval: each source of noise is stretched by its own t.
-            seed_noise = gaps.std(ddof=1) / seeds**0.5
-            test_noise = np.linalg.norm(totals[a] - totals[b])
-            margin = hypot(t_seeds * seed_noise, t_test * test_noise)
-        gap = float(gaps.mean())
+    for a, b in permutations(range(len(runs)), 2):
+        gap, margin = float((aucs[a] - aucs[b]).mean()), float(margins[a, b])
         verdicts[a, b] = Verdict(gap, margin, abs(gap) > margin)
-        verdicts[b, a] = Verdict(-gap, margin, abs(gap) > margin)
     return verdicts
+
+
+def _seed_margins(aucs: np.ndarray, tail: float) -> np.ndarray:
+    """[model, model] How far other seeds might move each gap."""
+    models, seeds = aucs.shape
+    alone = critical(seeds - 1, RISK / 2)
+    if models == 2:  # there is nothing to pool, and the paired t is exact
+        return alone * (aucs[:, None] - aucs).std(axis=2, ddof=1) / seeds**0.5
+    # A few seeds often agree by luck, so no model counts as steadier than the line-up's average.
+    own = aucs.var(axis=1, ddof=1)
+    variance = np.maximum(own, own.mean())
+    # The pool has many degrees of freedom. But if one model makes all the noise, it has only that
+    # model's, and the one comparison that matters is of that model with the rest.
+    t = max(critical(models * (seeds - 1), tail), alone)
+    return t * np.sqrt((variance[:, None] + variance) / seeds)
+
+
+def _test_margins(runs: Sequence[Run], test: Part, tail: float) -> np.ndarray:
+    """[model, model] How far other test rows might move each gap."""
+    totals, _ = spread(np.array([influence(run.test_logits, test.y) for run in runs]), test)
+    noise = np.array([np.linalg.norm(totals - own, axis=1) for own in totals])
+    return critical(auc_freedom(test), tail) * noise
 
 
 def influence(logits: np.ndarray, y: np.ndarray) -> np.ndarray:

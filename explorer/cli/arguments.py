@@ -68,7 +68,7 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
             *group("model", COUNTABLE),
         ],
         "train": [
-            *(option("export"), json, lang),
+            *(option("export"), option("save-run", type=bool), json, lang),
             *(one for panel in ("data", "model", "train") for one in group(panel, {})),
             *table,
         ],

@@ -1,6 +1,7 @@
 """What `ctr-explorer train` is asked to do: the data, and the models to train on it."""
 
 import os.path
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from explorer.cli.arguments import Given
@@ -10,6 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.export.table_options import TABLE_OPTIONS
 from explorer.kinds import ListOf
 from explorer.models import MODELS, essential
+from explorer.models.identity import identity
 from explorer.options import Entry, entry_settings
 from explorer.settings import KIND, SHARING, ModelSettings, Settings
 from explorer.text import Text, UserError
@@ -43,13 +45,14 @@ def make_plan(given: Given, t: Text) -> Plan:
     if settings.data.data != "secret-pairs":
         _refuse(["plant"], given, "cli.error.plant_only")
 
-    models: dict[ModelSettings, str] = {}
+    models: dict[Hashable, tuple[str, ModelSettings]] = {}
     for entry in entries:
         model, *variants = entry.split(".")
         open_mode = "sharing" in MODELS[model].reads and not set(variants) & set(SHARING)
         for name in [".".join([model, m, *variants]) for m in modes] if open_mode else [entry]:
-            models.setdefault(essential(entry_settings(name, settings.model)), name)
-    return plan._replace(models={name: model for model, name in models.items()})
+            chosen = essential(entry_settings(name, settings.model))
+            models.setdefault(identity(chosen, len(plan.dataset.fields)), (name, chosen))
+    return plan._replace(models=dict(models.values()))
 
 
 def _refuse(options: list[str], given: Given, key: str) -> None:

@@ -10,15 +10,17 @@ from typing import Any
 
 from rich.progress import Progress
 
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.evidence import found_pairs
 from explorer.analysis.pairs import all_pairs, pair_strengths, strongest, true_strengths
-from explorer.analysis.verdict import compare
 from explorer.cli.arguments import Given
 from explorer.cli.output import print_json, print_table, progress_bars, say
 from explorer.cli.plan import Plan, make_plan
 from explorer.data.dataset import Dataset
 from explorer.export.bundle import bundle
+from explorer.export.folder import write_folder
 from explorer.export.saved import SUFFIX, save_run
+from explorer.figures.standing import standing, verdict
 from explorer.models import MODELS
 from explorer.models.counts import total
 from explorer.text import Text, UserError
@@ -28,16 +30,21 @@ from explorer.training.metrics import ceiling
 from explorer.training.run import Run
 
 TOP_PAIRS = 12
+SAVED_RUN = f"run{SUFFIX}"
 
 
 def run(given: Given, t: Text) -> None:
+    if "save-run" in given and "export" not in given:
+        raise UserError("cli.error.export_only")
     plan = make_plan(given, t)
     dataset, truth = plan.dataset, plan.dataset.truth
     for model in plan.models.values():
         cost.require_room(cost.estimate(dataset, model, plan.settings.train))
     folder = Path(given["export"]) if "export" in given else None
+    with_rows = "save-run" in given or not dataset.private
     if folder:
         with _writing(folder):  # found out now, and not after the training
+            folder.mkdir(parents=True, exist_ok=True)
             TemporaryFile(dir=folder).close()
 
     runs, rows = [], []
@@ -46,7 +53,10 @@ def run(given: Given, t: Text) -> None:
             runs.append(_train(plan, entry, bars))
             rows.append(_describe(entry, runs[-1], dataset))
             if folder:
-                _export(plan, runs[-1], folder / entry)
+                _export(plan, runs[-1], folder / entry, with_rows)
+    entries, race = list(plan.models), Comparison.of(dataset, runs)
+    for n, row in enumerate(rows):
+        row["beaten_by"] = [entries[k] for k in race.beaten_by(n)]
     true = strongest(true_strengths(truth, len(dataset.fields))) if truth else None
     results = {
         "ceiling_auc": ceiling(dataset),
@@ -54,19 +64,27 @@ def run(given: Given, t: Text) -> None:
         "fields": [field.name for field in dataset.fields],
         "notes": plan.remarks,
         "runs": rows,
-        "verdicts": list(_verdicts(list(plan.models), runs, dataset)),
+        "seeds": list(runs[0].key.seeds),
+        "verdicts": list(_verdicts(entries, race)),
+        "winner": None if race.winner is None else entries[race.winner],
+        "no_verdict": race.obstacle,
     }
     if given.get("json"):
         print_json(results)
     else:
         _print(results, t)
-        say(*([t("cli.train.exported", folder=folder)] if folder else []))
+        _print_verdict(entries, race, t)
+        if folder:
+            say(t("cli.train.exported" if with_rows else "cli.train.no_rows", folder=folder))
 
 
 def _train(plan: Plan, entry: str, bars: Progress) -> Run:
     bar = bars.add_task(entry, total=1)
     request = plan.dataset, plan.models[entry], plan.settings.train
-    return train(*request, lambda progress: bars.update(bar, completed=progress.done))
+    try:
+        return train(*request, lambda progress: bars.update(bar, completed=progress.done))
+    except UserError as error:  # the entry says more than the model's title
+        raise UserError(error.key, **error.values | {"model": entry}) from error
 
 
 def _named(places: list[int], dataset: Dataset) -> list[list[str]]:
@@ -84,6 +102,9 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
         "sharing": model.sharing if "sharing" in MODELS[model.model].reads else None,
         "parameters": total(len(run.sizes), sum(run.sizes), model),
         "rate": run.key.train.rate,
+        "l2": run.key.train.l2 or 0.0,
+        "steps": run.steps,
+        "cut_short": run.cut_short,
         "test_auc": run.test_auc.tolist(),
         "best_step": run.best_steps.tolist(),
         "top_pairs": _named(top, dataset),
@@ -92,14 +113,12 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def _verdicts(entries: list[str], runs: list[Run], dataset: Dataset) -> Iterator[dict[str, Any]]:
+def _verdicts(entries: list[str], race: Comparison) -> Iterator[dict[str, Any]]:
     """Each pair once, with the higher mean first."""
-    verdicts = compare(runs, dataset.test)
-    ranked = sorted(range(len(runs)), key=lambda k: -runs[k].test_auc.mean())
-    for a, b in combinations(ranked, 2):
-        verdict = verdicts[a, b]
-        margin = verdict.margin if isfinite(verdict.margin) else None
-        yield {"a": entries[a], "b": entries[b], **verdict._asdict(), "margin": margin}
+    for a, b in combinations(race.finished, 2):
+        one = race.verdicts[a, b]
+        margin = one.margin if isfinite(one.margin) else None
+        yield {"a": entries[a], "b": entries[b], **one._asdict(), "margin": margin}
 
 
 def _print(results: dict[str, Any], t: Text) -> None:
@@ -111,34 +130,34 @@ def _print(results: dict[str, Any], t: Text) -> None:
     for one in results["runs"]:
         aucs = one["test_auc"]
         mean, span = f"{sum(aucs) / len(aucs):.4f}", f"{min(aucs):.4f}–{max(aucs):.4f}"
-        rows.append((one["entry"], f"{one['parameters']:,}", mean, span))
+        rows.append((one["entry"], f"{one['parameters']:,}", f"{one['steps']:,}", mean, span))
     say(*results["notes"], t("cli.train.fields", fields=", ".join(results["fields"])))
-    print_table(t.items("cli.train.headings"), rows, "lrrr")
+    print_table(t.items("cli.train.headings"), rows, "lrrrr")
     if results["ceiling_auc"] is not None:
         say(t("cli.train.ceiling", auc=results["ceiling_auc"]))
         say(t("cli.train.true_pairs", pairs=listed(results["true_pairs"], 6)))
     for one in results["runs"]:
         say(t("cli.train.found", entry=one["entry"], pairs=listed(one["found_pairs"], 6)))
-    if verdicts := results["verdicts"]:
-        say("")
-        if verdicts[0]["margin"] is None:
-            say(t("cli.train.no_verdict"))
-        else:
-            say(*(t(f"cli.train.{'beats' if v['decided'] else 'close'}", **v) for v in verdicts))
 
 
-def _export(plan: Plan, run: Run, folder: Path) -> None:
+def _print_verdict(entries: list[str], race: Comparison, t: Text) -> None:
+    say("", verdict(t, race, names=entries))
+    for n in race.finished:
+        if said := standing(t, race, n, entries):
+            say(t("cli.train.standing", entry=entries[n], standing=said))
+
+
+def _export(plan: Plan, run: Run, folder: Path, with_rows: bool) -> None:
     files = bundle(plan.dataset, run, plan.settings, plan.table.get("encoding"))
-    files[f"run{SUFFIX}"] = save_run(plan.dataset, run, plan.settings, **plan.table)
-    with _writing(folder):
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
+    if with_rows:
+        files[SAVED_RUN] = save_run(plan.dataset, run, plan.settings, **plan.table)
+    with _writing(folder):  # an earlier export's rows would go on with a model that is not theirs
+        write_folder(folder, files, outdated=[SAVED_RUN, "example.csv"])
 
 
 @contextmanager
 def _writing(folder: Path) -> Iterator[None]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
         raise UserError("cli.error.cannot_write", path=folder, reason=error.strerror) from error

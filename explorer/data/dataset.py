@@ -29,6 +29,12 @@ class Part(NamedTuple):
     y: np.ndarray  # [row] 1.0 for a click, else 0.0
     groups: np.ndarray | None = None  # [row] who each row belongs to, in a split by group
 
+    @property
+    def scarcer(self) -> int:
+        """How many clicks there are, or how many other rows if those are fewer."""
+        clicks = int(np.count_nonzero(self.y))
+        return min(clicks, len(self.y) - clicks)
+
     def thinned(self, most: int) -> "Part":
         """At most `most` rows, evenly spaced, and always the same ones."""
         if len(self.y) <= most:

@@ -9,6 +9,7 @@ from explorer.data.dataset import ID, MOST_VALUES, Dataset, Truth
 from explorer.limits import MB, limits
 from explorer.models import build
 from explorer.models.counts import total
+from explorer.settings import KIND
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.metrics import predict
@@ -66,7 +67,7 @@ def _check_truth(truth: Truth, dataset: Dataset) -> None:
 def check_run(run: Run, dataset: Dataset) -> None:
     _, model, train = run.key
     seeds, (steps, *lines) = train.seeds, run.curves
-    check_array(steps, [steps.size], np.int64, 0, train.steps)
+    check_array(steps, [steps.size], np.int64, 0, train.steps or KIND["steps"].high)
     require(1 < len(steps) <= MOST_CHECKPOINTS and (np.diff(steps) > 0).all())
     for line, highest in zip(lines, (1, LARGE, LARGE), strict=True):
         check_array(line, [seeds, len(steps)], np.float64, 0, highest)
@@ -74,7 +75,7 @@ def check_run(run: Run, dataset: Dataset) -> None:
     check_array(run.test_auc, [seeds], np.float64, 0, 1)
     check_array(run.test_logits, [seeds, len(dataset.test.y)], np.float16)
     frames = run.history_steps.size
-    check_array(run.history_steps, [frames], np.int64, 0, train.steps)
+    check_array(run.history_steps, [frames], np.int64, 0, run.steps)
     require(frames < len(steps) and (np.diff(run.history_steps) > 0).all())
 
     # Nothing is built until the file is known to hold as many weights as its settings claim.

@@ -10,18 +10,13 @@ from explorer.figures import theme
 from explorer.figures.canvas import SMALL, WIDTH, Figure, Panel
 from explorer.figures.chart import Axis, Chart, marker
 from explorer.figures.lettering import width_of
-from explorer.figures.names import model_name
+from explorer.figures.standing import entry_names, rival, standing, verdict
 from explorer.figures.theme import INK, MUTED, Look, number
 from explorer.text import Text
 from explorer.training.metrics import ceiling
 
 HEIGHT = 460
-HOPELESS = 0.5  # a margin wider than any gap between two models: there are too few seeds
 DASHES = (None, "7 4", "2 4", "10 4 2 4")  # for entries that share a colour
-
-
-def _names(t: Text, c: Comparison) -> list[str]:
-    return [model_name(t, model, c.models) for model in c.models]
 
 
 def _looks(c: Comparison) -> list[tuple[Look, str | None]]:
@@ -29,26 +24,26 @@ def _looks(c: Comparison) -> list[tuple[Look, str | None]]:
     return [(look, DASHES[looks[:n].count(look) % len(DASHES)]) for n, look in enumerate(looks)]
 
 
-def verdict(t: Text, c: Comparison, pair: tuple[int, int] | None = None) -> str:
-    """On the two leading entries, or on this pair."""
-    names, order = _names(t, c), [n for n in c.finished if pair is None or n in pair]
-    if not c.complete:
-        return t("train.no_verdict_yet", done=len(c.finished), count=len(c.models))
-    if len(order) < 2:
-        return t(
-            "train.alone", a=names[order[0]], auc=number(c.finished[order[0]].test_auc.mean(), 3)
-        )
-    a, b = order[:2]
-    gap, margin, decided = c.verdicts[a, b]
-    key = "train.one_seed" if margin > HOPELESS else "train.beats" if decided else "train.too_close"
-    return t(key, a=names[a], b=names[b], gap=number(gap, 4), margin=number(margin, 4))
+def _seeds(t: Text, c: Comparison) -> list[str]:
+    return [t("train.seed", seed=c.train.seed + k) for k in range(c.train.seeds)]
 
 
 def _figure(t: Text, c: Comparison, name: str, *rows: list[Panel]) -> Figure:
-    said = verdict(t, c)
-    seeds = next((len(curves.valid_auc) for curves in c.curves if curves), 0)
-    summary = t("train.summary", seeds=seeds, rows=len(c.dataset.test.y)) if seeds else said
+    said = summary = verdict(t, c)
+    if seeds := max((len(curves.valid_auc) for curves in c.curves if curves), default=0):
+        counts = {"seeds": seeds, "rows": len(c.dataset.test.y)}
+        summary = t("train.summary", **counts)
+        labels = [t(f"train.csv.{what}") for what in counts]
+        rows[0][0].record(t("train.csv.counts"), list(counts.values()), labels, [""])
     return Figure(name, summary, list(rows), headline=said)
+
+
+def _record_seeds(
+    t: Text, c: Comparison, panel: Panel, what: str, lines: np.ndarray, rows: list[str]
+) -> None:
+    """Each seed of lines [seed, row], and the band that is drawn from them."""
+    columns = [*_seeds(t, c)[: len(lines)], *t.items("train.csv.band")]
+    panel.record(what, np.vstack([lines, *band(lines)]).T, rows, columns)
 
 
 def _auc_axis(title: str, values: list[float]) -> Axis:
@@ -57,13 +52,15 @@ def _auc_axis(title: str, values: list[float]) -> Axis:
 
 
 def _levels(t: Text, chart: Chart, top: float | None) -> None:
+    levels = [0.5, np.nan if top is None else top]
+    chart.panel.record(chart.y.title, levels, t.items("train.csv.levels"), [""])
     chart.level(0.5, t("train.chance"))
     if top is not None:
         chart.level(top, t("train.ceiling", auc=number(top, 3)), truth=True)
 
 
 def curves(t: Text, c: Comparison, height: float = HEIGHT) -> Figure:
-    panel, top, names = Panel(564, height, "fluid"), ceiling(c.dataset, "valid"), _names(t, c)
+    panel, top, names = Panel(564, height, "fluid"), ceiling(c.dataset, "valid"), entry_names(t, c)
     seen = [
         float(f(line.valid_auc))
         for line in c.curves
@@ -80,15 +77,14 @@ def curves(t: Text, c: Comparison, height: float = HEIGHT) -> Figure:
             chart.line(line.steps, mean, look.colour, dash)
             for k in range(len(mean) - 1 - n % 4, 3, -4):  # staggered, so that none hides another
                 marker(panel, *chart.at(line.steps[k], mean[k]), look)
-            seeds = [t("train.seed", seed=s + 1) for s in range(len(line.valid_auc))]
             steps = [str(step) for step in line.steps]
-            panel.record(f"{names[n]}: {axis.title}", line.valid_auc.T, steps, seeds)
+            _record_seeds(t, c, panel, f"{names[n]}: {axis.title}", line.valid_auc, steps)
     return _figure(t, c, "curves", [panel, _standings(t, c, height)])
 
 
 def _standings(t: Text, c: Comparison, height: float) -> Panel:
     """The table, which is also the chart's legend."""
-    names, looks = _names(t, c), _looks(c)
+    names, looks = entry_names(t, c), _looks(c)
     order = [*c.finished, *(n for n in range(len(c.models)) if n not in c.finished)]
     pitch = min(56, max(36, (height - 60) / len(order)))
     panel = Panel(416, max(height, 60 + pitch * len(order)))
@@ -107,19 +103,21 @@ def _standings(t: Text, c: Comparison, height: float) -> Panel:
         size = f"{c.parameters(n):,}"
         panel.text(56, upper, names[n], bold=True, room=270 - width_of(size, SMALL))
         panel.text(332, upper, size, anchor="end")
+        panel.record(t("train.parameters"), c.parameters(n), [names[n]], [""])
+        settled = n in c.errors or n == c.winner or bool(c.beaten_by(n))
+        panel.text(56, lower, standing(t, c, n), fill=INK if settled else MUTED, room=358)
         if run is None:
             continue
         panel.text(
             412, upper, number(run.test_auc.mean(), 4), 16, anchor="end", bold=True, name=names[n]
         )
-        panel.record(t("train.test_auc"), run.test_auc[None], [names[n]])
-        panel.record(t("train.parameters"), c.parameters(n), [names[n]])
-        if rank and c.verdicts and (v := c.verdicts[order[0], n]).margin <= HOPELESS:
-            key = "train.behind" if v.decided else "train.level"
-            said = t(key, gap=number(v.difference, 4), margin=number(v.margin, 4))
-            panel.text(56, lower, said, fill=INK if v.decided else MUTED, room=358)
-        elif not rank and c.complete and len(order) > 1:
-            panel.text(56, lower, t("train.highest"), fill=MUTED)
+        _record_seeds(t, c, panel, t("train.test_auc"), run.test_auc[:, None], [names[n]])
+        panel.record(t("train.steps"), run.steps, [names[n]], [""])
+        if (other := rival(c, n)) is not None:
+            gap, margin, _ = c.verdicts[other, n]
+            what, known = t("train.csv.below", rival=names[other]), np.isfinite(margin)
+            numbers = [[gap, margin if known else np.nan]]
+            panel.record(what, numbers, [names[n]], t.items("train.csv.gap"))
     return panel
 
 
@@ -134,7 +132,7 @@ def losses(t: Text, c: Comparison) -> Figure:
     axes = Axis("", 0, c.steps), Axis("", max(0, low), high, write=lambda tick: f"{tick:.3g}")
     columns, panels = min(4, len(lines)), []
     height = 196 if len(lines) > 4 else 392
-    for name, (look, _), line, run in zip(_names(t, c), _looks(c), lines, c.runs, strict=True):
+    for name, (look, _), line, run in zip(entry_names(t, c), _looks(c), lines, c.runs, strict=True):
         panel = Panel(WIDTH / max(2, columns), height)
         panel.text(4, 11, name, bold=True, room=panel.width - 8)
         chart = Chart(panel, (38, 30, panel.width - 58, height - 56), *axes)
@@ -143,12 +141,14 @@ def losses(t: Text, c: Comparison) -> Figure:
             chart.band(line.steps, valid.low, valid.high, look.colour)
             chart.line(line.steps, valid.mean, look.colour)
             chart.line(line.steps, train.mean, look.colour, "2 4")
-            columns_of = [t("train.train_loss"), t("train.valid_loss")]
-            table = np.stack([train.mean, valid.mean], axis=1)
-            panel.record(name, table, [str(step) for step in line.steps], columns_of)
+            steps = [str(step) for step in line.steps]
+            for loss in ("train_loss", "valid_loss"):
+                what = f"{name}: {t(f'train.{loss}')}"
+                _record_seeds(t, c, panel, what, getattr(line, loss), steps)
         if run is not None:
             for seed, k in enumerate(run.best):
                 _best(panel, *chart.at(run.curves.steps[k], run.curves.valid_loss[seed, k]))
+            panel.record(t("train.csv.best_step"), run.best_steps[None], [name], _seeds(t, c))
         panels.append(panel)
     key = Panel(WIDTH, 22)
     for x, dash, text in ((4, None, "train.valid_loss"), (200, "2 4", "train.train_loss")):
@@ -157,6 +157,7 @@ def losses(t: Text, c: Comparison) -> Figure:
     _best(key, 392, 11)
     key.text(404, 11, t("train.best_checkpoint"), 15, room=570)
     rows = [panels[start : start + columns] for start in range(0, len(panels), columns)]
+    key.numbers += _standings(t, c, HEIGHT).numbers  # what the headline rests on
     return _figure(t, c, "losses", [key], *rows)
 
 

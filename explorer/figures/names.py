@@ -7,6 +7,7 @@ from itertools import combinations
 from explorer.data import SOURCES, UPLOAD
 from explorer.data.dataset import Dataset, Pair
 from explorer.models import MODELS
+from explorer.models.identity import in_use
 from explorer.settings import ModelSettings
 from explorer.text import Text
 
@@ -58,15 +59,16 @@ class Names:
 
 def model_name(t: Text, model: ModelSettings, among: Sequence[ModelSettings] = ()) -> str:
     """Its title, and whatever tells it apart from the models it stands among."""
-    kind, words = MODELS[model.model], []
-    if "sharing" in kind.reads and model.bilinear:
+    used, words = in_use(model), []
+    if "sharing" in used:
         words.append(t(f"options.sharing.{model.sharing}"))
     same = [other for other in among if other.model == model.model]
     for name in ("head", "senet", "bilinear", "gate", "shared_w", "dim", "ratio", "slices"):
         value, key = getattr(model, name), f"figure.variant.{name}"
-        if name in kind.reads and any(getattr(other, name) != value for other in same):
+        rivals = [getattr(other, name) for other in same if name in in_use(other)]
+        if name in used and any(rival != value for rival in rivals):
             if key in t:
                 words.append(t(key, value=value))
             elif (key := f"{key}.{str(value).lower()}") in t:
                 words.append(t(key))
-    return " ".join([kind.title, ", ".join(words)]).strip()
+    return " ".join([MODELS[model.model].title, ", ".join(words)]).strip()

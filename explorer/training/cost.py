@@ -1,5 +1,6 @@
 """What a run will cost, estimated from formulas before anything is allocated."""
 
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -7,13 +8,14 @@ from explorer.data.dataset import Dataset
 from explorer.limits import MB, limits
 from explorer.models import MODELS
 from explorer.models.counts import count, evaluate, symbols
-from explorer.settings import ModelSettings, TrainSettings
+from explorer.settings import KIND, ModelSettings, TrainSettings
 from explorer.text import UserError
+from explorer.training.automatic import filled, first_length
 from explorer.training.metrics import ROWS_AT_ONCE
 
 CHECKPOINTS = 16
-CURVE_ROWS = 10_000  # the most validation rows that a curve is measured on
-TRAIN_SAMPLE = 2_000  # the rows that the training loss is measured on
+TRAIN_SAMPLE = 2_000  # the fewest rows that the training loss is measured on
+SAMPLE_CLICKS = 100  # where clicks are rare, it takes more rows to hold this many
 HISTORY_BYTES = 4 * MB  # a large model keeps fewer checkpoints for its replay
 GROUP_BYTES = 16 * MB  # seeds share a pass only while its activations stay near the CPU's cache
 LEAST_PIECE = 128  # rows
@@ -73,19 +75,58 @@ class Size(NamedTuple):
         return ceil(train.seeds / ceil(train.seeds / most))
 
 
+def sample_rows(dataset: Dataset) -> int:
+    """How many training rows the training loss is measured on."""
+    rows = len(dataset.train.y)
+    enough = SAMPLE_CLICKS * rows // max(1, dataset.train.scarcer)
+    return min(rows, max(TRAIN_SAMPLE, min(enough, len(dataset.valid.y))))
+
+
 def work(dataset: Dataset, size: Size, train: TrainSettings) -> Work:
-    curve = min(len(dataset.valid.y), CURVE_ROWS) + min(len(dataset.train.y), TRAIN_SAMPLE)
-    scored = (min(CHECKPOINTS, train.steps) * curve + len(dataset.test.y)) / 3  # no backward pass
-    passes = (train.steps + scored / ROWS_AT_ONCE) * ceil(train.seeds / size.group(train))
-    rows = train.seeds * (train.steps * train.batch + scored)
-    updates = train.seeds * (train.steps + CHECKPOINTS) * size.parameters
+    """Of training every seed once."""
+    steps, curve = first_length(dataset, train), len(dataset.valid.y) + sample_rows(dataset)
+    scored = (min(CHECKPOINTS, steps) * curve + len(dataset.test.y)) / 3  # no backward pass
+    passes = (steps + scored / ROWS_AT_ONCE) * ceil(train.seeds / size.group(train))
+    rows = train.seeds * (steps * train.batch + scored)
+    updates = train.seeds * (steps + CHECKPOINTS) * size.parameters
     return Work(passes * size.layers, rows * size.activations, rows * size.multiplications, updates)
 
 
-def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
+class Length(NamedTuple):
+    """A number of steps that a run may take, and the seconds that they would need."""
+
+    steps: int
+    trial: float  # for the first seed alone
+    final: float  # for all the seeds, after the trials. A lone seed's trial is its result.
+
+
+def lengths(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> list[Length]:
+    """The given steps. If they are open: ever longer ones, as far as this host's limit allows."""
     size = Size.of(dataset, model)
-    seconds = sum(n * each for n, each in zip(work(dataset, size, train), SECONDS, strict=True))
-    group, scored = size.group(train), max(len(dataset.test.y), CURVE_ROWS)
+
+    def seconds(steps: int, seeds: int) -> float:
+        amounts = work(dataset, size, replace(train, steps=steps, seeds=seeds))
+        return sum(n * each for n, each in zip(amounts, SECONDS, strict=True))
+
+    def length(steps: int) -> Length:
+        return Length(steps, seconds(steps, 1), seconds(steps, train.seeds) * (train.seeds > 1))
+
+    first, ladder = first_length(dataset, train), []
+    if filled(dataset, model, train).steps is None:
+        ladder = [length(first << k) for k in range((KIND["steps"].high // first).bit_length())]
+        while ladder and _seconds(ladder) > limits().run_seconds:
+            ladder.pop()
+    return ladder if len(ladder) > 1 else [Length(first, 0.0, seconds(first, train.seeds))]
+
+
+def _seconds(ladder: list[Length]) -> float:
+    return sum(length.trial for length in ladder) + ladder[-1].final
+
+
+def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
+    """Where the steps are open, the time is for a run that doubles them once."""
+    size, seconds = Size.of(dataset, model), _seconds(lengths(dataset, model, train)[:2])
+    group, scored = size.group(train), max(len(dataset.test.y), len(dataset.valid.y))
     # Each seed: its weights, Adam's two moments, the best weights and two copies being compared,
     # a shuffle of the train part, and its logits.
     memory = train.seeds * (24 * size.parameters + 16 * len(dataset.train.y) + 16 * scored)

@@ -1,7 +1,7 @@
 """Gradient descent for some seeds of one model, all in one pass."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch.optim.adam import adam
 from explorer.data.dataset import Dataset
 from explorer.limits import MB
 from explorer.models import build
+from explorer.models.layers import Embedding, LinearTerm
 from explorer.training.cost import Size
 from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
@@ -20,6 +21,8 @@ torch.set_num_threads(1)
 # glibc gives large freed blocks back to the system, so every step would fault the same pages in
 # again. Freeing one block of this size raises what it counts as large: see mallopt(3).
 torch.empty(31 * MB, dtype=torch.uint8)
+
+LINEAR_SHARE = 0.1  # of the L2 penalty, for a linear term: its weights are logits, not factors
 
 
 def schedule(progress: float) -> float:
@@ -60,6 +63,22 @@ class Learner:
         # Adam's state. The class torch.optim.Adam would import the compiler: 1 s and 100 MB.
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.count = torch.zeros(())
+        self.pulls = list(self._pulls(key.train.l2)) if key.train.l2 else []
+
+    def _pulls(self, l2: float) -> Iterator[tuple[slice, float]]:
+        """Where each table of ids lies in the vector, and how hard it is pulled towards zero.
+
+        The penalty l2 · ‖e‖² / 2 counts once for the whole train part, so a value with many rows
+        outweighs it and a value with few does not.
+        """
+        modules = list(self.model.modules())
+        linear = [module.weights for module in modules if isinstance(module, LinearTerm)]
+        for table in (module for module in modules if isinstance(module, Embedding)):
+            start, share = (
+                int(table.weight.storage_offset()),
+                LINEAR_SHARE if table in linear else 1,
+            )
+            yield slice(start, start + table.weight.numel()), share * l2 / len(self.part.y)
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
@@ -68,6 +87,8 @@ class Learner:
         gradient = self._gradient(first, progress)
         for piece in rest:
             gradient += self._gradient(piece, progress)
+        for place, pull in self.pulls:
+            gradient[place].add_(self.weights[place], alpha=pull)
         assert self.settings.rate is not None  # RunKey.of fills it in
         adam(
             [self.weights], [gradient], [self.mean], [self.square], [], [self.count],

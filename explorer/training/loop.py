@@ -1,11 +1,13 @@
 """The training loop: step, score on validation at each checkpoint, keep each seed's best."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.data.dataset import Dataset
+from explorer.models import MODELS
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
@@ -13,10 +15,16 @@ from explorer.training.learner import Learner
 from explorer.training.metrics import aucs, log_loss, predict
 from explorer.training.run import Curves, Run, RunKey, Weights
 
+LEAST_GAIN = 0.001  # in validation AUC, for which twice the steps are worth taking
+RASH_RATE = 0.1  # above every tuned rate
+
 
 class Progress(NamedTuple):
     done: float  # from 0 to 1
     curves: Curves  # so far
+
+
+Report = Callable[[Progress], None]
 
 
 def checkpoint_steps(steps: int) -> np.ndarray:
@@ -28,16 +36,49 @@ def train(
     dataset: Dataset,
     model: ModelSettings,
     settings: TrainSettings,
-    report: Callable[[Progress], None] = lambda progress: None,
+    report: Report = lambda progress: None,
 ) -> Run:
     """`report` is called after every step, and stops the run by raising."""
-    key, needs = RunKey.of(dataset, model, settings), cost.estimate(dataset, model, settings)
-    cost.require_room(needs)
+    cost.require_room(cost.estimate(dataset, model, settings))
+    key, lengths = RunKey.of(dataset, model, settings), cost.lengths(dataset, model, settings)
+    done = 0.0
+
+    def stage(steps: int, seeds: int, share: float) -> Run:
+        """One training from the start, which takes this share of what is left of the progress."""
+        nonlocal done
+        start, done = done, done + (1 - done) * share
+        own = key._replace(train=replace(key.train, steps=steps, seeds=seeds))
+        return _fit(
+            dataset, own, lambda p: report(p._replace(done=start + (done - start) * p.done))
+        )
+
+    # Where the steps are open, the first seed tries twice as many until validation stops improving.
+    # Each trial starts afresh, because the learning rate must fall to zero by its end.
+    run, cut_short = None, key.train.steps is None
+    for length in lengths if len(lengths) > 1 else []:
+        trial = stage(length.steps, 1, length.trial / (3 * length.trial + length.final))
+        if run is not None and _peak(trial) < _peak(run) + LEAST_GAIN:
+            cut_short = False
+            break
+        run = trial
+    if run is None or settings.seeds > 1:
+        run = stage(run.steps if run else lengths[0].steps, settings.seeds, 1.0)
+    return replace(run, key=key, cut_short=cut_short)
+
+
+def _peak(run: Run) -> float:
+    return float(run.curves.valid_auc[0, run.best[0]])
+
+
+def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
+    """Every seed, for a known number of steps."""
+    settings, group = key.train, cost.Size.of(dataset, key.model).group(key.train)
+    assert settings.steps is not None
     learners = [
-        Learner(dataset, key, key.seeds[start : start + needs.group])
-        for start in range(0, settings.seeds, needs.group)
+        Learner(dataset, key, key.seeds[start : start + group])
+        for start in range(0, settings.seeds, group)
     ]
-    valid, sample = dataset.valid.thinned(cost.CURVE_ROWS), dataset.train.thinned(cost.TRAIN_SAMPLE)
+    valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
     steps = checkpoint_steps(settings.steps)
     scores = np.zeros((3, settings.seeds, len(steps)))  # in the order of Curves
     curves, best = Curves(steps[:0], *scores[:, :, :0]), np.zeros(settings.seeds, int)
@@ -61,7 +102,7 @@ def train(
         logits = _logits(learners, valid.x)
         train_loss = log_loss(_logits(learners, sample.x), sample.y)
         if not np.isfinite(logits).all():
-            raise UserError("errors.diverged")
+            raise _diverged(key)
         scores[:, :, k] = aucs(logits, valid.y), log_loss(logits, valid.y), train_loss
         curves = Curves(steps[: k + 1], *scores[:, :, : k + 1])
         report(Progress(stop / settings.steps, curves))
@@ -72,8 +113,8 @@ def train(
             weights[name][best == k] = array[best == k]
             history[name][remembered == k] = _half(array[0])
 
-    if (curves.train_loss[:, -1] > np.maximum(curves.train_loss[:, 0], 1.0)).any():
-        raise UserError("errors.diverged")
+    if _blew_up(key, curves, best, logits):
+        raise _diverged(key)
     _restore(learners, weights)
     logits = _logits(learners, dataset.test.x)
     earlier = remembered < best[0]
@@ -88,6 +129,20 @@ def train(
         history_steps=steps[remembered[earlier]],
         history={name: array[earlier] for name, array in history.items()},
     )
+
+
+def _blew_up(key: RunKey, curves: Curves, best: np.ndarray, last_logits: np.ndarray) -> bool:
+    """As the rate falls to zero, even a wrecked model's loss comes down: its end is not enough."""
+    excess = curves.train_loss / np.maximum(curves.train_loss[:, :1], 1.0)  # [seed, checkpoint]
+    failed = excess[:, -1] > 1
+    if (key.train.rate or 0) > RASH_RATE:
+        dead = np.ptp(last_logits, axis=1) < 1e-5  # every row gets the same score
+        failed |= dead | (excess[np.arange(len(best)), best] > 1) | (excess.max(axis=1) > 10)
+    return bool(failed.any())
+
+
+def _diverged(key: RunKey) -> UserError:
+    return UserError("errors.diverged", model=MODELS[key.model.model].title, rate=key.train.rate)
 
 
 def _logits(learners: list[Learner], x: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ def pack(run: Run) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     groups = {"curves": run.curves._asdict(), "weights": run.weights, "history": run.history}
     arrays = {f"{group}/{name}": a for group, named in groups.items() for name, a in named.items()}
     arrays |= {name: getattr(run, name) for name in _PLAIN}
+    arrays |= {"cut_short": np.array([True])} if run.cut_short else {}
     facts = {
         "data": run.key.data,
         "model": asdict(run.key.model),
@@ -35,5 +36,6 @@ def unpack(arrays: dict[str, np.ndarray], facts: dict[str, Any]) -> Run:
         curves=Curves(**group("curves")),
         weights=group("weights"),
         history=group("history"),
+        cut_short="cut_short" in arrays,
         **{name: arrays[name] for name in _PLAIN},
     )

@@ -13,7 +13,7 @@ from explorer.data.dataset import Dataset
 from explorer.models import MODELS, build, essential
 from explorer.models.base import Model
 from explorer.settings import ModelSettings, TrainSettings
-from explorer.training.rates import fair_rate
+from explorer.training.automatic import filled
 
 Weights = dict[str, np.ndarray]  # a model's state: each array's first axis is the seed axis
 
@@ -26,8 +26,7 @@ class RunKey(NamedTuple):
     @staticmethod
     def of(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> "RunKey":
         model = essential(model)
-        rate = train.rate or fair_rate(dataset.name, model)
-        return RunKey(dataset.sha256, model, replace(train, rate=rate))
+        return RunKey(dataset.sha256, model, filled(dataset, model, train))
 
     @property
     def name(self) -> str:
@@ -60,6 +59,7 @@ class Run:
     test_logits: np.ndarray  # [seed, row], in half precision: for intervals only
     history_steps: np.ndarray  # [frame] checkpoints of the first seed, before its best
     history: Weights  # their weights, in half precision, with frames on the seed axis
+    cut_short: bool = False  # the host's limit ended it before validation had stopped improving
 
     def __post_init__(self) -> None:
         for array in self._arrays:
@@ -73,6 +73,10 @@ class Run:
     @property
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self._arrays)
+
+    @property
+    def steps(self) -> int:
+        return int(self.curves.steps[-1])
 
     @property
     def best_steps(self) -> np.ndarray:

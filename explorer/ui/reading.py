@@ -97,7 +97,7 @@ def _run(saved: Saved) -> None:
     source = html.short(saved.file) or t(f"options.data.{data.name}")
     st.html(
         html.facts(
-            (model_name(t, run.key.model), t("data.run.model", steps=run.key.train.steps)),
+            (model_name(t, run.key.model), t("data.run.model", steps=run.steps)),
             (f"{run.test_auc.mean():.3f}", t("data.run.auc", seeds=run.key.train.seeds)),
             (t("data.fact.rows", rows=rows), source),
         )
