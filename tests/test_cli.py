@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import resource
 import runpy
 import shlex
 import socket
@@ -82,13 +84,19 @@ def test_train_reports_each_model_and_mode_once(cli):
 def test_train_says_who_wins(cli):
     line = "train --data chequerboard --model lr,fm --steps 100"
     assert "fm beats lr by 0.3" in cli(line).out
-    assert "no verdict" in cli(f"{line} --seeds 1").out
+    assert "Too few seeds" in cli(f"{line} --seeds 1").out
+    results = as_json(cli(f"{line} --json"))
+    assert (results["winner"], results["no_verdict"]) == ("fm", None)
+    assert [(run["beaten_by"], run["steps"]) for run in results["runs"]] == [
+        (["fm"], 100),
+        ([], 100),
+    ]
     assert as_json(cli(f"{line} --seeds 1 --json"))["verdicts"][0]["margin"] is None
 
 
 def test_train_on_a_file_and_export(cli, tmp_path):
     line = "train --data log.csv --model fm,fibinet++ --seeds 1 --steps 100 --export out --json"
-    results = as_json(cli(line))
+    results = as_json(cli(f"{line} --save-run"))
     assert results["ceiling_auc"] is results["true_pairs"] is None
     assert set(results["runs"][0]["top_pairs"][0]) == {"[red]site", "ad\x1b[2J"}
     assert os.environ[VARIABLE] == "own"
@@ -97,6 +105,47 @@ def test_train_on_a_file_and_export(cli, tmp_path):
         saved = open_run((folder / "run.ctr.safetensors").read_bytes())
         assert (saved.run.test_auc.tolist(), saved.file) == (run["test_auc"], "log.csv")
         assert (folder / "predict.py").exists()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_tables_rows_are_exported_only_when_asked_for(cli, tmp_path):
+    line = "train --model lr --seeds 1 --steps 10 --export out"
+    cli(line)
+    assert {"run.ctr.safetensors", "example.csv"} < contents(tmp_path / "out/lr").keys()
+    (tmp_path / "out/lr/notes.txt").touch()
+    assert "--save-run" in cli(f"{line} --data log.csv").out
+    kept = {"predict.py", "weights.safetensors", "model.json", "encoding.json", "notes.txt"}
+    assert contents(tmp_path / "out/lr").keys() == kept
+
+
+def test_an_export_that_does_not_fit_leaves_the_earlier_one_whole(cli, tmp_path):
+    line = "train --model lr --seeds 1 --steps 10 --export out"
+    cli(line)
+    before, usual = contents(tmp_path / "out/lr"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before["run.ctr.safetensors"]) // 2, usual[1]))
+    try:
+        done = cli(f"{line} --seed 1")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert done.code == 2 and "cannot be written" in done.err
+    assert contents(tmp_path / "out/lr") == before
+
+
+def test_the_same_model_trains_once(cli):
+    line = "train --model fibinet.no-w --sharing all,each,interaction --seeds 1 --steps 10 --json"
+    assert len(as_json(cli(line))["runs"]) == 1
+
+
+def test_with_few_clicks_train_says_how_few(cli, tmp_path):
+    rows = [f"{'abc'[n % 3]},{'vwxyz'[n % 5]},{int(n % 75 == 0)}" for n in range(3000)]
+    (tmp_path / "rare.csv").write_text("\n".join(["site,ad,click", *rows]))
+    line = "train --data rare.csv --use site --use ad --model lr,fm --seeds 2 --steps 50"
+    results = as_json(cli(f"{line} --json"))
+    assert (results["winner"], results["no_verdict"]) == (None, "few_clicks")
+    assert re.search(r"No verdict: the test part has \d+ rows, of which \d+ clicked", cli(line).out)
 
 
 def test_inspect(cli):
@@ -130,6 +179,8 @@ def test_inspect(cli):
         ("train --export log.csv/out", "cannot be written"),
         ("train --fields 40 --dim 32 --hidden 4096,4096", "MB"),
         ("train --rate 100 --steps 30 --seeds 1 --model fm", "diverged"),
+        ("train --rate 1 --seeds 1 --model lr,fibinet.each", "diverged for fibinet.each"),
+        ("train --save-run", "--export"),
         ("train --lang xx", "--lang"),
         ("count", "--values"),
         ("count --values 0", "values"),

@@ -5,26 +5,32 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from explorer.analysis.uncertainty import spread
-from explorer.analysis.verdict import band, compare, influence
+from explorer.analysis.verdict import (
+    LEAST_CLICKS,
+    _seed_margins,
+    band,
+    compare,
+    influence,
+    obstacle,
+)
 from explorer.data.dataset import Part
 from explorer.training.metrics import aucs
 
 
-def simulate(rng, skills, seeds=5, rows=400, groups=None, seed_noise=0.05):
+def simulate(rng, skills, seeds=5, rows=400, groups=None, seed_noise=0.05, clicks=None):
     """Models whose errors are tied to the row, the group and the seed. Equal skills: equal AUC."""
-    y = (rng.random(rows) < 0.3).astype(np.float32)
+    y = (np.arange(rows) < clicks if clicks else rng.random(rows) < 0.3).astype(np.float32)
     who = None if groups is None else rng.choice(len(groups), rows, p=groups / groups.sum())
     shared, runs = rng.normal(size=rows), []
-    for skill in skills:
-        edge = skill + seed_noise * rng.normal(size=(seeds, 1))
+    for skill, noise in zip(skills, np.broadcast_to(seed_noise, len(skills)), strict=True):
+        edge = skill + noise * rng.normal(size=(seeds, 1))
         if who is not None:
             edge = edge + 0.5 * rng.normal(size=len(groups))[who]
         logits = edge * y + shared + 0.4 * rng.normal(size=rows)
         logits = logits + 0.1 * rng.normal(size=(seeds, rows))
         key = SimpleNamespace(data="", seeds=range(seeds))
-        runs.append(
-            SimpleNamespace(key=key, test_auc=aucs(logits, y), test_logits=logits.astype(np.half))
-        )
+        scores = {"test_auc": aucs(logits, y), "test_logits": logits.astype(np.half)}
+        runs.append(SimpleNamespace(key=key, cut_short=False, **scores))
     return runs, Part(np.zeros((2, rows)), y, who)
 
 
@@ -47,12 +53,45 @@ def winners_named(trials, skills, forget_groups=False, **how):
         (2, {"groups": 1 / np.arange(1, 31)}),
         (8, {"seeds": 3, "seed_noise": 0.3}),
         (8, {"seeds": 3, "seed_noise": 0.0, "groups": np.ones(20)}),
+        (2, {"rows": 100}),
+        (4, {"rows": 100}),
+        (2, {"rows": 1000, "clicks": LEAST_CLICKS, "seeds": 3}),
+        (4, {"rows": 1000, "clicks": LEAST_CLICKS, "seeds": 3}),
+        (2, {"clicks": LEAST_CLICKS, "groups": 1 / np.arange(1, 31)}),
+        (4, {"seeds": 2, "seed_noise": [0.3, 0, 0, 0]}),
+        (4, {"seed_noise": [0.3, 0.3, 0, 0]}),
     ],
 )
 def test_equals_are_told_apart_at_most_5_percent_of_the_time(entries, how):
     trials = 800 // entries
     sampling_error = 2 * (0.05 * 0.95 / trials) ** 0.5
     assert winners_named(trials, [1.0] * entries, **how) <= 0.05 + sampling_error
+
+
+@pytest.mark.parametrize("seeds", [2, 3, 5, 20])
+@pytest.mark.parametrize(("entries", "noisy"), [(3, 1), (7, 1), (7, 2), (7, 7), (12, 3)])
+def test_unequal_seed_noise_alone_names_a_winner_at_most_5_percent_of_the_time(
+    entries, noisy, seeds
+):
+    """The hardest case for pooling: no test noise widens the margin."""
+    noise = np.where(np.arange(entries) < noisy, 0.01, 0.0001)[:, None]
+    trials = np.random.default_rng(0).normal(0.8, noise, (1500, entries, seeds))
+    tail = 0.025 / (entries * (entries - 1) / 2)
+    gaps = (abs(np.subtract.outer(*[one.mean(axis=1)] * 2)) for one in trials)
+    named = [(gap > _seed_margins(one, tail)).any() for gap, one in zip(gaps, trials, strict=True)]
+    assert np.mean(named) <= 0.05 + 2 * (0.05 * 0.95 / len(named)) ** 0.5
+
+
+@pytest.mark.parametrize("clicks", [1, LEAST_CLICKS - 1, 400 - LEAST_CLICKS + 1])
+def test_too_few_clicks_decide_nothing(clicks):
+    runs, test = simulate(np.random.default_rng(0), [4.0, -1.0], clicks=clicks)
+    assert obstacle(runs, test) == "few_clicks" and not compare(runs, test)[0, 1].decided
+
+
+def test_clicks_that_all_come_from_one_group_decide_nothing():
+    runs, test = simulate(np.random.default_rng(0), [4.0, -1.0], clicks=40)
+    test = test._replace(groups=np.arange(400) // 40)
+    assert obstacle(runs, test) == "few_groups" and not compare(runs, test)[0, 1].decided
 
 
 def test_rows_of_one_group_are_not_independent_evidence():

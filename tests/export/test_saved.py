@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from explorer.export.saved import MARK, open_run, save_run, seal
 from explorer.limits import MB, VARIABLE
 from explorer.models import MODELS
 from explorer.text import UserError
+from explorer.training.loop import train
 from explorer.training.metrics import aucs, predict
 from explorer.training.packing import pack
 from explorer.training.run import RunKey
@@ -51,6 +53,19 @@ def test_a_table_keeps_its_encoding_choices_and_groups(files, table):
     assert np.array_equal(saved.dataset.test.groups, table.dataset.test.groups)
     again = bundle(saved.dataset, saved.run, saved.settings, saved.encoding)
     assert again == bundle(table.dataset, table.run, table.settings, table.encoding)
+
+
+def test_a_run_that_chose_its_steps_opens_with_them_and_stays_cut_short(table):
+    settings = table.settings.replace(model="lr", steps=None, seeds=1)
+    run = replace(train(table.dataset, settings.model, settings.train), cut_short=True)
+    saved = open_run(save_run(table.dataset, run, settings, table.encoding)).run
+    assert (saved.key, saved.steps, saved.cut_short) == (run.key, run.steps, True)
+
+
+def test_format_1_had_no_penalty():
+    for path in (Path(__file__).parent / "format-1").iterdir():
+        run = open_run(path.read_bytes()).run
+        assert (run.key.train.l2, run.key.train.steps, run.cut_short) == (0, run.steps, False)
 
 
 def test_foreign_and_damaged_files_are_refused(files):

@@ -143,6 +143,17 @@ def test_a_run_that_diverges_says_so(name):
         train(small(), ModelSettings(name), replace(SHORT, rate=100.0))
 
 
+@pytest.mark.parametrize(("name", "rate"), [("mlp", 0.3), ("fibinet", 1.0), ("tfnet", 1.0)])
+def test_a_run_that_blew_up_or_died_does_not_pass_because_its_loss_came_down(name, rate):
+    with pytest.raises(UserError, match=f"diverged for {MODELS[name].title}"):
+        train(load(DataSettings()), ModelSettings(name), TrainSettings(seeds=1, rate=rate))
+
+
+def test_a_high_rate_that_works_is_not_refused():
+    run = train(load(DataSettings()), ModelSettings("fm"), TrainSettings(seeds=1, rate=0.3))
+    assert run.test_auc[0] > 0.8
+
+
 def test_tfnets_control_gates_close_but_never_go_negative():
     dataset = small()
     learner = Learner(dataset, RunKey.of(dataset, ModelSettings("tfnet"), SHORT), [0])

@@ -1,0 +1,142 @@
+"""A line-up: who is in it, where each stands, and what the page says and saves."""
+
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from explorer.analysis.comparison import Comparison, lineup
+from explorer.data import load
+from explorer.figures.comparison import curves, losses, sizes
+from explorer.figures.names import model_name
+from explorer.figures.standing import standing, verdict
+from explorer.figures.theme import number
+from explorer.models import MODELS, build
+from explorer.models.identity import identity
+from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings
+from explorer.text import LANGUAGES, Text, UserError
+from explorer.training import baked
+from explorer.training.loop import train
+
+T, WORLD = Text(), load(DataSettings())
+LR, FM, MLP, ALL, EACH, INTERACTION, TFNET = range(7)
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return [baked.find(request.key) for request in lineup(WORLD, Settings())]
+
+
+def with_seeds(run, aucs):
+    key = run.key._replace(train=replace(run.key.train, seeds=len(aucs)))
+    return replace(run, key=key, test_auc=np.array(aucs), test_logits=run.test_logits[: len(aucs)])
+
+
+@pytest.mark.parametrize(
+    ("entries", "sweep", "values", "names"),
+    [
+        ("fm,fibinet.no-senet", "ratio", (2, 4, 8), ["FM", "FiBiNet All"]),
+        ("fibinet.all.no-w,fibinet.each.no-w,fibinet.interaction.no-w", "none", (), ["FiBiNet"]),
+        ("fibinet", "ratio", (3, 4, 5, 8), ["FiBiNet All, r=3", "FiBiNet All, r=5"]),
+        ("fibinet.no-senet,fibinet.no-senet.relu", "none", (), ["FiBiNet All"]),
+        ("fibinet,fibinet.no-senet", "ratio", (4,), ["FiBiNet All", "FiBiNet All, no SENET"]),
+    ],
+)
+def test_the_same_model_enters_once(entries, sweep, values, names):
+    settings = Settings().replace(lineup=entries.split(","), sweep=sweep, sweep_values=values)
+    models = [request.model for request in lineup(WORLD, settings)]
+    assert [model_name(T, model, models) for model in models] == names
+
+
+def test_a_swept_value_is_never_changed():
+    settings = Settings().replace(lineup=("tfnet",), sweep="slices", sweep_values=(20, 32))
+    assert [request.model.slices for request in lineup(WORLD, settings)] == [20, 32]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_settings_with_one_identity_build_the_same_shapes(name):
+    rng, shapes = np.random.default_rng(0), {}
+    options = {"ratio": (1, 3, 4), "sharing": ("all", "each"), "head": ("deep", "shallow")}
+    options |= dict.fromkeys(("senet", "bilinear", "shared_w", "senet_bias"), (True, False))
+    options["hidden"] = ((2,), (3,))
+    for _ in range(100):
+        model = ModelSettings(name, **{k: v[rng.integers(len(v))] for k, v in options.items()})
+        own = {k: v.shape for k, v in build([2] * 6, model, [0]).state_dict().items()}
+        assert shapes.setdefault(identity(model, 6), own) == own
+
+
+def test_the_default_comparison_tells_fm_from_the_best(runs):
+    race = Comparison.of(WORLD, runs)
+    best = next(iter(race.finished))
+    assert race.verdicts[best, FM].decided and race.winner is None
+    assert {LR, FM, MLP}.isdisjoint(race.contenders)
+    assert verdict(T, race).startswith("Too close to call")
+    assert verdict(T, race).endswith(f"Beaten: {7 - len(race.contenders)} of the 7 models.")
+
+
+def test_two_seeds_still_tell_lr_from_the_rest(runs):
+    race = Comparison.of(WORLD, [with_seeds(run, run.test_auc[:2]) for run in runs])
+    assert max(one.margin for one in race.verdicts.values()) < 0.1
+    assert len(race.beaten_by(LR)) == 6
+
+
+def three(runs, *rows):
+    """The same logits, so that only the seeds make noise."""
+    return Comparison.of(WORLD, [with_seeds(runs[FM], row) for row in rows])
+
+
+def test_beating_the_runner_up_is_not_winning_while_a_third_may_be_best(runs):
+    race = three(runs, [0.8] * 5, [0.77] * 5, 0.765 + 0.025 * np.array([-1, -1, 0, 1, 1]))
+    assert race.verdicts[0, 1].decided and race.contenders == [0, 2] and race.winner is None
+    assert verdict(T, race, names="ABC").startswith("Too close to call: A leads C")
+
+
+def test_a_model_is_beaten_by_any_rival_and_not_only_by_the_leader(runs):
+    race = three(runs, 0.802 + 0.025 * np.array([-1, -1, 0, 1, 1]), [0.8] * 5, [0.768] * 5)
+    said = [standing(T, race, n, "ABC") for n in range(3)]
+    assert said[0] == "highest mean" and re.fullmatch("too close to call: .* below A", said[1])
+    assert re.fullmatch("beaten: 0.0320 ± .* below B", said[2])
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_a_run_that_was_cut_short_is_named_and_nobody_wins(runs, lang):
+    t, cut = Text(lang), replace(runs[LR], cut_short=True)
+    assert Comparison.of(WORLD, [runs[LR], runs[FM]]).winner == 1
+    race = Comparison.of(WORLD, [cut, runs[FM]])
+    assert race.winner is None and not race.verdicts[1, 0].decided
+    for one in (race, Comparison.of(WORLD, [cut])):
+        assert curves(t, one).headline == t("train.cut_short", names="LR")
+        assert t("train.standing.cut_short", steps=600) in curves(t, one).svg()
+
+
+def test_a_diverged_entry_is_named(runs):
+    whole = Comparison.of(WORLD, runs[:3])
+    error = UserError("errors.diverged", model="FM", rate=3)
+    race = replace(whole, runs=[runs[LR], None, runs[MLP]], errors={FM: error})
+    assert "the training of FM diverged" in curves(T, race).headline
+    assert [standing(T, race, n) for n in range(3)] == ["", "diverged", ""]
+
+
+@pytest.mark.parametrize("draw", [curves, losses, sizes])
+def test_the_csv_holds_every_number_shown_under_the_real_seeds(draw):
+    settings = TrainSettings(seed=41, seeds=2, steps=30)
+    runs = [train(WORLD, ModelSettings(name), settings) for name in ("lr", "fm", "mlp")]
+    figure = draw(T, Comparison.of(WORLD, runs))
+    lines = figure.numbers()
+    saved = {line[:3]: line[3] for line in lines}
+    assert len(saved) == len(lines)
+    assert {column for *_, column in saved if column.startswith("seed")} == {"seed 41", "seed 42"}
+    assert saved["Test AUC", "FM", "seed 42"] == runs[1].test_auc[1]
+
+    texts = ElementTree.fromstring(figure.svg()).iterfind(".//{*}text")
+    words = " ".join([figure.summary, *("".join(text.itertext()) for text in texts)])
+    shown = set(re.findall(r"0\.\d{4}|(?<=rule\) )0\.\d+|\d,\d{3}", words))
+    written = {number(value, digits) for value in saved.values() for digits in (0, 3, 4)}
+    assert len(shown) >= 3 and shown <= written
+    if draw is losses:
+        assert saved["Step of the best checkpoint", "MLP", "seed 41"] == runs[2].best_steps[0]
+        assert (
+            saved["FM: validation loss", "30", "highest"] == runs[1].curves.valid_loss[:, -1].max()
+        )
