@@ -1,4 +1,4 @@
-"""Are the default steps and penalty right for a user's table? `python -m benchmarks.tables`"""
+"""Are the default steps, batch and penalty right for a user's table? `python -m benchmarks.tables`"""
 
 import os
 import time
@@ -11,9 +11,9 @@ from explorer.training.loop import train
 
 
 def length(log: Dataset, name: str) -> None:
-    """One seed: 600 steps, the default, and ten times the steps that the default chose."""
+    """One seed: trained as built-in data is, by default, and ten times the steps that the default chose."""
     model = ModelSettings(name)
-    short = train(log, model, TrainSettings(seeds=1, steps=600))
+    short = train(log, model, TrainSettings(seeds=1, steps=600, batch=256, l2=0.0))
     start = time.process_time()
     default = train(log, model, TrainSettings(seeds=1))
     middle = time.process_time()

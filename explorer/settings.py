@@ -79,7 +79,7 @@ class TrainSettings:
     seed: int = setting(0, Whole(0, 999_999))  # the first of `seeds` consecutive seeds
     seeds: int = setting(5, Whole(1, 20))
     steps: int | None = setting(None, Whole(10, 1_000_000))  # None: see training/automatic.py
-    batch: int = setting(256, Whole(16, 4096))
+    batch: int | None = setting(None, Whole(16, 4096))  # None: as for steps
     rate: float | None = setting(None, Real(1e-5, 100.0))  # None: the rate tuned for the model
     l2: float | None = setting(None, Real(0.0, 10_000.0))  # on embeddings. None: as for steps
 

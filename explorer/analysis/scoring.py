@@ -45,6 +45,7 @@ def budget(run: Run) -> int:
     validation part, which is half its size.
     """
     validated = len(run.curves.steps) * (run.test_logits.shape[1] // 2)
+    assert run.key.train.batch  # RunKey.of fills it in
     return run.steps * run.key.train.batch + validated // 3
 
 

@@ -104,6 +104,7 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
         "rate": run.key.train.rate,
         "l2": run.key.train.l2 or 0.0,
         "steps": run.steps,
+        "batch": run.key.train.batch,
         "cut_short": run.cut_short,
         "test_auc": run.test_auc.tolist(),
         "best_step": run.best_steps.tolist(),

@@ -9,13 +9,15 @@ from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.rates import fair_rate
 
 STEPS = 600  # on built-in data, and the fewest on a table
+BATCHES = (256, 512, 1024, 2048)  # built-in data takes the first
 MOST_L2 = 30.0
 CLICKS_PER_L2 = 100  # with little evidence, a strong penalty would flatten every embedding
 
 
 def filled(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> TrainSettings:
     """A table's steps stay open, because only training can tell. Built-in data has no penalty."""
-    train = replace(train, rate=train.rate or fair_rate(dataset.name, model))
+    rate = train.rate or fair_rate(dataset.name, model)
+    train = replace(train, rate=rate, batch=batch_rows(dataset, train))
     if dataset.name != UPLOAD:
         return replace(train, steps=train.steps or STEPS)
     if train.l2 is None:
@@ -23,7 +25,17 @@ def filled(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Trai
     return train
 
 
+def batch_rows(dataset: Dataset, train: TrainSettings) -> int:
+    """A large table gets large batches: with less noise in each step, it needs fewer passes."""
+    enough = (batch for batch in BATCHES if batch * STEPS >= _must_see(dataset))
+    return train.batch or next(enough, BATCHES[-1])
+
+
 def first_length(dataset: Dataset, train: TrainSettings) -> int:
-    """The fewest steps that a run takes. On a table, they see every training row."""
-    one_pass = ceil(len(dataset.train.y) / train.batch) if dataset.name == UPLOAD else 0
-    return train.steps or max(STEPS, one_pass)
+    """The fewest steps that a run takes."""
+    return train.steps or max(STEPS, ceil(_must_see(dataset) / batch_rows(dataset, train)))
+
+
+def _must_see(dataset: Dataset) -> int:
+    """Training sees every row of a table."""
+    return len(dataset.train.y) if dataset.name == UPLOAD else 0

@@ -10,7 +10,7 @@ from explorer.models import MODELS
 from explorer.models.counts import count, evaluate, symbols
 from explorer.settings import KIND, ModelSettings, TrainSettings
 from explorer.text import UserError
-from explorer.training.automatic import filled, first_length
+from explorer.training.automatic import batch_rows, filled, first_length
 from explorer.training.metrics import ROWS_AT_ONCE
 
 CHECKPOINTS = 16
@@ -70,9 +70,9 @@ class Size(NamedTuple):
         """Where even one seed outgrows the cache, its batch goes through in pieces."""
         return max(1, min(self.pass_bytes(batch) // GROUP_BYTES, batch // LEAST_PIECE))
 
-    def group(self, train: TrainSettings) -> int:
-        most = max(1, GROUP_BYTES // self.pass_bytes(train.batch))
-        return ceil(train.seeds / ceil(train.seeds / most))
+    def group(self, seeds: int, batch: int) -> int:
+        most = max(1, GROUP_BYTES // self.pass_bytes(batch))
+        return ceil(seeds / ceil(seeds / most))
 
 
 def sample_rows(dataset: Dataset) -> int:
@@ -84,10 +84,11 @@ def sample_rows(dataset: Dataset) -> int:
 
 def work(dataset: Dataset, size: Size, train: TrainSettings) -> Work:
     """Of training every seed once."""
-    steps, curve = first_length(dataset, train), len(dataset.valid.y) + sample_rows(dataset)
+    steps, batch = first_length(dataset, train), batch_rows(dataset, train)
+    curve = len(dataset.valid.y) + sample_rows(dataset)
     scored = (min(CHECKPOINTS, steps) * curve + len(dataset.test.y)) / 3  # no backward pass
-    passes = (steps + scored / ROWS_AT_ONCE) * ceil(train.seeds / size.group(train))
-    rows = train.seeds * (steps * train.batch + scored)
+    passes = (steps + scored / ROWS_AT_ONCE) * ceil(train.seeds / size.group(train.seeds, batch))
+    rows = train.seeds * (steps * batch + scored)
     updates = train.seeds * (steps + CHECKPOINTS) * size.parameters
     return Work(passes * size.layers, rows * size.activations, rows * size.multiplications, updates)
 
@@ -126,12 +127,13 @@ def _seconds(ladder: list[Length]) -> float:
 def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
     """Where the steps are open, the time is for a run that doubles them once."""
     size, seconds = Size.of(dataset, model), _seconds(lengths(dataset, model, train)[:2])
-    group, scored = size.group(train), max(len(dataset.test.y), len(dataset.valid.y))
+    batch = batch_rows(dataset, train)
+    group, scored = size.group(train.seeds, batch), max(len(dataset.test.y), len(dataset.valid.y))
     # Each seed: its weights, Adam's two moments, the best weights and two copies being compared,
     # a shuffle of the train part, and its logits.
     memory = train.seeds * (24 * size.parameters + 16 * len(dataset.train.y) + 16 * scored)
     # One pass: its gradients, and its activations with theirs and the gaps between them.
-    memory += group * (8 * size.parameters + 3 * size.pass_bytes(train.batch))
+    memory += group * (8 * size.parameters + 3 * size.pass_bytes(batch))
     memory += 8 * len(dataset.sizes) * scored  # the ids being scored
     memory += 2 * min(HISTORY_BYTES, 2 * CHECKPOINTS * size.parameters)
     return Cost(seconds, memory + 8 * MB, group)  # the allocator holds some more, at any size

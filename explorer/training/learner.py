@@ -48,12 +48,13 @@ class Learner:
     """Each seed has its own weights, batches and dropout, so none can affect another."""
 
     def __init__(self, dataset: Dataset, key: RunKey, seeds: Sequence[int]) -> None:
-        self.part, self.settings = dataset.train, key.train
+        assert key.train.rate and key.train.batch  # RunKey.of fills them in
+        self.part, self.rate, self.batch = dataset.train, key.train.rate, key.train.batch
         self.model = build(dataset.sizes, key.model, seeds)
         self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
         # A model that keeps averages over the batch must see all of it at once.
         whole = any(True for _ in self.model.buffers())
-        self.pieces = 1 if whole else Size.of(dataset, key.model).pieces(key.train.batch)
+        self.pieces = 1 if whole else Size.of(dataset, key.model).pieces(self.batch)
         self.parameters = list(self.model.parameters())
         # The parameters become views of one vector, which Adam updates in one operation. Its
         # length is a multiple of 16, so that the CPU rounds every entry alike wherever it lies.
@@ -82,18 +83,17 @@ class Learner:
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
-        rows = np.stack([batches.take(self.settings.batch) for batches in self.batches])
+        rows = np.stack([batches.take(self.batch) for batches in self.batches])
         first, *rest = np.array_split(rows, self.pieces, axis=1) if self.pieces > 1 else [rows]
         gradient = self._gradient(first, progress)
         for piece in rest:
             gradient += self._gradient(piece, progress)
         for place, pull in self.pulls:
             gradient[place].add_(self.weights[place], alpha=pull)
-        assert self.settings.rate is not None  # RunKey.of fills it in
         adam(
             [self.weights], [gradient], [self.mean], [self.square], [], [self.count],
             fused=True, amsgrad=False, maximize=False, weight_decay=0.0,
-            beta1=0.9, beta2=0.999, eps=1e-8, lr=self.settings.rate * schedule(progress),
+            beta1=0.9, beta2=0.999, eps=1e-8, lr=self.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
 
@@ -103,6 +103,6 @@ class Learner:
         loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
-        share = torch.tensor(rows.shape[1] / self.settings.batch)
+        share = torch.tensor(rows.shape[1] / self.batch)
         gradients = [*torch.autograd.grad(loss, self.parameters, share), self.padding]
         return torch.cat([g.reshape(-1) for g in gradients])

@@ -72,7 +72,7 @@ def _peak(run: Run) -> float:
 
 def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
     """Every seed, for a known number of steps."""
-    settings, group = key.train, cost.Size.of(dataset, key.model).group(key.train)
+    settings, group = key.train, cost.estimate(dataset, key.model, key.train).group
     assert settings.steps is not None
     learners = [
         Learner(dataset, key, key.seeds[start : start + group])

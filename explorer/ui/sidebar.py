@@ -54,8 +54,8 @@ def _more() -> None:
     widgets.choice("gate", width="stretch")
     for name in ("senet", "bilinear", "senet_bias", "shared_w", "linear"):
         widgets.toggle(name)
-    widgets.number("steps", value=None, step=100, placeholder=session.text()("train.automatic"))
-    widgets.number("batch", step=64)
+    for name, step in ("steps", 100), ("batch", 64):
+        widgets.number(name, value=None, step=step, placeholder=session.text()("train.automatic"))
     widgets.number("rate", value=None, step=0.01, placeholder=session.text()("app.tuned"))
     widgets.number("seed")
     if session.settings().data.data != UPLOAD:

@@ -63,6 +63,15 @@ def test_training_sees_every_row_of_a_table_and_built_in_data_keeps_its_steps():
     assert RunKey.of(world, LR, settings).train == replace(settings, steps=600, rate=0.025)
 
 
+def test_only_a_large_table_gets_larger_batches():
+    def batch(dataset):
+        return RunKey.of(dataset, LR, ONE).train.batch
+
+    large = click_log(500_000, 10, alone=0.5, together=0.0)
+    assert (batch(large), batch(replace(large, name="flights"))) == (1024, 256)
+    assert batch(click_log(100_000, 10, alone=0.5, together=0.0)) == 256
+
+
 def test_rare_clicks_all_count_in_validation():
     rng, rows = np.random.default_rng(0), 400_000
     columns = [Column(name, list("abcdef"), rng.integers(6, size=rows)) for name in "xyz"]
