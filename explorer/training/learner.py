@@ -1,7 +1,7 @@
 """Gradient descent for some seeds of one model, all in one pass."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch.optim.adam import adam
 from explorer.data.dataset import Dataset
 from explorer.limits import MB
 from explorer.models import build
+from explorer.models.layers import Embedding, LinearTerm
 from explorer.training.cost import Size
 from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
@@ -20,6 +21,8 @@ torch.set_num_threads(1)
 # glibc gives large freed blocks back to the system, so every step would fault the same pages in
 # again. Freeing one block of this size raises what it counts as large: see mallopt(3).
 torch.empty(31 * MB, dtype=torch.uint8)
+
+LINEAR_SHARE = 0.1  # of the L2 penalty, for a linear term: its weights are logits, not factors
 
 
 def schedule(progress: float) -> float:
@@ -45,12 +48,13 @@ class Learner:
     """Each seed has its own weights, batches and dropout, so none can affect another."""
 
     def __init__(self, dataset: Dataset, key: RunKey, seeds: Sequence[int]) -> None:
-        self.part, self.settings = dataset.train, key.train
+        assert key.train.rate and key.train.batch  # RunKey.of fills them in
+        self.part, self.rate, self.batch = dataset.train, key.train.rate, key.train.batch
         self.model = build(dataset.sizes, key.model, seeds)
         self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
         # A model that keeps averages over the batch must see all of it at once.
         whole = any(True for _ in self.model.buffers())
-        self.pieces = 1 if whole else Size.of(dataset, key.model).pieces(key.train.batch)
+        self.pieces = 1 if whole else Size.of(dataset, key.model).pieces(self.batch)
         self.parameters = list(self.model.parameters())
         # The parameters become views of one vector, which Adam updates in one operation. Its
         # length is a multiple of 16, so that the CPU rounds every entry alike wherever it lies.
@@ -60,19 +64,36 @@ class Learner:
         # Adam's state. The class torch.optim.Adam would import the compiler: 1 s and 100 MB.
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.count = torch.zeros(())
+        self.pulls = list(self._pulls(key.train.l2)) if key.train.l2 else []
+
+    def _pulls(self, l2: float) -> Iterator[tuple[slice, float]]:
+        """Where each table of ids lies in the vector, and how hard it is pulled towards zero.
+
+        The penalty l2 · ‖e‖² / 2 counts once for the whole train part, so a value with many rows
+        outweighs it and a value with few does not.
+        """
+        modules = list(self.model.modules())
+        linear = [module.weights for module in modules if isinstance(module, LinearTerm)]
+        for table in (module for module in modules if isinstance(module, Embedding)):
+            start, share = (
+                int(table.weight.storage_offset()),
+                LINEAR_SHARE if table in linear else 1,
+            )
+            yield slice(start, start + table.weight.numel()), share * l2 / len(self.part.y)
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
-        rows = np.stack([batches.take(self.settings.batch) for batches in self.batches])
+        rows = np.stack([batches.take(self.batch) for batches in self.batches])
         first, *rest = np.array_split(rows, self.pieces, axis=1) if self.pieces > 1 else [rows]
         gradient = self._gradient(first, progress)
         for piece in rest:
             gradient += self._gradient(piece, progress)
-        assert self.settings.rate is not None  # RunKey.of fills it in
+        for place, pull in self.pulls:
+            gradient[place].add_(self.weights[place], alpha=pull)
         adam(
             [self.weights], [gradient], [self.mean], [self.square], [], [self.count],
             fused=True, amsgrad=False, maximize=False, weight_decay=0.0,
-            beta1=0.9, beta2=0.999, eps=1e-8, lr=self.settings.rate * schedule(progress),
+            beta1=0.9, beta2=0.999, eps=1e-8, lr=self.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
 
@@ -82,6 +103,6 @@ class Learner:
         loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
-        share = torch.tensor(rows.shape[1] / self.settings.batch)
+        share = torch.tensor(rows.shape[1] / self.batch)
         gradients = [*torch.autograd.grad(loss, self.parameters, share), self.padding]
         return torch.cat([g.reshape(-1) for g in gradients])

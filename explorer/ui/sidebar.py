@@ -54,8 +54,8 @@ def _more() -> None:
     widgets.choice("gate", width="stretch")
     for name in ("senet", "bilinear", "senet_bias", "shared_w", "linear"):
         widgets.toggle(name)
-    widgets.whole("steps", step=100)
-    widgets.whole("batch", step=64)
+    for name in ("steps", "batch"):
+        widgets.written(name, placeholder=session.text()("train.automatic"))
     widgets.written("rate", placeholder=session.text()("app.tuned"))
     widgets.whole("seed")
     if session.settings().data.data != UPLOAD:

@@ -1,0 +1,41 @@
+"""The training settings that follow from the data, where the user leaves them open."""
+
+from dataclasses import replace
+from math import ceil
+
+from explorer.data import UPLOAD
+from explorer.data.dataset import Dataset
+from explorer.settings import ModelSettings, TrainSettings
+from explorer.training.rates import fair_rate
+
+STEPS = 600  # on built-in data, and the fewest on a table
+BATCHES = (256, 512, 1024, 2048)  # built-in data takes the first
+MOST_L2 = 30.0
+CLICKS_PER_L2 = 100  # with little evidence, a strong penalty would flatten every embedding
+
+
+def filled(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> TrainSettings:
+    """A table's steps stay open, because only training can tell. Built-in data has no penalty."""
+    rate = train.rate or fair_rate(dataset.name, model)
+    train = replace(train, rate=rate, batch=batch_rows(dataset, train))
+    if dataset.name != UPLOAD:
+        return replace(train, steps=train.steps or STEPS)
+    if train.l2 is None:
+        return replace(train, l2=min(MOST_L2, dataset.train.scarcer / CLICKS_PER_L2))
+    return train
+
+
+def batch_rows(dataset: Dataset, train: TrainSettings) -> int:
+    """A large table gets large batches: with less noise in each step, it needs fewer passes."""
+    enough = (batch for batch in BATCHES if batch * STEPS >= _must_see(dataset))
+    return train.batch or next(enough, BATCHES[-1])
+
+
+def first_length(dataset: Dataset, train: TrainSettings) -> int:
+    """The fewest steps that a run takes."""
+    return train.steps or max(STEPS, ceil(_must_see(dataset) / batch_rows(dataset, train)))
+
+
+def _must_see(dataset: Dataset) -> int:
+    """Training sees every row of a table."""
+    return len(dataset.train.y) if dataset.name == UPLOAD else 0
