@@ -1,8 +1,7 @@
 """A student who works from the question and the figure alone, and never sees the world's rule."""
 
-from functools import lru_cache
-
 import numpy as np
+from cachetools import cached
 
 from explorer.course.lab import TASKS, grade, task_of
 from explorer.course.lab.task import Sight
@@ -12,7 +11,7 @@ from explorer.training.loop import train
 T = Text()
 
 
-@lru_cache(maxsize=64)
+@cached({}, key=lambda request: request.key)
 def obtain(request):
     return train(*request)
 

@@ -5,10 +5,11 @@ Training rounds a little differently on each machine, so no mark rests on a knif
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from explorer.analysis.comparison import Comparison
-from explorer.course.lab import pictures, worlds
+from explorer.course.lab import pictures, pinned, worlds
+from explorer.course.lab.luck import gap_and_margin
 from explorer.course.lab.task import Answer, Input, Sight, Task, decimal
 from explorer.figures.canvas import Figure
 from explorer.models import MODELS
@@ -22,6 +23,7 @@ from explorer.training.trainer import Request
 FIELDS, RATE, SEEDS = 4, 0.05, 5
 AGREE = 0.005  # how far the AUC that a student read may lie from the one computed here
 CLOSE = 1.25  # where gap and margin are within this factor, either verdict is accepted
+_fm, _shallow = partial(pinned.model, "fm"), partial(pinned.model, head="shallow")
 
 
 class Budget(Task):
@@ -40,7 +42,7 @@ class Budget(Task):
         self.world = worlds.dot_products(self.seed, FIELDS, rank)
         self.target = math.floor(100 * ((ceiling(self.world) or 0) - 0.022)) / 100
         # It leaves room for a spare dimension: with none, training now and then gets stuck.
-        self.budget = self._size(ModelSettings("fm", rank + 1)) + self.draw(5, 25)
+        self.budget = self._size(pinned.model("fm", dim=rank + 1)) + self.draw(5, 25)
 
     def facts(self) -> dict[str, Any]:
         return {"target": self.target, "budget": self.budget}
@@ -53,10 +55,10 @@ class Budget(Task):
 
     def _model(self, answer: Answer) -> ModelSettings:
         model, dim = answer["model"], int(answer["dim"])
-        return ModelSettings(model, dim, sharing=answer["sharing"], head=answer["head"])
+        return pinned.model(model, dim=dim, sharing=answer["sharing"], head=answer["head"])
 
     def requests(self, answer: Answer) -> list[Request]:
-        return [Request(self.world, self._model(answer), worlds.training(self.seed, RATE))]
+        return [Request(self.world, self._model(answer), pinned.training(self.seed, RATE))]
 
     def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
         model, read = runs[0].key.model, decimal(answer["auc"])
@@ -78,11 +80,11 @@ class Gap(Task):
     name, terms = "gap", ("auc", "seed", "verdict", "fm")
     inputs = (Input("seeds", ("1", str(SEEDS)), start="1"), Input("winner", ("a", "b", "neither")))
     RIVALS = (
-        (ModelSettings(dim=3, head="shallow"), ModelSettings(dim=3, head="shallow", ratio=4)),
-        (ModelSettings(head="shallow"), ModelSettings(head="shallow", ratio=4)),
-        (ModelSettings("fm", 3), ModelSettings(dim=2, head="shallow", sharing="interaction")),
-        (ModelSettings("fm", 2), ModelSettings("fm", 3)),
-        (ModelSettings("fm", 2), ModelSettings(dim=6, head="shallow", sharing="interaction")),
+        (_shallow(dim=3), _shallow(dim=3, ratio=4)),
+        (_shallow(), _shallow(ratio=4)),
+        (_fm(dim=3), _shallow(dim=2, sharing="interaction")),
+        (_fm(dim=2), _fm(dim=3)),
+        (_fm(dim=2), _shallow(dim=6, sharing="interaction")),
     )
 
     def __init__(self, seed: int) -> None:
@@ -93,11 +95,11 @@ class Gap(Task):
         self.world = worlds.dot_products(self.seed, FIELDS, 3)
 
     def requests(self, answer: Answer) -> list[Request]:
-        training = worlds.training(self.seed, RATE, int(answer["seeds"]))
+        training = pinned.training(self.seed, RATE, int(answer["seeds"]))
         return [Request(self.world, model, training) for model in self.models]
 
     def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
-        gap, margin, _ = Comparison.of(self.world, list(runs)).verdicts[0, 1]
+        gap, margin = gap_and_margin(runs, self.world.test.y)
         if math.isinf(margin):
             return "one_seed"
         if answer["winner"] == "neither":
@@ -107,5 +109,4 @@ class Gap(Task):
         return None if (gap > 0) == (answer["winner"] == "a") else "sign"
 
     def figure(self, sight: Sight) -> Figure:
-        runs = Comparison.of(self.world, list(sight.runs)) if sight.runs else None
-        return pictures.gap(sight.t, self.models, runs)
+        return pictures.gap(sight.t, self.world, self.models, sight.runs)

@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer import options
 from explorer.analysis.calculator import Sum
-from explorer.course.lab import pictures, worlds
+from explorer.course.lab import pictures, pinned, worlds
 from explorer.course.lab.task import Answer, Input, Sight, Task, vector, whole
 from explorer.figures.bilinear import sharing
 from explorer.figures.canvas import Figure
@@ -72,7 +72,7 @@ class Count(Task):
         return {"fields": self.fields, "dim": self.dim}
 
     def _model(self, mode: str) -> ModelSettings:
-        return ModelSettings("fibinet", self.dim, sharing=mode, head="shallow", shared_w=True)
+        return pinned.model(dim=self.dim, sharing=mode, head="shallow")
 
     def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
         f, q, size = self.fields, comb(self.fields, 2), self.dim**2
@@ -113,10 +113,10 @@ class Ratio(Task):
         return {"fields": self.fields}
 
     def _model(self, answer: Answer) -> ModelSettings:
-        return ModelSettings("fibinet", 4, int(answer["ratio"]), hidden=(8,), gate="sigmoid")
+        return pinned.model(ratio=int(answer["ratio"]), hidden=(8,))
 
     def requests(self, answer: Answer) -> list[Request]:
-        return [Request(self.world, self._model(answer), worlds.training(self.seed, 0.03, 1, 60))]
+        return [Request(self.world, self._model(answer), pinned.training(self.seed, 0.03, steps=60))]
 
     def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
         ratio = int(answer["ratio"])

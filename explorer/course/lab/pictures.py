@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.analysis.calculator import Sum
-from explorer.analysis.comparison import Comparison
+from explorer.course.lab.luck import gap_and_margin
 from explorer.data.dataset import Dataset
 from explorer.figures import theme
 from explorer.figures.canvas import WIDTH, Band, Figure, Panel
@@ -18,6 +18,7 @@ from explorer.models.counts import count
 from explorer.settings import ModelSettings
 from explorer.text import Text
 from explorer.training.metrics import ceiling
+from explorer.training.run import Run
 
 CELL, HEIGHT = 76, 420
 
@@ -104,7 +105,7 @@ def budget(
     return Figure("budget", summary, [[panel, table]], caveat=t("figure.untrained") * (auc is None))
 
 
-def gap(t: Text, models: Sequence[ModelSettings], done: Comparison | None) -> Figure:
+def gap(t: Text, world: Dataset, models: Sequence[ModelSettings], runs: Sequence[Run]) -> Figure:
     """Each seed's test AUCs, then the gap and its margin. The verdict is left to the student."""
     plot, table = Panel(520, HEIGHT), Panel(460, HEIGHT)
     table.card()
@@ -112,12 +113,12 @@ def gap(t: Text, models: Sequence[ModelSettings], done: Comparison | None) -> Fi
         among = [*models, replace(model, dim=0, head="deep")]  # so that d and the head are named
         name = f"{'AB'[n]}: {model_name(t, model, among)}"
         table.text(20, 26 + 24 * n, name, 16, bold=True, room=425)
-    if done is None:
+    if not runs:
         said = t("probe.untrained")
         table.text(20, 100, said, 15, theme.ORANGE, bold=True, room=425)
         return Figure("gap", said, [[plot, table]], caveat=said)
 
-    a, b = aucs = np.array([done.finished[n].test_auc for n in range(2)])
+    a, b = aucs = np.array([run.test_auc for run in runs])
     across = Axis(t("lab.gap.seed"), 0.5, len(a) + 0.5, write=lambda x: f"{x:g}" * (x % 1 == 0))
     up = Axis(t("train.test_auc"), aucs.min() - 0.02, aucs.max() + 0.02, write="{:.2f}".format)
     chart = Chart(plot, (48, 34, 450, 336), across, up)
@@ -134,7 +135,7 @@ def gap(t: Text, models: Sequence[ModelSettings], done: Comparison | None) -> Fi
         cells = number(pair[0], 4), number(pair[1], 4), number(pair[0] - pair[1], 4, sign=True)
         for x, text in zip((230, 330, 440), cells, strict=True):
             table.text(x, y, text, 16, anchor="end")
-    difference, margin, _ = done.verdicts[0, 1]
+    difference, margin = gap_and_margin(runs, world.test.y)
     written = "?" if math.isinf(margin) else f"± {number(margin, 4)}"
     for y, key, text in (304, "mean", number(difference, 4, True)), (368, "margin", written):
         table.line((20, y - 22), (440, y - 22))

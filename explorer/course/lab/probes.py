@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from explorer.analysis.cache import analysed
 from explorer.analysis.importance import field_importance, true_importance
 from explorer.analysis.pairs import all_pairs
-from explorer.course.lab import worlds
+from explorer.course.lab import pinned, worlds
 from explorer.course.lab.task import Answer, Input, Sight, Task
 from explorer.figures import importance, truth
 from explorer.figures.canvas import Figure
 from explorer.figures.names import Names
-from explorer.settings import ModelSettings, Settings
+from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.run import Run
 from explorer.training.trainer import Request
@@ -23,7 +23,7 @@ SHUT = 0.002  # no gate can be lower than one that is shut
 class Secret(Task):
     name, terms = "secret", ("pair", "logit", "fm")
     PAIRS = tuple(f"{i}_{j}" for i, j in all_pairs(FIELDS))
-    MODELS = (ModelSettings("lr"), ModelSettings("fibinet", sharing="interaction"))
+    MODELS = (pinned.model("lr"), pinned.model("fibinet", sharing="interaction"))
     inputs = (Input("pairs", PAIRS, several=True),)
 
     def __init__(self, seed: int) -> None:
@@ -36,7 +36,7 @@ class Secret(Task):
         return Names(self.world, t).pairs[self.PAIRS.index(option)]
 
     def requests(self, answer: Answer) -> list[Request]:
-        return [Request(self.world, m, worlds.training(self.seed, RATE)) for m in self.MODELS]
+        return [Request(self.world, m, pinned.training(self.seed, RATE)) for m in self.MODELS]
 
     def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
         named = set(answer["pairs"].split(","))
@@ -59,7 +59,7 @@ class Gates(Task):
         super().__init__(seed)
         a, b, c, d, *_ = self.rng.permutation(FIELDS).tolist()
         self.seed, gate = self.draw(0, 999_999), "relu" if self.draw(0, 3) else "sigmoid"
-        self.model = ModelSettings(gate=gate, senet_bias=gate == "sigmoid")
+        self.model = pinned.model(gate=gate, senet_bias=gate == "sigmoid")
         pairs = [(min(pair), max(pair)) for pair in ((a, b), (c, d))]
         self.world = worlds.planted(self.seed, FIELDS, pairs)
 
@@ -67,7 +67,7 @@ class Gates(Task):
         return t("lab.gates.none") if option == "none" else Names(self.world, t).field(int(option))
 
     def requests(self, answer: Answer) -> list[Request]:
-        return [Request(self.world, self.model, worlds.training(self.seed, RATE))]
+        return [Request(self.world, self.model, pinned.training(self.seed, RATE))]
 
     def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
         measured = analysed(field_importance, runs[0], self.world).gates

@@ -9,13 +9,9 @@ from numpy.random import Generator
 
 from explorer.data import worlds
 from explorer.data.dataset import Dataset, Pair, Truth
-from explorer.settings import DataSettings, TrainSettings
+from explorer.settings import DataSettings
 
 VALUES, ROWS, VALID_ROWS, TEST_ROWS = 6, 6_000, 1_000, 4_000
-
-
-def training(seed: int, rate: float, seeds: int = 1, steps: int = 150) -> TrainSettings:
-    return TrainSettings(seed=seed, seeds=seeds, steps=steps, batch=128, rate=rate)
 
 
 def planted(seed: int, fields: int, pairs: Sequence[Pair]) -> Dataset:
