@@ -52,8 +52,8 @@ def run(given: Given, t: Text) -> None:
 def _row(path: Path, t: Text) -> Row:
     try:
         with path.open("rb") as stream:
-            student, own_seed, answers = report.read(stream.read(report.MOST_BYTES + 1))
-        work = answered(seed_of(student), answers)
+            version, student, own_seed, answers = report.read(stream.read(report.MOST_BYTES + 1))
+        work = answered(seed_of(student), answers, version)
         marked = [grade(task, answer, lambda request: train(*request)) for task, answer in work]
     except OSError as error:
         return Row("", [], [t("lab.problem.unreadable", reason=error.strerror)])

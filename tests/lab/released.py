@@ -29,7 +29,7 @@ def accepted(task, answers, obtain):
 def untrained(task):
     """For tasks 1, 2, 3 and 6, whose marks read no run."""
     if task.name == "pair":
-        answers = [{"p": f"{a:g}, {b:g}"} for a, b in task.results]
+        answers = [{"p": f"{a:zg}, {b:zg}"} for a, b in task.results]
     elif task.name == "count":
         f, size = task.fields, task.dim**2
         counts = [str(n * size) for n in (1, f - 1, f, f * (f - 1) // 2, f * (f - 1), f * f)]

@@ -71,8 +71,8 @@ def gates(task):
     seen = look(task)
     gate, lost = (np.array(values(seen, what)).round(2) for what in ("mean gate", "AUC lost"))
     idle = lost < 0.03
-    field = np.where(idle, gate, -1).argmax()
-    return {"field": str(field) if gate[field] >= gate[~idle].min() else "none"}
+    field = np.where(idle, np.inf, gate).argmin()
+    return {"field": str(field) if gate[field] <= gate[idle].max() else "none"}
 
 
 SOLVERS = {solver.__name__: solver for solver in (pair, count, ratio, budget, gap, secret, gates)}

@@ -51,6 +51,15 @@ def test_reports_of_format_1_keep_their_marks(recheck):
     }
 
 
+def test_an_answer_is_marked_by_the_format_of_its_report(recheck):
+    """Format 1 accepted this worthless field's gate of .00 as high."""
+    name, answers = "student 1", {"gates": {"field": "3"}}
+    own = {"student": name, "seed": seed_of(name), "answers": answers}
+    rows = recheck({f"{n}.html": forged(format=n, **own) for n in (1, 2)})
+    assert [rows[f"{n}.html"][7] for n in (1, 2)] == ["1", "0"]
+    assert report.read(written(name)).version == 2
+
+
 def test_reports_are_read_however_they_were_saved(recheck):
     forms = {
         "bom.html": lambda text: text.encode("utf-8-sig"),
@@ -68,7 +77,8 @@ def test_a_bad_file_gets_a_row_and_stops_nothing(recheck):
     files = {
         "foreign": b"%PDF-1.7\xff\x00",
         "large": good + bytes(report.MOST_BYTES),
-        "newer": forged(format=2),
+        "newer": forged(format=3),
+        "damaged format": forged(format=0),
         "damaged cut": good[: good.index(b'"answers"')],
         "damaged deep": b'<script id="ctr-explorer-lab">' + b"[" * 50_000,
         "damaged nameless": forged(student="\u200b"),

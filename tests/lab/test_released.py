@@ -17,7 +17,7 @@ MARKS = json.loads((Path(__file__).parent / "released.json").read_text())
 
 
 def tasks(name):
-    return {student: task_of(name, seed_of(student)) for student in released.NAMES}
+    return {student: task_of(name, seed_of(student), 1) for student in released.NAMES}
 
 
 def recorded(name):
@@ -46,7 +46,7 @@ def test_marks_that_read_a_run(name):
 @pytest.mark.parametrize("student", released.NAMES)
 def test_every_design_within_the_budget_has_its_auc_and_its_mark(student):
     """An AUC moves with the world, the starting weights, the batches and every setting."""
-    task, before = task_of("budget", seed_of(student)), MARKS[student]["budget"]
+    task, before = task_of("budget", seed_of(student), 1), MARKS[student]["budget"]
     designs = released.affordable(task)
     assert list(designs) == list(before)
     for name, (auc, right) in before.items():

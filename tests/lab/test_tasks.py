@@ -24,9 +24,42 @@ def test_a_task_can_be_solved_from_its_question_and_figure(name):
 
 
 @pytest.mark.parametrize("name", TASKS)
-def test_a_neighbours_answer_is_not_right_for_everyone(name):
+def test_a_neighbours_answer_is_wrong_for_most(name):
     copied = student.SOLVERS[name](task_of(name, SEED))
-    assert any(fault(name, seed, copied) for seed in SEEDS)
+    reads_runs = name in ("budget", "gap", "gates")
+    faults = [
+        fault(name, seed, copied) if reads_runs else task_of(name, seed).fault(copied, [])
+        for seed in SEEDS
+    ]
+    assert faults[0] is None and faults.count(None) <= len(SEEDS) / 2
+
+
+def test_with_one_hidden_unit_the_gates_visibly_move_together():
+    """The heatmap bears out the right choice and none of the others, for every name."""
+    for seed in SEEDS:
+        task = task_of("ratio", seed)
+        cells = student.look(task, ratio=student.ratio(task)["ratio"])["a"]
+        shown = [value for (row, _), value in cells.items() if row.startswith("Impression")]
+        gates = np.reshape(shown, (-1, task.fields))
+        moving = gates[:, np.ptp(gates, axis=0) > 0.2]
+        assert moving.shape[1] >= 2  # they are not fixed, and no single field is left
+        assert np.ptp(gates, axis=1).max() > 0.2  # nor equal
+        steps = np.diff(moving[moving[:, 0].argsort()], axis=0)
+        assert ((steps > -0.01).all(axis=0) | (steps < 0.01).all(axis=0)).all()
+
+
+def test_every_right_reading_of_the_gates_is_right_and_no_plainly_wrong_one():
+    for seed in SEEDS:
+        seen = student.look(task_of("gates", seed))
+        gate = np.array(student.values(seen, "mean gate")).round(2)
+        idle = np.array(student.values(seen, "AUC lost")) < 0.03
+        assert idle.tolist() == [value == 0 for value in student.values(seen, "true strength")]
+        lead = gate - gate[idle].max()
+        right = {str(i) for i in np.flatnonzero(~idle & (lead <= 0))} or {"none"}
+        wrong = {str(i) for i in np.flatnonzero(idle | (lead > 0.025))}
+        wrong |= {"none"} if lead[~idle].min() < -0.025 or gate[~idle].min() == 0 else set()
+        accepted = {one for one in right | wrong if not fault("gates", seed, {"field": one})}
+        assert accepted == right
 
 
 def test_a_seed_follows_the_name_however_it_is_typed():
@@ -93,10 +126,10 @@ def test_naming_every_pair_is_wrong():
     assert fault("secret", SEED, {"pairs": ",".join(TASKS["secret"].PAIRS)}) == "extra"
 
 
-def test_a_field_that_matters_is_never_the_answer():
+def test_a_worthless_field_is_never_the_answer():
     lost = np.array(student.values(student.look(task_of("gates", SEED)), "AUC lost"))
     faults = [fault("gates", SEED, {"field": str(i)}) for i in range(len(lost))]
-    assert [one == "matters" for one in faults] == (lost > 0.03).tolist()
+    assert [one == "worthless" for one in faults] == (lost < 0.03).tolist()
 
 
 def test_figures_keep_the_answer_until_it_is_found():

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from explorer.course.lab import format_1
 from explorer.course.lab.contests import Budget, Gap
 from explorer.course.lab.layers import ByHand, Count, Ratio
 from explorer.course.lab.probes import Gates, Secret
@@ -15,6 +16,9 @@ from explorer.training.run import Run
 from explorer.training.trainer import Request
 
 TASKS = {kind.name: kind for kind in (ByHand, Count, Ratio, Budget, Gap, Secret, Gates)}
+# By the format of a report. Once a format is released, its marks never change.
+FORMATS: dict[int, Mapping[str, type[Task]]] = {1: TASKS | {"gates": format_1.Gates}, 2: TASKS}
+FORMAT = max(FORMATS)
 LONGEST_NAME = 60
 
 
@@ -30,8 +34,8 @@ def seed_of(student: str) -> int:
 
 
 @lru_cache(maxsize=128)  # a task's world takes about 0.1 MB
-def task_of(name: str, seed: int) -> Task:
-    return TASKS[name](seed)
+def task_of(name: str, seed: int, version: int = FORMAT) -> Task:
+    return FORMATS[version][name](seed)
 
 
 class Marked(NamedTuple):
@@ -49,9 +53,11 @@ class Marked(NamedTuple):
         return self.task.say(t, f"hint.{self.fault}" if self.fault else "right")
 
 
-def answered(seed: int, answers: Mapping[str, object]) -> list[tuple[Task, Answer]]:
+def answered(
+    seed: int, answers: Mapping[str, object], version: int = FORMAT
+) -> list[tuple[Task, Answer]]:
     """Each task with its answer, which is left empty unless the page could have made it."""
-    tasks = [task_of(name, seed) for name in TASKS]
+    tasks = [task_of(name, seed, version) for name in FORMATS[version]]
     cleaned = [(task, task.clean(answers.get(task.name))) for task in tasks]
     return [(task, answer if task.complete(answer) else {}) for task, answer in cleaned]
 

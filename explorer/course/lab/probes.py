@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from explorer.analysis.cache import analysed
 from explorer.analysis.importance import field_importance, true_importance
 from explorer.analysis.pairs import all_pairs
@@ -17,7 +19,7 @@ from explorer.training.trainer import Request
 
 FIELDS, RATE = 6, 0.03
 TIE = 0.015  # mean gates this close count as level, and either reading of them is accepted
-SHUT = 0.002  # no gate can be lower than one that is shut
+SHUT = 0.004  # a lower gate is written .00, so it is plainly higher than no other
 
 
 class Secret(Task):
@@ -54,12 +56,15 @@ class Secret(Task):
 class Gates(Task):
     name, terms = "gates", ("senet", "gate", "relu", "auc")
     inputs = (Input("field", (*map(str, range(FIELDS)), "none")),)
+    SENET_START = 0.5
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         a, b, c, d, *_ = self.rng.permutation(FIELDS).tolist()
         self.seed, gate = self.draw(0, 999_999), "relu" if self.draw(0, 3) else "sigmoid"
-        self.model = pinned.model(gate=gate, senet_bias=gate == "sigmoid")
+        self.model = pinned.model(
+            gate=gate, senet_bias=gate == "sigmoid", senet_start=self.SENET_START
+        )
         pairs = [(min(pair), max(pair)) for pair in ((a, b), (c, d))]
         self.world = worlds.planted(self.seed, FIELDS, pairs)
 
@@ -69,17 +74,20 @@ class Gates(Task):
     def requests(self, answer: Answer) -> list[Request]:
         return [Request(self.world, self.model, pinned.training(self.seed, RATE))]
 
-    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
-        measured = analysed(field_importance, runs[0], self.world).gates
+    def measure(self, run: Run) -> tuple[np.ndarray, np.ndarray]:
+        """Each field's mean gate, and whether it matters."""
+        measured = analysed(field_importance, run, self.world).gates
         assert measured is not None and self.world.truth is not None
-        gates, matters = measured.mean[0], true_importance(self.world.truth, FIELDS) > 0
-        lowest = gates[matters].min()
+        return measured.mean[0], true_importance(self.world.truth, FIELDS) > 0
+
+    def fault(self, answer: Answer, runs: Sequence[Run]) -> str | None:
+        gates, matters = self.measure(runs[0])
+        idle = gates[~matters].max()
         if answer["field"] == "none":
-            ordered = lowest > SHUT and gates[~matters].max() < lowest + TIE
-            return None if ordered else "importance"
-        if matters[field := int(answer["field"])]:
-            return "matters"
-        return None if gates[field] > lowest - TIE else "honest"
+            return None if gates[matters].min() > max(SHUT, idle - TIE) else "importance"
+        if not matters[field := int(answer["field"])]:
+            return "worthless"
+        return None if gates[field] < idle + TIE else "honest"
 
     def figure(self, sight: Sight) -> Figure:
         return importance.gates(sight.t, Settings(), self.world, sight.runs)

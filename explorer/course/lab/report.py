@@ -6,12 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from explorer.course.lab import LONGEST_NAME, Marked, seed_of, tidy
+from explorer.course.lab import FORMAT, FORMATS, LONGEST_NAME, Marked, seed_of, tidy
 from explorer.course.lab.task import Sight
 from explorer.figures.lettering import html_maths, plain
 from explorer.text import Text, UserError
 
-FORMAT = 1
 MOST_BYTES, MOST_JSON = 5_000_000, 20_000
 _OPENING = re.compile(r"""<script[^<>]{0,200}\bid=["']?ctr-explorer-lab\b[^<>]{0,200}>""", re.I)
 _STYLE = """
@@ -66,6 +65,7 @@ def _section(t: Text, one: Marked) -> str:
 class Handed(NamedTuple):
     """What is taken from a report. The marks that it claims are not."""
 
+    version: int  # of the format
     student: str
     own_seed: bool  # its seed is the one that this name gives
     answers: dict[str, Any]
@@ -85,7 +85,12 @@ def read(content: bytes) -> Handed:
     match record:
         case {"format": int(version)} if version > FORMAT:
             raise UserError("lab.problem.newer")
-        case {"format": 1, "student": str(student), "seed": int(seed), "answers": dict(answers)}:
-            if 0 < len(tidy(student)) <= LONGEST_NAME:
-                return Handed(tidy(student), seed == seed_of(student), answers)
+        case {
+            "format": int(version),
+            "student": str(student),
+            "seed": int(seed),
+            "answers": dict(answers),
+        }:
+            if version in FORMATS and 0 < len(tidy(student)) <= LONGEST_NAME:
+                return Handed(version, tidy(student), seed == seed_of(student), answers)
     raise UserError("lab.problem.damaged")

@@ -14,13 +14,24 @@ from explorer.settings import DataSettings
 VALUES, ROWS, VALID_ROWS, TEST_ROWS = 6, 6_000, 1_000, 4_000
 
 
-def planted(seed: int, fields: int, pairs: Sequence[Pair]) -> Dataset:
+def planted(seed: int, fields: int, pairs: Sequence[Pair], strength: float = 1.3) -> Dataset:
     """These pairs interact, equally strongly. Nothing else matters."""
 
     def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
-        return Truth(0.0, {}, {p: 1.3 * _table(_vectors(rng, 2), _vectors(rng, 2)) for p in pairs})
+        tables = {p: strength * _table(_vectors(rng, 2), _vectors(rng, 2)) for p in pairs}
+        return Truth(0.0, {}, tables)
 
     return _small(rule, seed, fields)
+
+
+def switched(seed: int, fields: int) -> Dataset:
+    """One pair matters on half of the devices and another on the rest, which gives gates a job."""
+    first, second = (planted(seed, fields, [pair], 4.0) for pair in ((1, 2), (3, 4)))
+    train, valid, test = (  # One seed gives both worlds the same impressions.
+        one._replace(y=np.where(one.x[0] < VALUES // 2, one.y, other.y))
+        for one, other in zip(first.parts, second.parts, strict=True)
+    )
+    return replace(first, train=train, valid=valid, test=test, truth=None)
 
 
 def dot_products(seed: int, fields: int, rank: int) -> Dataset:
