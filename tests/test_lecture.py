@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from explorer.course.lecture import BEATS
@@ -51,6 +53,38 @@ def test_a_slide_has_at_most_40_words_and_its_result_comes_from_the_run(beat):
     for lang in LANGUAGES:
         with pytest.raises(KeyError):
             Text(lang)(f"{key}.found")
+
+
+@pytest.mark.parametrize(("lang", "word"), [("en", "shallow"), ("zh", "浅层")])
+@pytest.mark.parametrize("beat", BEATS[5:7], ids=lambda beat: beat.name)
+def test_the_votes_on_sharing_name_their_head(beat, lang, word):
+    t, key = Text(lang), f"lecture.{beat.name}"
+    assert beat.settings.model.head == "shallow"
+    assert word in t(f"{key}.given")
+    assert word in t(f"{key}.found", **beat.slide(t, shown=True).facts).lower()
+
+
+def test_beat_7_shows_that_its_lesson_does_not_hold_with_the_deep_head():
+    slide = BEATS[6].slide(Text(), shown=True)
+    assert "FiBiNet All beats FiBiNet Interaction" in slide.facts["verdict"]
+    assert re.search("deep head[^<]*: Too close to call", slide.figure.svg())
+    assert "deep head" not in BEATS[6].slide(Text(), shown=False).figure.svg()
+
+
+def test_an_edit_in_beat_3_reaches_its_sentence():
+    def said(typed):
+        return Text()("lecture.matrix.found", **BEATS[2].slide(Text(), True, typed).facts)
+
+    assert "The swap gives (6, −1)" in said(None)
+    edited = said((1, 2, 3, -1, 0.25, 1, 1, 0))
+    assert "(6.75, −1)" in edited and "swap" not in edited
+
+
+@every
+@pytest.mark.parametrize("shown", [False, True])
+def test_only_a_slide_that_can_be_edited_draws_controls(beat, shown):
+    controls = re.search("<select|<input", beat.slide(Text(), shown).figure.html())
+    assert bool(controls) == (beat.editable and shown)
 
 
 @pytest.mark.parametrize("host", ["localhost:8501", "127.0.0.1", "[::1]:80", "0.0.0.0:8501"])

@@ -83,17 +83,17 @@ def test_lr_has_no_strength():
 
 def test_a_hidden_truth_is_in_neither_the_picture_nor_its_numbers():
     figure = pairs(scene(), reveal_truth=False)
-    assert {what for what, *_ in figure.numbers()} == {"FiBiNet All"}
+    assert {what for what, *_ in figure.numbers()} == {"FiBiNet All", "Test AUC", "size"}
     assert "%" not in words(figure)
     assert "stroke-dasharray" not in figure.svg()
 
 
 def test_flights_has_no_cell_for_30_february_and_says_what_it_cannot_forecast():
     figure = opened(scene(data="flights"))
-    for name in ("observed", "learned"):
+    for name in ("Observed", "Learned by FiBiNet All"):
         assert ("Feb", "28") in numbers(figure, name)
         assert ("Feb", "30") not in numbers(figure, name)
-    assert not numbers(figure, "true")
+    assert not numbers(figure, "The truth")
     assert "forecasts" in words(figure)
 
 
@@ -101,7 +101,7 @@ def test_a_table_is_labelled_rightly_when_it_is_turned():
     one = viewed(scene(data="flights"), pair=(1, 4))  # day × origin: the days run across
     table, names = pair_table(one.run, one.dataset, (1, 4)), one.names
     cell = names.value(4, table.right[2]), names.value(1, table.left[7])
-    assert numbers(opened(one), "observed")[cell] == table.observed[7, 2]
+    assert numbers(opened(one), "Observed")[cell] == table.observed[7, 2]
 
 
 def test_thousands_of_values_are_cut_to_the_commonest_and_stay_text():
@@ -134,7 +134,7 @@ def test_closing_a_planted_pair_costs_auc_and_closing_another_does_not():
     one = scene(plant="1_4_1.5,2_3_1.2")
 
     def lost(**view):
-        auc = numbers(interventions(viewed(one, **view)), "auc")
+        auc = numbers(interventions(viewed(one, **view)), "Test AUC")
         assert auc["before", "1"] == one.run.test_auc[0]
         return auc["before", "1"] - auc["after", "1"]
 
@@ -165,7 +165,8 @@ def test_untrained_figures_say_so_and_claim_nothing(fields, dim):
         interventions(one),
     ):
         assert figure.caveat
-        assert {what for what, *_ in figure.numbers()} <= {"The truth", "true strength"}
+        given = {"The truth", "true strength", "size", "Impression 34", "a"}
+        assert {what for what, *_ in figure.numbers()} <= given
     assert family(one).caveat
 
 

@@ -4,6 +4,7 @@ Every stop is computed by the real layer, loaded with the matrices that the stop
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,19 +37,32 @@ class Morph(NamedTuple):
     stops: list[Stop]
 
 
-def morph(model: Model, row: np.ndarray, pair: Pair, blends: Sequence[float] = (0.5,)) -> Morph:
+def morph(
+    model: Model,
+    settings: ModelSettings,
+    row: np.ndarray,
+    pair: Pair,
+    blends: Sequence[float] = (0.5,),
+) -> Morph:
     """For a FiBiNet (its last seed or frame) and the impression whose ids are `row`, [field]."""
     e = model.trace(as_input(row.reshape(-1, 1))).embeddings[-1, :, :, 0].numpy()
     layer = model.bilinear
     assert isinstance(layer, Bilinear)
     w = layer.weight[-1, layer.owner[all_pairs(len(e)).index(pair)]].numpy()
-    return Morph(e[pair[0]], e[pair[1]], stops(e[pair[0]], e[pair[1]], w, blends))
+    # What serves one pair in any mode is all that Field-All holds.
+    cost = model.formulas(replace(settings, sharing="all")).get("bilinear", "0")
+    return Morph(e[pair[0]], e[pair[1]], stops(e[pair[0]], e[pair[1]], w, blends, cost))
 
 
 @torch.no_grad()
 def stops(
-    left: np.ndarray, right: np.ndarray, w: np.ndarray, blends: Sequence[float] = (0.5,)
+    left: np.ndarray,
+    right: np.ndarray,
+    w: np.ndarray,
+    blends: Sequence[float] = (0.5,),
+    cost: str = "d²",
 ) -> list[Stop]:
+    """`cost` is the formula for the parameters that FiBiNet spends on this pair."""
     dim, draw, eye = len(w), Draw([0]), np.eye(len(w))
     fm = build([1, 1], ModelSettings("fm", dim), [0])
     _load(fm, "embedding.weight", np.stack([left, right], axis=1))
@@ -70,8 +84,8 @@ def stops(
     return [
         stop("dot", 0.0, np.zeros((0, dim, dim)), trace.dots, "0"),
         bilinear("identity", 0.0, "0"),
-        *(bilinear("between", blend, "d²") for blend in blends),
-        bilinear("learned", 1.0, "d²"),
+        *(bilinear("between", blend, cost) for blend in blends),
+        bilinear("learned", 1.0, cost),
         sliced("slice", w[None], "d²"),
         sliced("slices", w * eye[:, None, :], "d·d²"),  # slice k keeps only column k of W
     ]

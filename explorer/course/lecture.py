@@ -63,18 +63,21 @@ class Beat:
     page: str  # where "explore from here" leads
     settings: Settings  # its line-up names the runs that it needs
     editable: bool = False  # once revealed
+    heads: tuple[str, ...] = ()  # it also needs its line-up with each of these heads
 
     @property
     def name(self) -> str:
         return self.draw.__name__
 
     def requests(self) -> list[Request]:
-        return lineup(load(self.settings.data), self.settings)
+        every = [self.settings, *(self.settings.replace(head=head) for head in self.heads)]
+        return [request for one in every for request in lineup(load(one.data), one)]
 
     def slide(self, t: Text, shown: bool, typed: tuple[float, ...] | None = None) -> Slide:
         """`typed` replaces the numbers in its calculator, if it has one."""
-        runs = [run for request in self.requests() if (run := baked.find(request.key))]
-        if len(runs) < len(self.settings.view.lineup):
+        wanted = self.requests()
+        runs = [run for request in wanted if (run := baked.find(request.key))]
+        if len(runs) < len(wanted):
             raise UserError("lecture.not_baked")
         settings = self.settings.replace(typed=typed) if typed else self.settings
         return self.draw(Stage(t, settings, runs, shown))
@@ -105,8 +108,12 @@ def matrix(stage: Stage) -> Slide:
     now = typed if stage.shown else asked._replace(matrix=np.eye(2))
     before, after = asked._replace(matrix=np.eye(2)).work()[1], asked.work()[1]
     answer = _choice((after == before).all(), (after == before[::-1]).all(), True)
-    facts = {"p": ", ".join(number(value, 0) for value in after)}
-    return Slide(calculator(stage.t, now.numbers, None, editable=stage.shown), answer, facts)
+    figure = calculator(stage.t, now.numbers, None, editable=stage.shown)
+    if typed.numbers == asked.numbers:
+        result = stage.t("lecture.matrix.swap", p=", ".join(number(value, 0) for value in after))
+    else:
+        result = stage.t("lecture.matrix.edited", result=figure.summary)
+    return Slide(figure, answer, {"result": result})
 
 
 def sharing(stage: Stage) -> Slide:
@@ -138,11 +145,17 @@ def budget(stage: Stage) -> Slide:
 
 
 def _vote(stage: Stage) -> Slide:
+    """The vote is on the shallow head. Under the curves stands what the deep one makes of it."""
     scene = stage.scene()
-    race = Comparison.of(scene.dataset, stage.runs)
+    race, deep = (
+        Comparison.of(scene.dataset, [run for run in stage.runs if run.key.model.head == head])
+        for head in ("shallow", "deep")
+    )
     first, *rest = race.finished
     if stage.shown:
-        figure = comparison.curves(stage.t, race, 400)
+        figure = comparison.curves(stage.t, race, 356)
+        aside = comparison.verdict(stage.t, deep, (first, rest[-1]))
+        figure.rows.append(contrasts.remark(stage.t("lecture.deep", verdict=aside)))
         figure.headline = ""  # it is on the first two; the beat's is on the first and last
     else:
         figure = bilinear.sharing(scene, opened=False, marked=False)
@@ -229,13 +242,12 @@ def secrets(stage: Stage) -> Slide:
 
 def family(stage: Stage) -> Slide:
     scene = stage.scene()
-    stops = morph(scene.model, scene.x, scene.pair).stops
+    stops = morph(scene.model, scene.settings.model, scene.x, scene.pair).stops
     real, last = frames(scene.trace.plain.pairs)[-1, scene.pairs[scene.pair]], stops[-1]
     same, used = np.allclose(last.output, real, atol=1e-5), len(last.matrices)
     answer = _choice(same and used == 1, same and used == len(real), True)
     stop = -1 if stage.shown else [one.name for one in stops].index("learned")
-    figure = one_family(scene, stop, height=476)
-    del figure.rows[0]  # its track of stops would give the answer away
+    figure = one_family(scene, stop, height=476, still=True)
     if not stage.shown:
         figure.rows[0][-1] = contrasts.held_back(300, figure.rows[0][-1].height)
     return Slide(figure, answer, {"count": used})
@@ -256,8 +268,8 @@ BEATS = (
     Beat(matrix, "bilinear", _on(WORLD, tab="calculator", typed=SWAPPED), editable=True),
     Beat(sharing, "bilinear", _on(WORLD, "fibinet.each", sharing="each")),
     Beat(budget, "parameters", _on(WORLD, sharing="interaction", criteo=True)),
-    Beat(every_pair, "train", _on("every-pair-differs", *MODES, head="shallow")),
-    Beat(one_rule, "train", _on("one-shared-rule", *MODES, head="shallow")),
+    Beat(every_pair, "train", _on("every-pair-differs", *MODES, head="shallow"), heads=("deep",)),
+    Beat(one_rule, "train", _on("one-shared-rule", *MODES, head="shallow"), heads=("deep",)),
     Beat(gates, "senet", _on(WORLD, "fibinet")),
     Beat(importance, "probe", _on(WORLD, "fibinet.sigmoid", "fibinet.relu", tab="gates")),
     Beat(slices, "tfnet", _on(WORLD, "tfnet")),

@@ -26,6 +26,7 @@ def _title(scene: Scene, width: float, equation: str, note: str) -> Panel:
     pair_picker(panel, 14, 14, width - 26, scene.names, scene.pair)
     values = " × ".join(scene.value(i) for i in scene.pair)
     panel.text(15, 60, values, 15, MUTED, room=width - 26)
+    scene.record(panel)
     panel.text(15, 94, equation, 19, maths=True)
     panel.paragraph(15, 130, width - 26, note, maths=True)
     return panel

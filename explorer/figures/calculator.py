@@ -98,6 +98,7 @@ def calculator(
     identity = (now.matrix == np.eye(d)).all()
     total = t("calculator.total_fm" if identity else "calculator.total", total=_written(p.sum()))
     working.text(18, 26 + 26 * d, total, 16, MUTED, room=WIDTH - 30)
+    working.record(t("figure.csv.sum"), p.sum(), ["p_ij"])
     summary = t("calculator.summary", p=", ".join(_written(value) for value in p))
     return Figure("calculator", summary, [*[[bar]] * editable, [left, right], Band([working])])
 

@@ -16,6 +16,7 @@ from explorer.models import MODELS
 TRACK = 74
 MOST_SLICES = 4
 LEGS = (("fm", 230, (0,)), ("fibinet", 400, (1, 2, 3)), ("tfnet", 350, (4, 5)))
+OWN = ("between", "learned")  # the stops that count FiBiNet's own parameters
 EQUATIONS = {
     "dot": "⟨e_i, e_j⟩",
     "identity": "(e_i I) ⊙ e_j",
@@ -26,24 +27,30 @@ EQUATIONS = {
 }
 
 
-def family(scene: Scene, stop: int = -1, height: float = 396) -> Figure:
-    """`scene` holds a FiBiNet. A click on the track sets the setting `stop`."""
-    t, path = scene.t, morph(scene.model, scene.x, scene.pair)
+def family(scene: Scene, stop: int = -1, height: float = 396, still: bool = False) -> Figure:
+    """`scene` holds a FiBiNet. Unless it is `still`, it has a track of stops and a pair picker."""
+    t, path = scene.t, morph(scene.model, scene.settings.model, scene.x, scene.pair)
     now, tall = path.stops[stop], height - TRACK - Figure.GAP
     real = frames(scene.trace.plain.pairs)[-1, scene.pairs[scene.pair]]
     scale = theme.signed(path.left, path.right, *(one.matrices for one in path.stops))
-    body = [_words(scene, now, tall), _matrices(scene, path, now, scale, tall)]
+    body = [_words(scene, now, tall, still), _matrices(scene, path, now, scale, tall)]
     body.append(_output(scene, path, now, real, tall))
     summary = t(
         "probe.family.summary",
         pair=scene.names.pair(scene.pair),
-        stop=t(f"probe.family.stop.{now.name}.name"),
+        stop=_name(scene, now),
         outputs=len(now.output),
         parameters=now.parameters.value,
     )
-    figure = scene.figure("family", summary, _track(scene, path, now), Band(body))
+    track = [] if still else [_track(scene, path, now)]
+    figure = scene.figure("family", summary, *track, Band(body))
     figure.frames = []
     return figure
+
+
+def _name(scene: Scene, stop: Stop) -> str:
+    off = stop.name == "learned" and not scene.settings.model.bilinear
+    return scene.t("probe.family.off.name" if off else f"probe.family.stop.{stop.name}.name")
 
 
 def _track(scene: Scene, path: Morph, now: Stop) -> list[Panel]:
@@ -57,7 +64,7 @@ def _track(scene: Scene, path: Morph, now: Stop) -> list[Panel]:
         pitch = (width - 8) / len(places)
         for n, place in enumerate(places):
             x, on = 4 + (n + 0.5) * pitch, path.stops[place] is now
-            label = scene.t(f"probe.family.stop.{path.stops[place].name}.name")
+            label = _name(scene, path.stops[place])
             with panel.clickable(action(stop=place), label):
                 fill = PURPLE if on else theme.WHITE
                 panel.add("circle", cx=x, cy=36, r=9, fill=fill, stroke=PURPLE, stroke_width=2)
@@ -67,17 +74,24 @@ def _track(scene: Scene, path: Morph, now: Stop) -> list[Panel]:
     return panels
 
 
-def _words(scene: Scene, now: Stop, height: float) -> Panel:
+def _words(scene: Scene, now: Stop, height: float, still: bool) -> Panel:
     t, panel, count = scene.t, Panel(300, height), now.parameters
-    pair_picker(panel, 14, 14, 274, scene.names, scene.pair)
+    if still:
+        panel.text(15, 29, scene.names.pair(scene.pair), 18, bold=True, room=274)
+    else:
+        pair_picker(panel, 14, 14, 274, scene.names, scene.pair)
     panel.text(15, 60, " × ".join(map(scene.value, scene.pair)), 15, MUTED, room=274)
     panel.text(15, 98, EQUATIONS[now.name], 24, maths=True, name="equation")
-    note = t(f"probe.family.stop.{now.name}.note", d=scene.settings.model.dim)
+    own, model = now.name in OWN, scene.settings.model
+    words = "off" if own and not model.bilinear else f"stop.{now.name}"
+    note = t(f"probe.family.{words}.note", d=model.dim)
     panel.paragraph(15, 136, 276, note, 16, maths=True, fill=INK)
     written = f"{count.text} = {count.filled} = {count.value:,}" if count.value else "0"
-    panel.text(15, height - 52, t("probe.family.parameters"), 15, MUTED, room=276)
+    counted = "two_sets" if own and scene.two_sets else "parameters"
+    panel.text(15, height - 52, t(f"probe.family.{counted}"), 15, MUTED, room=276)
     panel.text(15, height - 25, written, 22, bold=True, name="parameters")
-    panel.record("parameters", count.value)
+    panel.record(t("figure.csv.parameters"), count.value)
+    scene.record(panel)
     return panel
 
 
@@ -102,7 +116,7 @@ def _matrices(scene: Scene, path: Morph, now: Stop, scale: Scale, height: float)
     panel.text(x - 10 - thick / 2, y - 14, "e_i", 17, anchor="middle", maths=True)
     panel.text(x + side / 2, 15, "e_j", 17, anchor="middle", maths=True)
     if len(now.matrices):
-        panel.cells(x, y, now.matrices, scale, cell, name="matrix")
+        panel.cells(x, y, now.matrices, scale, cell, name=t("figure.csv.matrix"))
     else:
         panel.rect(x, y, side - 1, side - 1, theme.WHITE, stroke=theme.RULE)
         for k in range(dim):
@@ -132,8 +146,9 @@ def _output(scene: Scene, path: Morph, now: Stop, real: np.ndarray, height: floa
                 panel.text(
                     8 + (k + 0.5) * cell, y + 38, written, 15, ink, anchor="middle", name=name
                 )
-        panel.record(name, values)
+        panel.record(what := t("figure.csv.output") if name == "output" else name, values)
         if len(values) > 1:
+            panel.record(t("figure.csv.sum"), values.sum(), [what])
             panel.text(8, y + 76, t("probe.family.sum", sum=number(values.sum(), 3)), 15, MUTED)
     close = partial(np.allclose, now.output, rtol=1e-4, atol=1e-6)
     same = now.output.shape == real.shape and close(real)

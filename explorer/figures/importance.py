@@ -108,11 +108,12 @@ def gates(
         rows.bars(
             first, LABELS, 122, t("probe.gates.true"), true[None], true.max() or 1, theme.FAINT
         )
-        first.record("true strength", true, names.fields)
+        first.record(t("probe.gates.true"), true, names.fields)
     note = t("probe.gates.some", top=most - 4, count=count) if count > most else ""
     if not note and runs and len(runs[0].best) > 1:
         note = t("probe.gates.seeds", seeds=len(runs[0].best))
     first.paragraph(16, rows.foot, 194, note)
+    first.record(t("figure.csv.sizes"), count, ["F"])
 
     top_gate = max([1.0, *(r.gates.mean.max() for r in results if r.gates)])
     top_lost = max([0.01, *(r.lost.max() for r in results)])
@@ -132,6 +133,7 @@ def gates(
             auc = t("probe.pairs.auc", auc=runs[n].test_auc.mean())
             panel.text(width - 14, 21, auc, fill=MUTED, anchor="end")
             said.append(_findings(panel, rows, name, result))
+            _record(panel, names, name, runs[n], result)
         panels.append(panel)
     caveat = "" if runs else t("probe.untrained")
     return Figure("gates", " ".join(said) or caveat, [panels], caveat=caveat)
@@ -146,13 +148,29 @@ def _findings(panel: Panel, rows: _Rows, name: str, result: Importance) -> str:
         if values is not None:
             line = t(f"probe.gates.versus_{key}", correlation=_range(t, values))
             panel.text(16, rows.foot + 21 + 19 * n, line, room=room)
-    for what, table in (
-        ("mean gate", found.mean),
-        ("dead", found.dead * 1),
-        ("AUC lost", result.lost),
-    ):
-        panel.record(f"{name}: {what}", table.T, rows.names.fields)
     return t("probe.gates.summary", name=name, **counts)
+
+
+def _record(panel: Panel, names: Names, name: str, run: Run, result: Importance) -> None:
+    """A column for each seed, and one for their mean where the figure gives that."""
+    t, found = names.t, result.gates
+    assert found is not None
+    seeds = [t("train.seed", seed=seed) for seed in run.key.seeds]
+    for key, table, rows, averaged in (
+        ("probe.gates.mean", found.mean, names.fields, True),
+        ("figure.csv.lost", result.lost, names.fields, True),
+        ("train.test_auc", run.test_auc, [], True),
+        ("figure.csv.dead", found.dead * 1, names.fields, False),
+        ("figure.csv.versus_lost", found.versus_lost, [], False),
+        ("figure.csv.versus_true", found.versus_true, [], False),
+    ):
+        if table is not None:
+            panel.record(what := f"{name}: {t(key)}", np.atleast_2d(table.T), rows, seeds)
+            if averaged and len(seeds) > 1:
+                panel.record(what, table.mean(axis=0), rows, [t("figure.csv.mean")])
+    counts = {"seeds": len(seeds), "dead_total": found.dead.sum(), "all_gates": found.dead.size}
+    for key, count in counts.items():
+        panel.record(f"{name}: {t(f'figure.csv.{key}')}", count)
 
 
 def _range(t: Text, correlations: np.ndarray) -> str:

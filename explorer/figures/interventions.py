@@ -19,6 +19,7 @@ from explorer.training.run import Run
 
 EDITABLE = ("fibinet", "tfnet")
 HEIGHT = 490
+TITLES = {"auc": "probe.intervene.auc", "probability": "probe.intervene.prediction"}
 PINS = (0.0, 0.5, 1.0, 2.0)
 
 
@@ -33,6 +34,7 @@ def interventions(scene: Scene, report: Report = quiet) -> Figure:
     model_buttons(top, 4, 3, EDITABLE, model.model)
     if any(edits):
         top.button(190, 3, t("probe.intervene.undo"), action(pin=(), close=(), silence=()))
+    scene.record(top)
     closing = _pairs(scene, share(report, 0, 2))
     result, summary = _result(scene, edits, share(report, 1, 2))
     return scene.figure("interventions", summary, [top], [first, closing, result])
@@ -67,6 +69,9 @@ def _gates(scene: Scene) -> Panel:
         chosen = 1 + values.index(now) if i in pins else 0
         panel.select((204, y - 14, 102, 28), name, options, chosen, marked=i in pins)
     panel.paragraph(16, HEIGHT - 66, 290, t("probe.intervene.pin.caution"))
+    panel.record("a", gates, scene.names.fields)
+    pinned = [pins.get(i, np.nan) for i in range(scene.count)]
+    panel.record(t("figure.csv.pinned"), pinned, scene.names.fields)
     return panel
 
 
@@ -85,7 +90,8 @@ def _pairs(scene: Scene, report: Report) -> Panel:
     triangle, run = Triangle(panel, scene.names, 78, 86, 248, 60), scene.run
     strengths = analysed(survey, run, scene.dataset, report=report).strengths if run else None
     scale = theme.gated(np.zeros(1) if strengths is None else strengths, least=0.5)
-    shade(triangle, strengths, scale, "strength", lambda pair: edit("close", "toggle", *pair))
+    name = t("figure.csv.strength")
+    shade(triangle, strengths, scale, name, lambda pair: edit("close", "toggle", *pair))
     side = triangle.pitch - 1
     for x, y in map(triangle.corner, closed):
         panel.rect(x, y, side, side, theme.WHITE, stroke=ORANGE, stroke_width=2, class_="mark")
@@ -110,8 +116,8 @@ def _auc(run: Run, dataset: Dataset, edits: Edits, report: Report) -> Change:
 def _result(scene: Scene, edits: Edits, report: Report) -> tuple[Panel, str]:
     t, panel = scene.t, Panel(320, HEIGHT)
     panel.card(any(edits))
-    panel.text(16, 21, t("probe.intervene.auc"), 17, bold=True)
-    panel.text(16, 218, t("probe.intervene.prediction"), 17, bold=True)
+    panel.text(16, 21, t(TITLES["auc"]), 17, bold=True)
+    panel.text(16, 218, t(TITLES["probability"]), 17, bold=True)
     panel.text(16, 396, t("senet.impression", n=scene.row + 1), fill=MUTED)
     panel.button(16, 420, t("probe.intervene.next"), NEXT_ROW)
     if scene.run is None:
@@ -126,8 +132,10 @@ def _result(scene: Scene, edits: Edits, report: Report) -> tuple[Panel, str]:
     _before_after(scene, panel, 257, chance, "probability", "{:.1%}")
     if not any(edits):
         return panel, t("probe.intervene.nothing")
-    moved = number(float(auc.after[0] - auc.before[0]), 3, sign=True)
-    return panel, t("probe.intervene.summary", count=sum(map(len, edits)), moved=moved)
+    count, moved = sum(map(len, edits)), float(auc.after[0] - auc.before[0])
+    panel.record(t("figure.csv.changes"), count)
+    panel.record(t("figure.csv.moved"), moved)
+    return panel, t("probe.intervene.summary", count=count, moved=number(moved, 3, sign=True))
 
 
 def _before_after(
@@ -139,7 +147,8 @@ def _before_after(
         [("before", before, "#9AA0AA"), ("after", after, ORANGE)]
     ):
         top = y + 38 + 32 * n
-        panel.text(16, top + 12, scene.t(f"probe.intervene.{key}"), fill=MUTED, room=46)
+        label = scene.t(f"probe.intervene.{key}")
+        panel.text(16, top + 12, label, fill=MUTED, room=46)
         panel.rect(64, top, 232, 24, theme.FAINT)
         panel.rect(64, top, 232 * value, 24, fill)
-        panel.record(name, value, [key])
+        panel.record(scene.t(TITLES[name]), value, [label])

@@ -136,6 +136,7 @@ def _head(scene: Scene) -> Panel:
     panel.polygon(
         (104, TOP + 40), (124, MIDDLE - 16), (124, MIDDLE + 16), (104, TOP + DEPTH - 40), fill=FAINT
     )
+    panel.record(t("figure.csv.inputs"), inputs)
     if not head.hidden:
         panel.heading(14, t("overview.sum"), f"{inputs:,} → 1", 112, "parameters")
         panel.text(67, MIDDLE, "Σ", 48, anchor="middle")
@@ -143,6 +144,7 @@ def _head(scene: Scene) -> Panel:
     units = frames(head.hidden[0])[-1]
     sizes = " → ".join(f"{size:,}" for size in (inputs, *scene.settings.model.hidden))
     panel.heading(14, t("overview.mlp"), sizes, 112, "parameters")
+    panel.record(t("parameters.symbol.h"), scene.settings.model.hidden)
     fills = theme.signed(units).fill(units[:MOST_UNITS])
     lines = -(-len(fills) // 4)
     for n, fill in enumerate(fills):
@@ -206,10 +208,12 @@ def _answer(scene: Scene) -> Panel:
     panel.text(2, MIDDLE - 6, percent(chance), 38, bold=True, name="probability")
     panel.rect(4, MIDDLE + 22, 100, 12, FAINT, rx=3)
     panel.rect(4, MIDDLE + 22, 100 * chance, 12, theme.ORANGE, rx=3)
+    panel.record(t("figure.csv.logit"), logit)
     panel.record(t("overview.click"), chance)
     y = MIDDLE + 56
     if scene.dataset.truth is not None:
         truth = float(scene.dataset.truth.probability(scene.x[:, None])[0])
+        panel.record(t("figure.csv.true_rate"), truth)
         x = 4 + 100 * truth
         panel.line(
             (x, MIDDLE + 16), (x, MIDDLE + 41), stroke=INK, stroke_width=2, stroke_dasharray="4 2"
@@ -217,8 +221,10 @@ def _answer(scene: Scene) -> Panel:
         y = panel.paragraph(4, y, 104, t("overview.truth", chance=percent(truth)))
     outcome = {True: "overview.clicked", False: "overview.not_clicked", None: "overview.made_up"}
     panel.paragraph(4, y, 104, t(outcome[scene.clicked]))
+    panel.record(t("figure.csv.outcome"), t(outcome[scene.clicked]))
     if scene.settings.model.model == "fibinet" and scene.trace.linear is not None:
-        linear = number(float(scene.trace.linear[-1, 0]), sign=True)
-        panel.paragraph(4, 52, 104, t("overview.with_linear", linear=linear))
+        linear = float(scene.trace.linear[-1, 0])
+        panel.paragraph(4, 52, 104, t("overview.with_linear", linear=number(linear, sign=True)))
+        panel.record(t("overview.from_values"), linear)
     panel.button(3, HEIGHT - 34, t("overview.next"), NEXT_ROW)
     return panel

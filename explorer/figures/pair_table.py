@@ -59,9 +59,9 @@ class _Grid:
             panel.text(left + (c + 0.5) * cell, top - 5, label, fill=MUTED, room=LABEL, turn=-90)
         return panel
 
-    def fill(self, panel: Panel, name: str, table: PairTable, scale: Scale) -> None:
+    def fill(self, panel: Panel, title: str, name: str, table: PairTable, scale: Scale) -> None:
         cell, labels, rates = self.cell, (self.rows, self.columns), self.laid(getattr(table, name))
-        panel.cells(self.left, self.top, rates[None], scale, cell, name=name, labels=labels)
+        panel.cells(self.left, self.top, rates[None], scale, cell, name=title, labels=labels)
         size = min(cell - 4, 12)
         slash = self._marks(
             table.few, f"m{cell - 2:.1f} {cell - 2 - size:.1f}l-{size:.1f} {size:.1f}"
@@ -120,8 +120,8 @@ def opened(scene: Scene, report: Report = quiet) -> Figure:
     key.text(112, 12, t("probe.table.rate"), fill=MUTED, anchor="end")
     key.legend(122, 6, 110, scale)
     for name, panel in panels.items():
-        grid.fill(panel, name, table, scale)
-    key.record("rows", grid.laid(table.counts), grid.rows, grid.columns)
+        grid.fill(panel, titles[name], name, table, scale)
+    key.record(t("figure.csv.rows"), grid.laid(table.counts), grid.rows, grid.columns)
     if np.isnan(table.agreement):
         summary = t("probe.table.too_few", pair=names.pair(pair))
     else:
@@ -156,6 +156,17 @@ def _notes(scene: Scene, table: PairTable, labels: list[list[str]], held: list[i
     if (caution := f"probe.caution.{dataset.name}") in t and not dataset.private:
         score.append(t(caution))
     band = Band(Panel(width, NOTES) for width in (310, 280, 390))
+    for key, value in {
+        "all_rows": table.counts.sum(),
+        "few": table.few.sum(),
+        "empty": (table.counts == 0).sum(),
+        "agreement": table.agreement,
+        "crossed": table.crossed_agreement,
+        **{f"swaps.{name}": value for name, value in swaps._asdict().items()},
+    }.items():
+        band[0].record(t(f"figure.csv.{key}", least=FEW), value)
+    for i, shown, count in zip(scene.pair, labels, held, strict=True):
+        band[0].record(scene.names.field(i), [len(shown), count], t.items("figure.csv.values"))
     for panel, said in zip(band, (cells, fit, score), strict=True):
         end = panel.paragraph(14, 18, panel.width - 24, " ".join(said), fill=INK)
         panel.height = max(NOTES, end)

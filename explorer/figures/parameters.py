@@ -55,23 +55,26 @@ def parts(t: Text, fields: int, values: int, chosen: ModelSettings) -> Figure:
             names.text(
                 right,
                 middle,
-                _figure(value) if value else "–",
+                _figure(t, value) if value else "–",
                 fill=INK if value else MUTED,
                 anchor="end",
             )
-            names.record("parameters", value, [name], [t(f"parameters.part.{part}")])
+            names.record(t("figure.csv.parameters"), value, [name], [t(f"parameters.part.{part}")])
             bars.rect(x, y + 5, 162 * value / max(totals), ROW - 10, FILLS[part], class_="mark")
             x += 162 * value / max(totals)
-        bars.text(102, middle, _figure(size), 15, anchor="end", bold=True, name=name)
+        bars.text(102, middle, _figure(t, size), 15, anchor="end", bold=True, name=name)
+        names.record(t("figure.csv.parameters"), size, [name], [t("parameters.total")])
 
     own = count(fields, values, chosen)
     largest = max(own, key=lambda part: own[part].value)
-    share = percent(own[largest].value / total(fields, values, chosen))
+    share = own[largest].value / total(fields, values, chosen)
+    labels = [model_name(t, chosen)], [t(f"parameters.part.{largest}")]
+    bars.record(t("figure.csv.share"), share, *labels)
     summary = t(
         "parameters.summary",
         model=model_name(t, chosen),
         part=t(f"parameters.part.{largest}"),
-        share=share,
+        share=percent(share),
     )
     worked = _formulas(t, symbols(fields, values, chosen), chosen, own)
     return Figure("parameters", summary, [[names, bars], worked])
@@ -95,8 +98,8 @@ def shares(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
     return Figure("shares", name, [[panel]])
 
 
-def _figure(value: int) -> str:
-    return f"{value:,}" if value < 10**8 else f"{value / 1e6:,.0f} M"
+def _figure(t: Text, value: int) -> str:
+    return f"{value:,}" if value < 10**8 else t("parameters.millions", count=value / 1e6)
 
 
 def _formulas(
@@ -117,6 +120,8 @@ def _formulas(
         notes.text(4, 22 + 20 * n, f"{name} = {known[name]:,}", bold=True, room=120)
         notes.text(126, 22 + 20 * n, t(f"parameters.symbol.{name[0]}"), fill=MUTED, room=190)
     right, wrong = evaluate(Bilinear.formula("interaction"), known), evaluate("F²·d²", known)
+    notes.record(t("figure.csv.sizes"), [known[name] for name in shown], shown)
+    notes.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
     notes.line((4, 144), (304, 144))
     notes.paragraph(4, 162, 300, t("parameters.mistake", right=right.value, wrong=wrong.value))
     return Band([sums, notes])

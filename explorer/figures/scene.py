@@ -12,7 +12,7 @@ from explorer.data.dataset import Dataset, Pair
 from explorer.figures.actions import edit
 from explorer.figures.canvas import Figure, Panel
 from explorer.figures.names import Names
-from explorer.models import build
+from explorer.models import MODELS, build
 from explorer.models.counts import Formula, evaluate, symbols
 from explorer.settings import Settings
 from explorer.text import Text
@@ -21,6 +21,7 @@ from explorer.training.run import Run
 
 MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
 MOST_OPTIONS = 200
+SIZES = {"dim": "d", "ratio": "rk", "slices": "m"}  # the symbols that each setting decides
 
 
 def frames(tensor: torch.Tensor) -> np.ndarray:
@@ -96,6 +97,12 @@ class Scene:
     def pair(self) -> Pair:
         return self.settings.view.pair
 
+    @property
+    def two_sets(self) -> bool:
+        """FiBiNet's gated path learns matrices of its own."""
+        model = self.settings.model
+        return model.bilinear and model.senet and not model.shared_w
+
     def value(self, i: int) -> str:
         return self.names.value(i, self.x[i])
 
@@ -106,11 +113,20 @@ class Scene:
     def formula(self, text: str) -> Formula:
         return evaluate(text, symbols(self.count, sum(self.dataset.sizes), self.settings.model))
 
+    def record(self, panel: Panel) -> None:
+        """Put the impression in the CSV: each field's value."""
+        what = self.t("senet.impression", n=self.row + 1)
+        panel.record(what, [self.value(i) for i in range(self.count)], self.names.fields)
+
     def figure(self, name: str, summary: str, *rows: list[Panel]) -> Figure:
         steps = self._film[1]
         labels = [self.t("figure.step", step=step) for step in steps] if len(steps) > 1 else []
         if labels:
             rows[0][0].record(self.t("figure.scrub"), steps, replayed=True)
+        sizes = symbols(self.count, sum(self.dataset.sizes), self.settings.model)
+        reads = MODELS[self.settings.model.model].reads
+        shown = ["F", "q", *(symbol for name in reads for symbol in SIZES.get(name, ""))]
+        rows[0][0].record(self.t("figure.csv.sizes"), [sizes[symbol] for symbol in shown], shown)
         caveat = self.t("figure.untrained") if self.run is None else ""
         return Figure(name, summary, list(rows), labels, caveat)
 

@@ -56,6 +56,7 @@ def _heatmap(
     wide, high = width / scene.count, depth / len(rows)
     names = [t("senet.impression", n=row + 1) for row in rows[order]]
     panel.cells(left, top, gates[:, order], scale, wide, high, "a", (names, fields))
+    panel.record(options[sort + 1][0], [groups[key] for key in keys[order]], names)
     for i in spaced(scene.count, wide * 0.78):
         panel.text(left + (i + 0.5) * wide, top - 8, fields[i], turn=-55, room=80)
     n, free = 0, 0.0
@@ -133,12 +134,14 @@ def _layer(scene: Scene, scale: theme.Scale) -> Panel:
     for name, values in (("e", e), ("z", z), ("a", gates), ("v", v)):
         panel.record(name, values, scene.names.fields, replayed=True)
     panel.record(t("senet.excite"), hidden, replayed=True)
+    panel.record(t("figure.csv.gate_total"), gates.sum(axis=1), replayed=True)
+    scene.record(panel)
 
     panel.line((16, 412), (564, 412))
     activation = {"sigmoid": "sigmoid", "relu": "ReLU"}[model.gate]
     first, second = (" + b₁", " + b₂") if model.senet_bias else ("", "")
     equations = [
-        "z_i = mean(e_i)",
+        t("senet.mean"),
         f"k = max(1, F // r) = max(1, {scene.count} // {model.ratio}) = {hidden.shape[1]}",
         f"a = {activation}(W₂ ReLU(W₁ z{first}){second})",
         "v_i = a_i · e_i",

@@ -60,11 +60,14 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
 def gates(scene: Scene) -> Figure:
     control = scene.model.tensor.control.numpy()
     widest = list(scene.pairs)[int(control[-1].argmax())]
-    closed = int((control[-1] < SHUT).sum())
+    closed = (control < SHUT).sum(axis=1)
     summary = scene.t(
-        "tfnet.gates_summary", pair=scene.names.pair(widest), closed=closed, q=len(scene.pairs)
+        "tfnet.gates_summary", pair=scene.names.pair(widest), closed=closed[-1], q=len(scene.pairs)
     )
-    return scene.figure("gates", summary, [_per_pair(scene), _control(scene, control)])
+    right = _control(scene, control)
+    right.record(scene.t("figure.csv.closed"), closed, replayed=True)
+    scene.record(right)
+    return scene.figure("gates", summary, [_per_pair(scene), right])
 
 
 def _per_pair(scene: Scene) -> Panel:

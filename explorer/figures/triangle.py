@@ -42,12 +42,12 @@ class Triangle:
     def corner(self, pair: Pair) -> tuple[float, float]:
         return self.x + pair[0] * self.pitch, self.y + (pair[1] - 1) * self.pitch
 
-    def cells(self) -> Iterator[tuple[int, Pair, float, float]]:
-        """Each pair's place, itself and its corner. What the caller draws there opens the pair."""
+    def cells(self, opens: bool = True) -> Iterator[tuple[int, Pair, float, float]]:
+        """Each pair's place, itself and its corner. What the caller draws there `opens` it."""
         fields = self.names.fields
         for place, (i, j) in enumerate(combinations(range(self.count), 2)):
             label = f"{fields[i]} × {fields[j]}"
-            with self.panel.clickable(action(pair=(i, j)), label, focus=False):
+            with self.panel.clickable(action(pair=(i, j)) if opens else None, label, focus=False):
                 yield place, (i, j), *self.corner((i, j))
 
     def paint(self, values: np.ndarray, scale: Scale, name: str) -> None:

@@ -60,6 +60,8 @@ def pairs(
     known = true if reveal_truth else None
     _truth(first, names, true, reveal_truth, scale, _opener(opens))
 
+    first.record(t("figure.csv.sizes"), [count, len(names.pairs)], ["F", "q"])
+
     said = []
     for n, (panel, model) in enumerate(zip(panels, models, strict=True)):
         name, result = model_name(t, model, models), surveys[n] if runs else None
@@ -73,9 +75,10 @@ def pairs(
             continue
         auc = t("probe.pairs.auc", auc=runs[n].test_auc[0])
         panel.text(panel.width - 14, 21, auc, fill=MUTED, anchor="end")
+        panel.record(t("train.test_auc"), runs[n].test_auc[0], [name])
         if reveal_truth:
             _verdict(panel, names, name, result, known)
-            said.append(_tally(t, name, result, known))
+            said.append(_tally(panel, t, name, result, known))
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys)) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
@@ -145,6 +148,7 @@ def _truth(
             room=room,
         )
         _name_pairs(panel, NOTES + 20, names, planted, true)
+        panel.record(t("figure.csv.planted"), len(planted))
 
 
 def _name_pairs(
@@ -174,16 +178,19 @@ def _verdict(
         match = recovery(result.strengths, true).match
         panel.text(panel.width - 16, 62, f"{match:.0%}", 30, anchor="end", bold=True, name="match")
         panel.text(panel.width - 16, 88, t("probe.pairs.match"), fill=MUTED, anchor="end")
-        panel.record("match", match, [name])
+        panel.record(t("probe.pairs.match"), match, [name])
 
 
-def _tally(t: Text, name: str, result: Survey, true: np.ndarray | None) -> str:
+def _tally(panel: Panel, t: Text, name: str, result: Survey, true: np.ndarray | None) -> str:
+    panel.record(t("figure.csv.found"), len(result.found), [name])
     if not result.found:
         return t("probe.pairs.tally_none", model=name)
     if true is None:
         return t("probe.pairs.tally_real", model=name, count=len(result.found))
     hits = int(np.count_nonzero(true[result.found]))
     others = len(result.found) - hits
+    panel.record(t("figure.csv.hits"), hits, [name])
+    panel.record(t("figure.csv.others"), others, [name])
     key = "probe.pairs.tally_others" if others else "probe.pairs.tally"
     return t(key, model=name, hits=hits, planted=np.count_nonzero(true), others=others)
 
@@ -209,7 +216,9 @@ def pairs_band(names: Names, pair: Pair, chosen: str, tfnet: Run | None) -> Band
         middle.text(12, 46, t("probe.untrained"), fill=MUTED, room=250)
         return Band([left, middle, right])
     gates, labels = gates[0], names.pairs
-    note = t("probe.pairs.closed", closed=int((gates < SHUT).sum()), q=len(gates), below=SHUT)
+    closed = int((gates < SHUT).sum())
+    note = t("probe.pairs.closed", closed=closed, q=len(gates), below=SHUT)
+    middle.record(t("figure.csv.closed"), closed, [f"g_c < {SHUT}"])
     middle.paragraph(12, 46, 250, note)
     scale = theme.gated(gates)
     for n, place in enumerate(strongest(gates, 5)):

@@ -25,7 +25,9 @@ def test_the_worked_numbers():
 def test_the_stops_meet_the_trained_layer(trained, options):
     run, dataset = trained(fields=4, steps=20, slices=2, seeds=2, **options)
     row = dataset.test.x[:, 5]
-    left, right, found = morph(run.first_seed.model(), row, (1, 3), blends=(0.25, 0.75))
+    left, right, found = morph(
+        run.first_seed.model(), run.key.model, row, (1, 3), blends=(0.25, 0.75)
+    )
     dot, identity, quarter, _, learned, one, many = (stop.output for stop in found)
     real = run.model().trace(as_input(row[:, None])).plain.pairs[0, 4, :, 0].numpy()
     for output, expected in [

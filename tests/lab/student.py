@@ -50,14 +50,14 @@ def budget(task):
     largest = (task.budget - 1) // 28 - 1
     for dim in (largest, largest - 1):
         design = task.started({"model": "fm", "dim": str(dim)})
-        if (auc := values(look(task, **design), "test AUC")[0]) >= task.target:
+        if (auc := values(look(task, **design), T("train.test_auc"))[0]) >= task.target:
             break
     return design | {"auc": f"{auc:.3f}"}
 
 
 def gap(task):
     seen = look(task, seeds="5")
-    (mean,), (margin,) = values(seen, "gap"), values(seen, "margin")
+    (mean,), (margin,) = (values(seen, T(f"lab.gap.{key}")) for key in ("mean", "margin"))
     return {"seeds": "5", "winner": "neither" if abs(mean) <= margin else "ab"[mean < 0]}
 
 

@@ -14,7 +14,7 @@ from explorer.figures.canvas import WIDTH, Band, Figure, Panel
 from explorer.figures.chart import Axis, Chart, marker
 from explorer.figures.names import model_name
 from explorer.figures.theme import INK, MUTED, RULE, number
-from explorer.models.counts import count
+from explorer.models.counts import count, symbols
 from explorer.settings import ModelSettings
 from explorer.text import Text
 from explorer.training.metrics import ceiling
@@ -59,6 +59,8 @@ def by_hand(t: Text, given: Sum, typed: Sequence[float], solved: bool) -> Figure
     line = t("lab.pair.working", projected=projected, p=p) if solved else "p_ij = (e_i W) ⊙ e_j"
     foot = Panel(WIDTH, 56)
     foot.text(18, 28, line, 20, maths=True)
+    if solved:
+        foot.record("e_i W", given.work()[0][None])
     return Figure("pair", t("lab.pair.summary"), [[left, middle, right], Band([foot])])
 
 
@@ -86,6 +88,7 @@ def budget(
         table.text(20, y, t(f"cli.part.{part}"), 15)
         table.text(20, y + 19, formula.filled, fill=MUTED, room=380)
         table.text(400, y, f"{formula.value:,}", 16, anchor="end")
+        table.record(t(f"cli.part.{part}"), formula.value, [name])
     rows = (
         ("train.parameters", f"{size:,}", t("lab.budget.most", budget=most)),
         (
@@ -99,8 +102,14 @@ def budget(
         table.text(20, y, t(key), 16, bold=True)
         table.text(20, y + 21, goal, 15, theme.PURPLE)
         table.text(400, y + 9, value, 28, anchor="end", bold=True, name=key.partition(".")[2])
-    table.record("parameters", size)
-    table.record("test AUC", math.nan if auc is None else auc)
+    reached = {"train.parameters": (size, most), "train.test_auc": (auc or math.nan, target)}
+    for key, (own, wanted) in reached.items():
+        table.record(t(key), own, [name])
+        table.record(t(key), wanted, [t("lab.budget.goal")])
+    table.record(t("train.test_auc"), [0.5, best], t.items("lab.budget.levels"))
+    sizes = symbols(len(world.sizes), sum(world.sizes), model)
+    used = [symbol for symbol in sizes if any(symbol in part.text for part in parts.values())]
+    table.record(t("figure.csv.sizes"), [sizes[symbol] for symbol in used], used)
     summary = t("lab.budget.summary", model=name, size=size)
     return Figure("budget", summary, [[panel, table]], caveat=t("figure.untrained") * (auc is None))
 
@@ -113,6 +122,7 @@ def gap(t: Text, world: Dataset, models: Sequence[ModelSettings], runs: Sequence
         among = [*models, replace(model, dim=0, head="deep")]  # so that d and the head are named
         name = f"{'AB'[n]}: {model_name(t, model, among)}"
         table.text(20, 26 + 24 * n, name, 16, bold=True, room=425)
+        table.record(t("lab.budget.input.model"), name, ["AB"[n]])
     if not runs:
         said = t("probe.untrained")
         table.text(20, 100, said, 15, theme.ORANGE, bold=True, room=425)
@@ -141,8 +151,9 @@ def gap(t: Text, world: Dataset, models: Sequence[ModelSettings], runs: Sequence
         table.line((20, y - 22), (440, y - 22))
         table.text(20, y + 9, t(f"lab.gap.{key}"), 16, bold=True, room=270)
         table.text(440, y + 9, text, 28, anchor="end", bold=True, name=key)
-    table.record("test AUC", aucs, ["A", "B"])
-    table.record("gap", difference)
-    table.record("margin", margin)
-    summary = t("lab.gap.summary", wins=int((a > b).sum()), seeds=len(a))
+    table.record(t("train.test_auc"), [a, b, a - b], ["A", "B", "A − B"])
+    table.record(t("lab.gap.mean"), difference)
+    table.record(t("lab.gap.margin"), margin)
+    table.record(t("lab.gap.wins"), wins := int((a > b).sum()))
+    summary = t("lab.gap.summary", wins=wins, seeds=len(a))
     return Figure("gap", summary, [[plot, table]])
