@@ -1,8 +1,7 @@
 """A student who works from the question and the figure alone, and never sees the world's rule."""
 
-from functools import lru_cache
-
 import numpy as np
+from cachetools import cached
 
 from explorer.course.lab import TASKS, grade, task_of
 from explorer.course.lab.task import Sight
@@ -12,7 +11,7 @@ from explorer.training.loop import train
 T = Text()
 
 
-@lru_cache(maxsize=64)
+@cached({}, key=lambda request: request.key)
 def obtain(request):
     return train(*request)
 
@@ -51,14 +50,14 @@ def budget(task):
     largest = (task.budget - 1) // 28 - 1
     for dim in (largest, largest - 1):
         design = task.started({"model": "fm", "dim": str(dim)})
-        if (auc := values(look(task, **design), "test AUC")[0]) >= task.target:
+        if (auc := values(look(task, **design), T("train.test_auc"))[0]) >= task.target:
             break
     return design | {"auc": f"{auc:.3f}"}
 
 
 def gap(task):
     seen = look(task, seeds="5")
-    (mean,), (margin,) = values(seen, "gap"), values(seen, "margin")
+    (mean,), (margin,) = (values(seen, T(f"lab.gap.{key}")) for key in ("mean", "margin"))
     return {"seeds": "5", "winner": "neither" if abs(mean) <= margin else "ab"[mean < 0]}
 
 
@@ -72,8 +71,8 @@ def gates(task):
     seen = look(task)
     gate, lost = (np.array(values(seen, what)).round(2) for what in ("mean gate", "AUC lost"))
     idle = lost < 0.03
-    field = np.where(idle, gate, -1).argmax()
-    return {"field": str(field) if gate[field] >= gate[~idle].min() else "none"}
+    field = np.where(idle, np.inf, gate).argmin()
+    return {"field": str(field) if gate[field] <= gate[idle].max() else "none"}
 
 
 SOLVERS = {solver.__name__: solver for solver in (pair, count, ratio, budget, gap, secret, gates)}
