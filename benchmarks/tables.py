@@ -1,4 +1,4 @@
-"""Are the default steps, batch and penalty right for a user's table? `python -m benchmarks.tables`"""
+"""Are the default steps, batch and penalty right for a table? `python -m benchmarks.tables`"""
 
 import os
 import time
@@ -11,7 +11,7 @@ from explorer.training.loop import train
 
 
 def length(log: Dataset, name: str) -> None:
-    """One seed: trained as built-in data is, by default, and ten times the steps that the default chose."""
+    """One seed: trained as built-in data is, by default, and for ten times the default's steps."""
     model = ModelSettings(name)
     short = train(log, model, TrainSettings(seeds=1, steps=600, batch=256, l2=0.0))
     start = time.process_time()

@@ -52,7 +52,7 @@ def _so_far(requests: list[Request]) -> Comparison:
     curves = [
         run.curves if run else growing.get(r.key) for r, run in zip(requests, runs, strict=True)
     ]
-    failed = {job.key: job.error for job in progress.jobs_for(COMPARE) if job.error}
+    failed = {job.key: job.error for job in jobs if job.error}
     errors = {n: failed[r.key] for n, r in enumerate(requests) if r.key in failed}
     first, models = requests[0], [request.model for request in requests]
     return Comparison(first.dataset, models, first.train, curves, runs, errors)
