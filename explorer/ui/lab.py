@@ -12,7 +12,7 @@ from explorer.course.lab import LONGEST_NAME, TASKS, report
 from explorer.figures.lettering import plain, shorten
 from explorer.text import UserError
 from explorer.ui import controls, entry, lab_task, layout, live, progress, session, sidebar
-from explorer.ui.lab_store import store
+from explorer.ui.lab_store import place, store
 
 
 @dataclass
@@ -63,8 +63,8 @@ def _lab(student: str) -> None:
         lab_task.work(lab.task_of(tab, seed), seed, training)
     else:
         _report(student, seed, training)
-    answered = [name for name in TASKS if store().get(f"{seed}/{name}/answer")]
-    right = sum(store().get(f"{seed}/{name}/mark") == "right" for name in answered)
+    answered = [name for name in TASKS if store().get(f"{place(seed, name)}/answer")]
+    right = sum(store().get(f"{place(seed, name)}/mark") == "right" for name in answered)
     with status:
         progress.badge(shorten(student, 130, 14), "student")
         progress.badge(t("lab.score", right=right, count=len(TASKS)), "score")
@@ -75,7 +75,8 @@ def _lab(student: str) -> None:
 
 def _report(student: str, seed: int, status: DeltaGenerator) -> None:
     t = session.text()
-    work = lab.answered(seed, {name: store().get(f"{seed}/{name}/answer") for name in TASKS})
+    answers = {name: store().get(f"{place(seed, name)}/answer") for name in TASKS}
+    work = lab.answered(seed, answers)
     requests = [request for task, answer in work if answer for request in task.requests(answer)]
     runs = live.runs(status, requests) if requests else []
     st.html(f'<p class="lab-text"><b>{plain(t("lab.report.title", student=student))}</b></p>')
@@ -86,7 +87,7 @@ def _report(student: str, seed: int, status: DeltaGenerator) -> None:
         marked = [lab.grade(*one, lambda request: found[request.key]) for one in work]
         rows = ""
         for one in marked:
-            store().put(f"{seed}/{one.task.name}/mark", one.mark if one.answer else None)
+            store().put(f"{place(seed, one.task.name)}/mark", one.mark if one.answer else None)
             cells = t(f"lab.tab.{one.task.name}.name"), t(f"lab.mark.{one.mark}")
             rows += "<tr><td>{}</td><td>{}</td></tr>".format(*map(plain, cells))
         st.html(f'<table class="lab-marks">{rows}</table>')

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.course.lab import TASKS
 from explorer.ui import session
 from explorer.ui.entry import web_file
 
@@ -44,6 +45,11 @@ class Store:
         """The browser speaks when the lab opens, and whenever another tab changes something."""
         self.forbidden, self.held = said["items"] is None, said["items"] or {}
         self.writes = {k: write for k, write in self.writes.items() if write[0] > said["written"]}
+
+
+def place(seed: int, task: str) -> str:
+    """The start of the keys for one student's work on one task."""
+    return f"{seed}/{task}{TASKS[task].edition}"
 
 
 def store() -> Store:

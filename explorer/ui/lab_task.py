@@ -15,7 +15,7 @@ from explorer.figures.lettering import html_maths, plain
 from explorer.settings import MOST_FIELDS
 from explorer.ui import controls, live, session
 from explorer.ui.figure import show
-from explorer.ui.lab_store import store
+from explorer.ui.lab_store import place, store
 
 LOOKS = ("row", "change", "sort", "pair")  # what a click in a task's figure may set
 
@@ -41,7 +41,7 @@ def _look(key: str, action: Action) -> None:
 
 def work(task: Task, seed: int, status: DeltaGenerator) -> None:
     """The draft is what the inputs hold. Check makes it the answer."""
-    t, key = session.text(), f"{seed}/{task.name}"
+    t, key = session.text(), place(seed, task.name)
     draft, answer = _draft(task, key), store().get(f"{key}/answer")
     requests = task.requests(draft)
     runs = live.runs(status, requests) if requests else []

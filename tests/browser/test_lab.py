@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -164,3 +165,15 @@ def test_two_tabs_hold_the_same_marks(page, url):
     page.get_by_label(T("lab.name")).fill(NAME)
     page.keyboard.press("Enter")
     expect(page.locator(".badge.score")).to_have_text("0 of 7 right")
+
+
+def test_kept_progress_stays_unless_its_question_has_changed(page, url):
+    sign_in(page, url)
+    for name, kept in ("pair", student.pair(task_of("pair", SEED))), ("gates", {"field": "none"}):
+        items = {"draft": kept, "answer": kept, "mark": "right"}
+        for key, value in items.items():
+            item = f"ctr-explorer.lab.1/{SEED}/{name}/{key}", json.dumps(value)
+            page.evaluate("([key, value]) => localStorage.setItem(key, value)", item)
+    page.reload()
+    told(page, "pair", "right")
+    expect(page.locator(".badge.score")).to_have_text("1 of 7 right")

@@ -56,6 +56,7 @@ class Secret(Task):
 class Gates(Task):
     name, terms = "gates", ("senet", "gate", "relu", "auc")
     inputs = (Input("field", (*map(str, range(FIELDS)), "none")),)
+    edition = "-2"
     SENET_START = 0.5
 
     def __init__(self, seed: int) -> None:

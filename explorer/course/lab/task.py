@@ -44,6 +44,7 @@ class Task:
     name: ClassVar[str]
     terms: ClassVar[tuple[str, ...]]  # for the page's footer
     inputs: tuple[Input, ...]
+    edition: ClassVar[str] = ""  # a reworded question must not inherit a browser's kept answer
 
     def __init__(self, seed: int) -> None:
         self.rng = np.random.default_rng([seed, *self.name.encode()])
