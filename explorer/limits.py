@@ -25,6 +25,11 @@ class Limits:
     private_bytes: int  # one visitor's runs on their own table
     all_private_bytes: int  # and all visitors'
 
+    @property
+    def file_bytes(self) -> int:
+        """The largest file that is taken: a saved run, which holds a table and a run on it."""
+        return self.upload_bytes + self.private_bytes
+
 
 SHARED = Limits(
     upload_bytes=10 * MB,

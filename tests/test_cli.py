@@ -153,7 +153,7 @@ def test_inspect(cli):
     assert (report["rows"], report["label"], report["dropped"][0]["name"]) == (1500, "click", "id")
     assert [f["values"] for f in report["fields"] if f["kind"] == "number"] == [4]
     text = cli("inspect log.csv").out
-    assert "[red]site" in text and "\x1b" not in text and "row id" in text
+    assert "[red]site" in text and "\x1b" not in text and "“id” is left out" in text
 
 
 @pytest.mark.parametrize(
@@ -231,13 +231,15 @@ def test_bake_replaces_the_shipped_runs(cli, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("line", "before", "bound", "after"),
     [
-        ("", None, "127.0.0.1", "own"),
+        ("", None, "127.0.0.1", "local"),
         ("", "shared", "127.0.0.1", "shared"),
-        ("--address 0.0.0.0", None, "0.0.0.0", None),
+        ("--address 0.0.0.0", None, "0.0.0.0", "local"),
     ],
 )
-def test_only_a_private_server_gets_the_higher_limits(cli, monkeypatch, line, before, bound, after):
-    monkeypatch.setattr("explorer.cli.serve._bound", lambda address, port: address)
+def test_the_command_never_consents_to_the_higher_limits_for_its_owner(
+    cli, monkeypatch, line, before, bound, after
+):
+    monkeypatch.setattr("explorer.cli.serve._require_free", lambda address, port: None)
     monkeypatch.setattr(runpy, "run_module", lambda *args, **how: None)
     monkeypatch.setattr(sys, "argv", [])
     if before:

@@ -165,7 +165,8 @@ def test_untrained_figures_say_so_and_claim_nothing(fields, dim):
         interventions(one),
     ):
         assert figure.caveat
-        given = {"The truth", "true strength", "size", "Impression 34", "a"}
+        given = {"The truth", "true strength", "pairs that interact"}
+        given |= {"size", "Impression 34", "a"}
         assert {what for what, *_ in figure.numbers()} <= given
     assert family(one).caveat
 

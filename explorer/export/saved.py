@@ -91,14 +91,10 @@ def _checksum(arrays: Arrays) -> bytes:
     return digest.digest()
 
 
-def most_bytes() -> int:
-    return limits().upload_bytes + limits().private_bytes
-
-
 def open_run(content: bytes) -> Saved:
     """The file may be anyone's. Nothing in it is run, and nothing is believed unchecked."""
-    if len(content) > most_bytes():
-        raise UserError("export.error.too_large", most=most_bytes() // MB)
+    if len(content) > limits().file_bytes:
+        raise UserError("export.error.too_large", most=limits().file_bytes // MB)
     try:
         checks.require(int.from_bytes(content[:8], "little") <= MOST_HEADER)
         arrays = load(content)

@@ -81,6 +81,7 @@ def _slices(scene: Scene) -> Panel:
         label = t("probe.intervene.silenced" if k in silent else "probe.intervene.slice", k=k + 1)
         x, y = 16 + k % 2 * 146, 66 + k // 2 * 42
         panel.button(x, y, label, edit("silence", "toggle", k), k in silent)
+        panel.record(t("figure.csv.silenced"), int(k in silent), [label])
     panel.paragraph(16, HEIGHT - 66, 290, t("probe.intervene.silence.caution"))
     return panel
 

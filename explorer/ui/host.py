@@ -10,8 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 
-from explorer.export.saved import most_bytes
-from explorer.limits import LOCAL, MB, OWN, SHARED, VARIABLE, Limits, grant
+from explorer.limits import LOCAL, MB, OWN, SHARED, VARIABLE, Limits
 
 FORWARDING = ("forwarded", "via", "real-ip", "client-ip", "connecting-ip")  # in a header's name
 ENVELOPE = 10_000  # bytes of a request around its file
@@ -53,12 +52,11 @@ _parse = MultiPartParser.parse
 
 async def _parse_within_limits(parser: MultiPartParser) -> FormData:
     """An uploader's own limit binds only the browser, and Streamlit's is the same for everyone."""
-    grant(limits_for(parser.headers))
-    parser.stream = _at_most(most_bytes() // MB * 2**20 + ENVELOPE, parser.stream)
+    megabytes = limits_for(parser.headers).file_bytes // MB
+    parser.stream = _at_most(megabytes * 2**20 + ENVELOPE, parser.stream)
     return await _parse(parser)
 
 
 MultiPartParser.parse = _parse_within_limits  # type: ignore[method-assign, assignment]
 MultiPartParser.spool_max_size = 0  # else any upload over 1 MB is written to a temporary file
-grant(limits_for({"host": "localhost"}))
-config.set_option("server.maxUploadSize", most_bytes() // MB)
+config.set_option("server.maxUploadSize", limits_for({"host": "localhost"}).file_bytes // MB)

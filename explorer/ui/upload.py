@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
-from explorer.export.saved import Saved, most_bytes, open_run
+from explorer.export.saved import Saved, open_run
 from explorer.limits import MB, limits
 from explorer.settings import GROUP, DataSettings
 from explorer.text import UserError
@@ -24,7 +24,7 @@ OF_VISITOR = ("lang", "tab", "beat", "reveal", "typed", "criteo")  # no saved ru
 def uploader(kind: str) -> None:
     """`kind` is "table" or "run". Either takes both, each up to its own size."""
     t, upload = session.text(), session.work().upload
-    most = (limits().upload_bytes if kind == "table" else most_bytes()) // MB
+    most = (limits().upload_bytes if kind == "table" else limits().file_bytes) // MB
     file = st.file_uploader(
         t(f"data.bring.{kind}", most=most), key=f"{kind}-file-{upload.turn}", max_upload_size=most
     )

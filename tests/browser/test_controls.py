@@ -52,7 +52,7 @@ def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, url):
     printed = subprocess.check_output([*command, "--seeds=3", "--json"], cwd=ROOT)
     [verdict] = json.loads(printed)["verdicts"]
     assert (verdict["a"], verdict["decided"]) == ("fm", True)
-    said = "FM beats LR by {gap:.4f} ± {margin:.4f}".format(**verdict)
+    said = "FM beats LR by {difference:.4f} ± {margin:.4f}".format(**verdict)
     expect(page.locator(".headline")).to_contain_text(said)
 
 

@@ -71,7 +71,8 @@ def test_copies_stay_in_one_part(how, letters, random, table_of):
     own = [k for k, field in enumerate(prepared.dataset.fields) if field.name in "abcdef"]
     train_rows, _, test_rows = (set(map(tuple, part.x[own].T)) for part in prepared.dataset.parts)
     assert "copies" in notes(prepared.report) and len(train_rows & test_rows) <= 3
-    assert score(prepared, "fibinet") == pytest.approx(0.5, abs=0.08)
+    # Three standard errors for 300 distinct test rows. Copies across the split score 0.99.
+    assert score(prepared, "fibinet") == pytest.approx(0.5, abs=0.11)
 
 
 def test_copies_stay_in_one_part_of_a_split_by_time(letters, random, table_of):
