@@ -9,7 +9,7 @@ from weakref import ref
 from cachetools import LRUCache, cached
 
 from explorer.analysis.verdict import Verdict, compare, obstacle
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, Part
 from explorer.models import essential
 from explorer.models.counts import total
 from explorer.models.identity import identity
@@ -35,7 +35,9 @@ def lineup(dataset: Dataset, settings: Settings) -> list[Request]:
 
 
 # Filed under the runs themselves, held weakly, so that it keeps none of them alive.
-_verdicts = cached(LRUCache(32), lambda runs, test: tuple(map(ref, runs)), Lock())(compare)
+@cached(LRUCache(32), lambda runs, test: tuple(map(ref, runs)), Lock())
+def _judged(runs: list[Run], test: Part) -> tuple[dict[tuple[int, int], Verdict], str | None]:
+    return compare(runs, test), obstacle(runs, test)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +73,16 @@ class Comparison:
     @cached_property
     def verdicts(self) -> dict[tuple[int, int], Verdict]:
         """None until every entry has trained, since the margin depends on how many there are."""
-        if not self.complete:
-            return {}
-        return _verdicts([self.finished[n] for n in sorted(self.finished)], self.dataset.test)
+        return self._judgement[0] if self.complete else {}
 
-    @cached_property
+    @property
     def obstacle(self) -> str | None:
         """Why the complete line-up can have no winner."""
-        return obstacle(list(self.finished.values()), self.dataset.test)
+        return self._judgement[1]
+
+    @cached_property
+    def _judgement(self) -> tuple[dict[tuple[int, int], Verdict], str | None]:
+        return _judged([self.finished[n] for n in sorted(self.finished)], self.dataset.test)
 
     def beaten_by(self, n: int) -> list[int]:
         """The entries that beat this one beyond their margin, with the highest first."""

@@ -13,6 +13,7 @@ from explorer.training.metrics import share_below
 from explorer.training.run import Run
 
 RISK = 0.05  # the chance of naming any winner in a line-up of equals
+SIGNAL_RISK = 0.001  # the chance that a model trained on pure noise counts as better than guessing
 LEAST_CLICKS = 20  # in the test part, and as many rows without one. Fewer hide their own noise.
 
 
@@ -30,7 +31,16 @@ def obstacle(runs: Sequence[Run], test: Part) -> str | None:
         return "few_groups"
     if any(run.cut_short for run in runs):
         return "cut_short"
+    if not _beats_chance(max(runs, key=lambda run: run.test_auc.mean()), test):
+        return "guessing"
     return "one_seed" if len(runs[0].test_auc) == 1 else None
+
+
+def _beats_chance(run: Run, test: Part) -> bool:
+    """A model in use is one seed, so the noise is one seed's, and not that of their mean."""
+    totals, _ = spread(influence(run.test_logits[:1], test.y)[None], test)
+    margin = critical(auc_freedom(test), SIGNAL_RISK) * np.linalg.norm(totals)
+    return bool(run.test_auc.mean() - 0.5 > margin)
 
 
 def compare(runs: Sequence[Run], test: Part) -> dict[tuple[int, int], Verdict]:

@@ -29,9 +29,10 @@ def verdict(
     if cut := [names[n] for n, run in c.finished.items() if run.cut_short]:
         return t("train.cut_short", names=comma.join(cut))
     order = [n for n in c.finished if pair is None or n in pair]
-    if len(order) == 1:
+    if c.obstacle == "guessing" or len(order) == 1:
         auc = number(c.finished[order[0]].test_auc.mean(), 3)
-        return t("train.alone", a=names[order[0]], auc=auc)
+        key = "guessing" if c.obstacle == "guessing" else "alone"
+        return t(f"train.{key}", a=names[order[0]], auc=auc)
 
     a, b = (c.contenders if pair is None and len(c.contenders) > 1 else order)[:2]
     gap, margin, decided = c.verdicts[a, b]

@@ -59,7 +59,7 @@ def _problem() -> None:
             layout.message(t("data.no_table"))
         return
     said = problem.say(t)
-    if pending is not None:
+    if pending is not None and state.refusal is None:  # a refusal is of another file
         said = t("data.problem", file=html.short(pending.name), problem=said)
     if loaded is not None:
         said += " " + t("data.stays")

@@ -88,6 +88,13 @@ def test_too_few_clicks_decide_nothing(clicks):
     assert obstacle(runs, test) == "few_clicks" and not compare(runs, test)[0, 1].decided
 
 
+def test_among_models_that_only_guess_a_lucky_one_does_not_win():
+    trials = [simulate(np.random.default_rng(k), [0.0, 0.0], seed_noise=0.0) for k in range(100)]
+    assert {obstacle(*trial) for trial in trials} == {"guessing"}
+    assert not any(compare(*trial)[0, 1].decided for trial in trials)
+    assert obstacle(*simulate(np.random.default_rng(0), [0.0, 0.6])) is None
+
+
 def test_clicks_that_all_come_from_one_group_decide_nothing():
     runs, test = simulate(np.random.default_rng(0), [4.0, -1.0], clicks=40)
     test = test._replace(groups=np.arange(400) // 40)

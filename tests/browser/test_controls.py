@@ -223,4 +223,4 @@ def test_streamlits_own_words_follow_the_language(browser, url):
         names |= {"All", "Each", "Interaction"}  # the paper's names for the sharing modes
         assert set(re.findall("[A-Za-z_]{3,}", words)) - names - set(icons) == set()
         page.get_by_role("radio", name="EN", exact=True).click()
-        expect(page.get_by_role("button", name="Upload").first).to_be_visible()
+        expect(page.get_by_test_id("stFileUploader").first).to_contain_text("Upload")

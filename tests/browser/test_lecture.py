@@ -35,7 +35,7 @@ def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):
     trained(page)
     assert "/train?data=one-shared-rule&head=shallow" in page.url
     gap = said.partition(" by ")[2][:15]
-    expect(page.get_by_text(f"beaten by {gap}")).to_be_visible()
+    expect(page.get_by_text(f"beaten: {gap}")).to_be_visible()
     page.get_by_role("link", name="Lecture").click()
     expect(page.locator(".place")).to_have_text("7 / 13")
 

@@ -203,6 +203,9 @@ def test_a_bad_file_keeps_the_earlier_table_until_it_is_forgotten(page, host):
     ]:
         upload(page, content, name, f".message.problem:has-text('{cause}')")
         expect(page.locator(".message.problem")).to_contain_text("stays in use")
+    expect(page.locator(".message.problem")).not_to_contain_text("few.csv")
+    page.locator(".st-key-reading").get_by_text("few.csv").wait_for()  # it can still be mended
+    page.get_by_role("button", name=Text()("data.back")).click()
     expect(page.locator(".facts")).to_contain_text("900 rows")
     visit(page, "Overview")
     expect(page.locator(".picture")).to_contain_text("城市名称")
