@@ -36,13 +36,6 @@ def slider(
     st.slider(label, low, high, number(value), key=key, **more)
 
 
-def whole(name: str, label: str, value: int, store: Store, **more: Any) -> None:
-    """It has no range: Streamlit would keep a value outside it on screen, and send nothing."""
-    st.number_input(
-        label, value=value, key=_key(name, value, lambda sent: store(int(sent))), **more
-    )
-
-
 def text(name: str, label: str, value: str, store: Store, **more: Any) -> None:
     st.text_input(label, value, key=_key(name, value, store), autocomplete="off", **more)
 

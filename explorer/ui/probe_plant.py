@@ -27,7 +27,7 @@ def plant() -> None:
         with left:
             widgets.slider("noise", step=0.25, help=t("probe.plant.noise"))
         with right:
-            widgets.whole("rows", step=2_000)
+            widgets.written("rows")
         with st.container(horizontal=True):
             anew = partial(session.act, edit("data_seed", "step", 1))
             controls.button("new-world", t("probe.plant.new"), anew)

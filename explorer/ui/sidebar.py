@@ -57,9 +57,9 @@ def _more() -> None:
     for name in ("steps", "batch"):
         widgets.written(name, placeholder=session.text()("train.automatic"))
     widgets.written("rate", placeholder=session.text()("app.tuned"))
-    widgets.whole("seed")
+    widgets.written("seed")
     if session.settings().data.data != UPLOAD:
-        widgets.whole("data_seed")
+        widgets.written("data_seed")
 
 
 def foot(place: DeltaGenerator) -> None:

@@ -33,10 +33,6 @@ def slider(name: str, high: int | None = None, **more: Any) -> None:
         controls.slider(low=low, high=high, **setting, **more)
 
 
-def whole(name: str, **more: Any) -> None:
-    controls.whole(**_setting(name), **more)
-
-
 def toggle(name: str) -> None:
     controls.toggle(**_setting(name))
 
@@ -69,7 +65,10 @@ def several(name: str, options: Mapping[Any, str]) -> None:
 
 
 def written(name: str, **more: Any) -> None:
-    """A setting that is typed. If its default is None, so is an empty box."""
+    """A setting that is typed. If its default is None, so is an empty box.
+
+    Streamlit's number box would turn 0.5 into 0 without a word.
+    """
     setting, kind = _setting(name), KIND[name]
 
     def store(text: str) -> None:

@@ -224,3 +224,14 @@ def test_streamlits_own_words_follow_the_language(browser, url):
         assert set(re.findall("[A-Za-z_]{3,}", words)) - names - set(icons) == set()
         page.get_by_role("radio", name="EN", exact=True).click()
         expect(page.get_by_test_id("stFileUploader").first).to_contain_text("Upload")
+
+
+def test_a_number_that_a_box_cannot_take_is_refused_and_not_rounded(page, url):
+    page.goto(f"{url}/parameters?seed=3")
+    page.get_by_text("More settings").click()
+    box = page.get_by_label(Text()("options.label.seed"), exact=True)
+    box.fill("0.5")
+    box.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("whole number")
+    expect(box).to_have_value("3")
+    assert link(page) == {"seed": "3"}
