@@ -1,6 +1,6 @@
 // Delays each message to and from the server, and counts those on their way.
 
-window.line = { latency: 0, inFlight: 0, stirred: 0 };
+window.line = { latency: 0, inFlight: 0, stirred: 0, asked: -Infinity };
 const later = (deliver) => {
   line.inFlight++;
   setTimeout(() => {
@@ -11,10 +11,14 @@ const later = (deliver) => {
 };
 window.WebSocket = class extends WebSocket {
   send(data) {
+    line.asked = performance.now(); // until the server says something
     later(() => super.send(data));
   }
   addEventListener(type, listener) {
-    const slow = (event) => later(() => listener(event));
+    const slow = (event) => {
+      line.asked = -Infinity;
+      later(() => listener(event));
+    };
     super.addEventListener(type, type === "message" ? slow : listener);
   }
 };

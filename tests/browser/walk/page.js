@@ -7,7 +7,8 @@ walk.quiet = (since) => {
   const still = line.inFlight === 0 && performance.now() - Math.max(line.stirred, since) > 90;
   const training = document.querySelector(".badge[style]") && performance.now() - since > 2000;
   const drawn = document.querySelector('[data-test-script-state="notRunning"] h1:not(.waking *)');
-  return Boolean(drawn && (still || training));
+  const answered = performance.now() - line.asked > 3000; // or it needed no answer
+  return Boolean(drawn && answered && (still || training));
 };
 
 const KINDS = {

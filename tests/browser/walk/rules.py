@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 from benchmarks.client import visit
+from explorer.models import MODELS
 from explorer.options import read_link
 from explorer.settings import GROUP, KIND, PRESETS
 from explorer.text import Text
@@ -67,6 +68,8 @@ def disagreements(widgets, state):
         if name == "preset":
             held = [p for p in PRESETS if PRESETS[p].items() <= state.items()]
             right = t(f"options.preset.{held[0]}") if held else ""
+        elif name == "overview-model":
+            right = MODELS[state["model"]].title if state["model"] in ("fibinet", "tfnet") else ""
         elif name.endswith("-tab"):
             key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
             right = t(key) if key in t else widgets[f"{name} first"]

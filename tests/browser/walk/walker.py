@@ -41,7 +41,7 @@ class Walker:
                 raise AssertionError(f"{fault}\nat {self.page.url}, after:\n{trail}") from None
 
     def _step(self):
-        self.touched, self.wanted, self.shown = set(), {}, {}
+        self.touched, self.wanted, self.shown, self.presses = set(), {}, {}, 0
         self.log.append(f"{len(self.log)}: {self.page.url.split('/', 3)[3]}")
         chance, before, undo, single = self.random.random(), self.state, self.undo, False
         if chance < 0.03:
@@ -62,7 +62,7 @@ class Walker:
                 self._use(first=n == 0)
                 if self.touched & {"page", "explore", "way", "to", "lang"}:
                     break
-            single = count == 1 and self.kind not in ("box", "file")
+            single = count == 1 and self.presses < 2 and self.kind not in ("box", "file", "missed")
         self._check(before)
         if self.state != before:
             self.undo = before if single else None
@@ -134,6 +134,7 @@ class Walker:
     def _slider(self, element, control):
         element.evaluate("(input) => input.scrollIntoView({block: 'nearest'})")
         for key in self.random.choice([["ArrowLeft"], ["ArrowRight"], ["ArrowLeft"] * 2]):
+            self.presses += 1
             element.press(key, timeout=REACH)
         if control["name"] and control["region"] != "figure":
             self.shown[control["name"]] = element.input_value()
