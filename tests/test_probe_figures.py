@@ -81,6 +81,13 @@ def test_lr_has_no_strength():
     assert T("probe.pairs.none") in words(figure)
 
 
+def test_a_trained_model_shows_its_pairs_beside_an_untrained_one():
+    one = scene()
+    figure = truth.pairs(T, one.settings, one.dataset, [one.settings.model, one.run])
+    assert numbers(figure, "Test AUC") and not figure.caveat
+    assert words(figure).count(T("probe.untrained")) == 1
+
+
 def test_a_hidden_truth_is_in_neither_the_picture_nor_its_numbers():
     figure = pairs(scene(), reveal_truth=False)
     assert {what for what, *_ in figure.numbers()} == {"FiBiNet All", "Test AUC", "size"}
@@ -159,7 +166,7 @@ def test_untrained_figures_say_so_and_claim_nothing(fields, dim):
     settings = Settings().replace(fields=fields, dim=dim, rows=200)
     one = Scene(T, settings, load(settings.data), None)
     for figure in (
-        truth.pairs(T, settings, one.dataset, [], untrained=[settings.model]),
+        truth.pairs(T, settings, one.dataset, [settings.model]),
         importance.gates(T, settings, one.dataset, []),
         opened(one),
         interventions(one),

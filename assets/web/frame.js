@@ -11,6 +11,7 @@ export default function ({ data, setTriggerValue }) {
   document.documentElement.lang = lang;
   if (first) {
     oneEntryForEachGesture();
+    closeTheDrawerBehindALink();
     handOver((earlier) => setTriggerValue("resume", earlier));
     new MutationObserver((changes) => {
       if (window.frame.lang === "en") return;
@@ -39,6 +40,15 @@ function oneEntryForEachGesture() {
     acted ? push(...entry) : history.replaceState(...entry);
     acted = false;
   };
+}
+
+// On a phone the menu would stay open over the page that was chosen from it.
+function closeTheDrawerBehindALink() {
+  addEventListener("click", ({ target }) => {
+    if (innerWidth < 768 && target.closest?.('[data-testid="stSidebarNavLink"]')) {
+      document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+    }
+  });
 }
 
 // The token is stored only between leaving and loading, so a duplicated tab does not get it.

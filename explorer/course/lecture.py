@@ -275,5 +275,5 @@ BEATS = (
     Beat(slices, "tfnet", _on(WORLD, "tfnet")),
     Beat(two_gates, "tfnet", _on(WORLD, "tfnet", tab="gates")),
     Beat(secrets, "probe", _on(WORLD, "fibinet", "tfnet", data_seed=1)),
-    Beat(family, "probe", _on(WORLD, "fibinet", tab="family")),
+    Beat(family, "probe", _on(WORLD, "fibinet", tab="family", stop=5)),
 )

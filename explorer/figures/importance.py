@@ -84,8 +84,9 @@ def gates(
     runs: Sequence[Run],
     report: Report = quiet,
     height: float = 396,
+    awaited: Sequence[str] = KIND["gate"].options,
 ) -> Figure:
-    """One panel for each FiBiNet run. With no run, the two panels are empty."""
+    """One panel for each FiBiNet run. With no run, an empty one for each awaited kind of gate."""
     names, count = Names(dataset, t), len(dataset.fields)
     if not all(run.key.model.senet for run in runs):
         raise UserError("probe.gates.no_senet")
@@ -115,10 +116,11 @@ def gates(
     first.paragraph(16, rows.foot, 194, note)
     first.record(t("figure.csv.sizes"), count, ["F"])
 
-    top_gate = max([1.0, *(r.gates.mean.max() for r in results if r.gates)])
+    kinds = [run.key.model.gate for run in runs] or awaited
+    full = 1.0 if "sigmoid" in kinds else 0.05  # ReLU gates have no top, and are often tiny
+    top_gate = max([full, *(r.gates.mean.max() for r in results if r.gates)])
     top_lost = max([0.01, *(r.lost.max() for r in results)])
     panels, said = [first], []
-    kinds = [run.key.model.gate for run in runs] or KIND["gate"].options
     for n, kind in enumerate(kinds):
         name, result = t(f"probe.gates.{kind}"), results[n] if runs else None
         panel = rows.panel(width := 760 / len(kinds), name)

@@ -40,8 +40,12 @@ def verdict(
     said = t(f"train.{key}", a=names[a], b=names[b], gap=number(gap, 4), margin=number(margin, 4))
     if c.obstacle or len(order) == 2:
         return said
-    beaten = len(order) - len(c.contenders)
-    return t("train.wins" if decided else "train.rest", said=said, beaten=beaten, count=len(order))
+    if decided:
+        return t("train.wins", said=said)
+    beaten = [names[n] for n in order if n not in c.contenders]
+    key = "none" if not beaten else "few" if len(beaten) <= 2 else "many"
+    counts = {"beaten": len(beaten), "count": len(order)}
+    return t(f"train.worse.{key}", said=said, names=comma.join(beaten), **counts)
 
 
 def rival(c: Comparison, n: int) -> int | None:

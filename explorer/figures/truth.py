@@ -34,26 +34,26 @@ def pairs(
     t: Text,
     settings: Settings,
     dataset: Dataset,
-    runs: Sequence[Run],
+    entries: Sequence[Run | ModelSettings],
     reveal_truth: bool = True,
     report: Report = quiet,
-    untrained: Sequence[ModelSettings] = (),
     opens: bool = False,
 ) -> Figure:
-    """The truth, then each run's first seed, then an empty triangle for each untrained model.
+    """The truth, then each run's first seed. An untrained model's settings give an empty triangle.
 
     With `opens`, a click on a pair opens its table.
     """
     names, count = Names(dataset, t), len(dataset.fields)
     true = None if dataset.truth is None else true_strengths(dataset.truth, count)
-    surveys = [
-        analysed(survey, one_seed(run), dataset, report=share(report, n, len(runs)))
-        for n, run in enumerate(runs)
-    ]
+    runs = {n: entry for n, entry in enumerate(entries) if isinstance(entry, Run)}
+    surveys = {
+        n: analysed(survey, one_seed(run), dataset, report=share(report, n, len(entries)))
+        for n, run in runs.items()
+    }
     scale = theme.gated(
-        np.zeros(1) if true is None else true, *(s.strengths for s in surveys), least=0.5
+        np.zeros(1) if true is None else true, *(s.strengths for s in surveys.values()), least=0.5
     )
-    models = [*(run.key.model for run in runs), *untrained]
+    models = [entry.key.model if isinstance(entry, Run) else entry for entry in entries]
     first, *panels = row = [
         Panel(WIDTH / (1 + len(models)), HEIGHT) for _ in range(1 + len(models))
     ]
@@ -64,7 +64,7 @@ def pairs(
 
     said = []
     for n, (panel, model) in enumerate(zip(panels, models, strict=True)):
-        name, result = model_name(t, model, models), surveys[n] if runs else None
+        name, result = model_name(t, model, models), surveys.get(n)
         panel.card()
         marker(panel, 22, 21, theme.look(model))
         panel.text(34, 21, name, 17, bold=True, room=panel.width - 130)
@@ -80,7 +80,7 @@ def pairs(
             _verdict(panel, names, name, result, known)
             said.append(_tally(panel, t, name, result, known))
     hoped = 0 if true is None else np.count_nonzero(true)
-    if said and max(hoped, *(len(s.found) for s in surveys)) >= CANDIDATES:
+    if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
     summary = " ".join(said) or t("probe.pairs.hidden" if runs else "probe.untrained")
     return Figure("pairs", summary, [row], caveat="" if runs else t("probe.untrained"))

@@ -12,7 +12,7 @@ from explorer.options import variants_of
 from explorer.settings import KIND, SHARING
 from explorer.text import UserError
 from explorer.training.trainer import Request
-from explorer.ui import layout, progress, session, widgets
+from explorer.ui import layout, live, progress, session, widgets
 from explorer.ui.figure import show
 
 
@@ -46,7 +46,7 @@ def _controls() -> None:
 
 
 def _so_far(requests: list[Request]) -> Comparison:
-    runs = [session.trainer().find(session.work().visitor, request) for request in requests]
+    runs = live.so_far(requests)
     jobs = progress.jobs_for(progress.purpose_of(requests))
     growing = {job.key: job.progress.curves for job in jobs if job.progress}
     curves = [

@@ -1,6 +1,5 @@
 """The lecture's slides on screen, and the steps between them."""
 
-from dataclasses import replace
 from functools import lru_cache, partial
 
 import streamlit as st
@@ -93,7 +92,9 @@ def bar() -> None:
 def _explore() -> None:
     now, shown = session.settings().view, _shown()
     page = BEATS[now.beat - 1].page
-    lineup = shown.view.lineup if page == "train" else now.lineup
-    view = replace(shown.view, lang=now.lang, beat=now.beat, reveal=now.reveal, lineup=lineup)
-    session.work().chosen.open(replace(shown, view=view))
+    kept = ["lang", "beat", "reveal"]  # and what the beat's page does not show
+    kept += ["lineup", "sweep", "sweep_values"] * (page != "train")
+    kept += ["typed"] * (shown.view.tab != "calculator")
+    kept += ["criteo", "values"] * (page != "parameters")
+    session.work().chosen.open(shown.replace(**{name: getattr(now, name) for name in kept}))
     session.go_to(page)

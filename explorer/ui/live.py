@@ -27,10 +27,13 @@ def scene(status: DeltaGenerator, model: str, replay: bool = True) -> Scene:
     return Scene(session.text(), settings, dataset, found[0] if found else None, replay)
 
 
+def so_far(requests: Sequence[Request]) -> list[Run | None]:
+    return [session.trainer().find(session.work().visitor, request) for request in requests]
+
+
 def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | None:
     """All these runs, or None while any is missing. `status` says which, and why."""
-    t, visitor = session.text(), session.work().visitor
-    found = [run for request in requests if (run := session.trainer().find(visitor, request))]
+    t, found = session.text(), [run for run in so_far(requests) if run]
     with status:
         if len(found) == len(requests):
             progress.stop(AUTO)

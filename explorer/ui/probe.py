@@ -31,12 +31,13 @@ def pairs(status: DeltaGenerator) -> Drawing:
     chosen = "fibinet" if settings.model.model == "tfnet" else settings.model.model
     models = [replace(settings.model, model=model) for model in (chosen, "tfnet")]
     train = replace(settings.train, seeds=1)
-    runs = live.runs(status, [Request(dataset, model, train) for model in models]) or []
+    requests = [Request(dataset, model, train) for model in models]
+    runs = live.runs(status, requests) or live.so_far(requests)
 
     def draw(report: Report) -> Figure:
-        untrained = [] if runs else models
-        figure = truth.pairs(t, settings, dataset, runs, True, report, untrained, opens=True)
-        tfnet = runs[-1] if runs else None
+        entries = [run or model for run, model in zip(runs, models, strict=True)]
+        figure = truth.pairs(t, settings, dataset, entries, True, report, opens=True)
+        tfnet = runs[-1]
         figure.rows.append(truth.pairs_band(Names(dataset, t), settings.view.pair, chosen, tfnet))
         return figure
 

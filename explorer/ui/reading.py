@@ -26,7 +26,7 @@ def page(status: DeltaGenerator) -> None:
         _offer()
         _problem()
     shown = state.pending or state.loaded
-    if state.loaded is not None:
+    if state.loaded is not None and state.pending is None:  # they would lead to the other table
         with status:
             _onward()
     with st.container(key="reading"):

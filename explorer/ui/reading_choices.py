@@ -93,8 +93,30 @@ def _number(attempt: Attempt, choice: str, kind: Whole | Real) -> None:
 
 def answer(attempt: Attempt) -> None:
     if isinstance(question := attempt.problem, Question):
-        with st.container(width=360):
-            _one(attempt, question.choice, question.candidates, None, "answer-")
+        if question.choice == "click" and len(question.candidates) > 2:
+            _answer_clicks(list(map(str, question.candidates)))
+        else:
+            with st.container(width=360):
+                _one(attempt, question.choice, question.candidates, None, "answer-")
+
+
+class _Ticked(list[str]):
+    pass
+
+
+def _answer_clicks(values: list[str]) -> None:
+    """Several may count, so the question stays until the visitor says that these are all."""
+    t, ticked = session.text(), session.kept(_Ticked)
+    ticked[:] = [value for value in ticked if value in values]
+
+    def confirm() -> None:
+        upload.choose(click=tuple(ticked))
+        ticked.clear()
+
+    keep, options = partial(ticked.__setitem__, slice(None)), {value: value for value in values}
+    more: dict[str, Any] = {"placeholder": t("data.choose"), "width": 360}
+    controls.several(*_named("click", "answer-"), ticked, keep, options, **more)
+    controls.button("answer-done", t("data.done"), confirm, type="primary", disabled=not ticked)
 
 
 def draw(attempt: Attempt) -> None:

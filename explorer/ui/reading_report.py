@@ -50,7 +50,7 @@ def first_rows(t: Text, table: "Table") -> str:
 
 def facts(*pairs: tuple[str, str]) -> str:
     """Each a large figure over a small caption."""
-    items = (f"<div><b>{_cell(big, 24)}</b>{plain(small)}</div>" for big, small in pairs)
+    items = (f"<div><b>{_cell(big, 40)}</b>{plain(small)}</div>" for big, small in pairs)
     return f'<div class="facts">{"".join(items)}</div>'
 
 

@@ -7,8 +7,11 @@ from explorer.data import SOURCES, UPLOAD
 from explorer.figures.lettering import plain
 from explorer.figures.names import model_name
 from explorer.models.counts import total
+from explorer.settings import Settings
 from explorer.text import LANGUAGES, Text
 from explorer.ui import controls, progress, session, share, widgets
+
+SWITCHES = ("senet", "bilinear", "senet_bias", "shared_w", "linear")
 
 
 def language_switch() -> None:
@@ -39,11 +42,22 @@ def draw() -> DeltaGenerator:
         if more.open:
             with more:
                 _more()
+        else:
+            _changed()
         place = st.container(key="foot")
         with st.container(horizontal=True, vertical_alignment="center"):
             language_switch()
             share.qr_button({k: v for k, v in session.query().items() if k != "lang"})
     return place
+
+
+def _changed() -> None:
+    """A link or a beat may set what the closed menu hides."""
+    t, settings, default = session.text(), session.settings(), Settings()
+    hidden = "head", "hidden", "dropout", "gate", *SWITCHES, "steps", "batch", "rate", "seed"
+    names = [name for name in (*hidden, "data_seed") if settings.get(name) != default.get(name)]
+    if labels := t("train.comma").join(t(f"options.label.{name}") for name in names):
+        st.html(f'<p class="changed">{plain(t("app.changed", names=labels))}</p>')
 
 
 def _more() -> None:
@@ -52,7 +66,7 @@ def _more() -> None:
     widgets.written("hidden")
     widgets.slider("dropout", step=0.05)
     widgets.choice("gate", width="stretch")
-    for name in ("senet", "bilinear", "senet_bias", "shared_w", "linear"):
+    for name in SWITCHES:
         widgets.toggle(name)
     for name in ("steps", "batch"):
         widgets.written(name, placeholder=session.text()("train.automatic"))

@@ -62,15 +62,21 @@ def read_pending() -> None:
         attempt.read(upload)
     if attempt.prepared is not None:
         before, dataset, chosen = upload.loaded, attempt.prepared.dataset, session.work().chosen
-        fields = len(attempt.choices.fields) or FIRST_FIELDS
+        fields = _first_f(attempt)
         same = isinstance(before, Attempt) and before.packed is attempt.packed
         if isinstance(before, Attempt) and same and before.choices.fields == attempt.choices.fields:
             session.change(data=UPLOAD)
-            fields = session.settings().data.fields
+            if session.settings().data.fields != _first_f(before):  # the visitor has moved it
+                fields = session.settings().data.fields
         _own(attempt, dataset)
         chosen.bring(UPLOAD, fields=min(fields, len(dataset.fields)))
         upload.pending = None
     st.rerun()
+
+
+def _first_f(attempt: Attempt) -> int:
+    assert attempt.report is not None
+    return len(attempt.choices.fields) or min(FIRST_FIELDS, len(attempt.report.fields))
 
 
 def use_run() -> None:

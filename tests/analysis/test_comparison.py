@@ -73,7 +73,8 @@ def test_the_default_comparison_tells_fm_from_the_best(runs):
     assert race.verdicts[best, FM].decided and race.winner is None
     assert {LR, FM, MLP}.isdisjoint(race.contenders)
     assert verdict(T, race).startswith("Too close to call")
-    assert verdict(T, race).endswith(f"Beaten: {7 - len(race.contenders)} of the 7 models.")
+    assert f"{7 - len(race.contenders)} of the 7 models are clearly worse." in verdict(T, race)
+    assert verdict(T, Comparison.of(WORLD, [runs[LR], *runs[3:5]])).endswith("Clearly worse: LR.")
 
 
 def test_two_seeds_still_tell_lr_from_the_rest(runs):

@@ -35,6 +35,16 @@ def test_a_phone_needs_no_sideways_scrolling_and_text_stays_legible(browser, url
         assert [fault for fault in layout_faults(page, least=12) if "small" in fault] == []
 
 
+def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):
+    with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
+        page.goto(url)
+        settle(page)
+        page.get_by_test_id("stExpandSidebarButton").tap()
+        page.get_by_role("link", name="Parameters").tap()
+        expect(page.locator("h1")).to_contain_text("parameters")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+
+
 UNCOVERED = """(h1) => {
   const box = h1.getBoundingClientRect();
   return h1.contains(document.elementFromPoint(box.left + 9, box.top + 9));

@@ -40,6 +40,13 @@ def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):
     expect(page.locator(".place")).to_have_text("7 / 13")
 
 
+def test_exploring_keeps_what_the_beat_does_not_show_and_names_what_it_hides(page, url):
+    page.goto(f"{url}/lecture?beat=7&typed=5,6,7")
+    page.get_by_role("button", name="Explore from here").click()
+    expect(page.locator(".changed")).to_contain_text("Head")
+    assert "typed=5%2C6%2C7" in page.url
+
+
 def test_the_matrix_beat_opens_on_the_swap_and_can_be_edited(page, url):
     page.goto(f"{url}/lecture?beat=3&reveal=on")
     result = page.locator('text[data-name="p_ij"]')

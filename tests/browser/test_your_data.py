@@ -246,6 +246,8 @@ def test_several_clicks_a_year_first_and_a_report(page, host):
     start(page, host)
     upload(page, as_csv([["label", "ad", "day"], *rows]), shows=".message.problem")
     pick(page, "answer-click", "click")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Use these").click()
     pick(page, "answer-date_order", "Year first (ymd)")
     expect(page.locator(".notes")).to_contain_text("is 2024-03-01")
     expect(page.locator(".facts")).to_contain_text("100 clicks")
@@ -259,6 +261,18 @@ def test_several_clicks_a_year_first_and_a_report(page, host):
     upload(page, report, "report.csv", ".message.problem")
     pick(page, "answer-impressions", "impressions")
     expect(page.locator(".facts")).to_contain_text("2,000 impressions")
+
+
+def test_a_field_that_a_choice_took_away_comes_back(page, host):
+    rows = [[int(k * k % 13 < 5), f"u{k % 20}", f"ad{k % 7}", f"site{k % 3}"] for k in range(400)]
+    start(page, host)
+    upload(page, as_csv([["click", "who", "ad", "site"], *rows]))
+    pick(page, "choice-split", "By group, such as the user")
+    expect(page.get_by_role("button", name="Compare models")).to_have_count(0)
+    pick(page, "answer-split_by", "who")
+    expect(page.get_by_text("uses these 2 fields")).to_be_visible()
+    pick(page, "choice-split", "At random")
+    expect(page.get_by_text("uses these 3 fields")).to_be_visible()
 
 
 def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page, host):

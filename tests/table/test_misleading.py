@@ -224,6 +224,45 @@ def test_a_report_counts_as_its_impressions(total, report_rows, random, table_of
     assert set(reasons(report)) == {"impressions", "cost", "CTR", "conversions"}
 
 
+@pytest.mark.parametrize("above", [False, True])
+@pytest.mark.parametrize(
+    "cells", [("{} Total", ""), ("{}", ""), ("{}", "All"), ("Subtotal", "--"), ("{} 汇总", "")]
+)
+def test_a_reports_subtotals_are_no_impressions(cells, above, report_rows, table_of):
+    report_rows.loc[:5, "campaign"] = "Spring"
+    pieces, counts = [], ["impressions", "clicks"]
+    for name, rows in report_rows.groupby("campaign"):
+        total = {"campaign": cells[0].format(name), "device": cells[1], **rows[counts].sum()}
+        pieces += [rows, pd.DataFrame([total])][:: -1 if above else 1]
+    report = describe(table_of(pd.concat(pieces)[report_rows.columns]))
+    assert (report.rows, report.positives) == tuple(report_rows[counts].sum())
+    assert notes(report)["totals"]["rows"] == report_rows.campaign.nunique()
+
+
+def test_a_name_or_a_blank_alone_makes_no_total(report_rows, table_of):
+    report_rows.loc[::7, "campaign"] = "Total Wine"
+    report_rows.loc[::5, "device"] = ""
+    assert describe(table_of(report_rows)).rows == report_rows.impressions.sum()
+    tiny = report_rows.assign(impressions=1, clicks=0)
+    tiny.loc[[1, 2], ["impressions", "clicks"]] = 5, 2
+    assert describe(table_of(tiny)).rows == 208
+
+
+def test_another_outcome_is_no_field_and_a_strong_field_is_queried(letters, random, table_of):
+    log = letters(4000, "site", "ad").assign(click=random.integers(2, size=4000))
+    log["converted"] = log.click * random.integers(2, size=4000)
+    log["pages"] = random.poisson(2 + 3 * log.click)
+    assert notes(describe(table_of(log)))["suspect"]["field"] == "pages"
+    assert reasons(describe(table_of(log), Choices(label="converted"))) == {"click": "outcome"}
+
+
+def test_a_split_by_time_offers_no_column_of_words(log, table_of):
+    with pytest.raises(Question) as question:
+        describe(table_of(log), Choices(split="time"))
+    assert "when" in question.value.candidates
+    assert {"city", "device", "clicked"}.isdisjoint(question.value.candidates)
+
+
 def test_a_reports_impressions_count_against_the_limit(report_rows, table_of):
     with pytest.raises(UserError, match="200,000,000,000 impressions"):
         describe(table_of(report_rows.assign(impressions=10**9)))

@@ -47,10 +47,7 @@ class Secret(Task):
         return "missing" if named < self.planted else "extra" if named > self.planted else "other"
 
     def figure(self, sight: Sight) -> Figure:
-        waiting = () if sight.runs else self.MODELS
-        return truth.pairs(
-            sight.t, Settings(), self.world, sight.runs, sight.solved, untrained=waiting
-        )
+        return truth.pairs(sight.t, Settings(), self.world, sight.runs or self.MODELS, sight.solved)
 
 
 class Gates(Task):
@@ -91,4 +88,6 @@ class Gates(Task):
         return None if gates[field] < idle + TIE else "honest"
 
     def figure(self, sight: Sight) -> Figure:
-        return importance.gates(sight.t, Settings(), self.world, sight.runs)
+        return importance.gates(
+            sight.t, Settings(), self.world, sight.runs, awaited=[self.model.gate]
+        )

@@ -10,10 +10,11 @@ from explorer.data.table.cells import parse_numbers
 from explorer.data.table.choices import NO_COUNTS, Choices, Question, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.kinds import Reading, words
-from explorer.data.table.label import LABEL_NAME, Label, is_flag
+from explorer.data.table.label import Label, is_flag, is_outcome
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import MOSTLY, Speller, stated
 from explorer.data.table.store import Table
+from explorer.data.table.totals import find_totals
 from explorer.limits import limits
 from explorer.text import UserError
 
@@ -79,14 +80,13 @@ def read_counts(
     flags = [c for c in table.columns if is_flag(c) and stated(c.texts).sum() > 1]
     if not chosen and ((clicked[known] <= 1).all() or (flags and choices.label is None)):
         raise Question("table.ask.impressions", "impressions", (names[0], NO_COUNTS), **quotes)
-    total = (2 * shown == shown[known].sum()) & (2 * clicked == clicked[known].sum())
-    if total.sum() == 1 and known.sum() > 3:
-        known &= ~total
-        notes.append(Note("table.note.totals", rows=1))
-    elif not known.all():
-        notes.append(Note("table.note.no_label", rows=int((~known).sum())))
+    others = [column for column in table.columns if column.name not in names]
+    if (totals := find_totals(others, shown, clicked)).any():
+        notes.append(Note("table.note.totals", rows=int(totals.sum())))
+    if unknown := int((~known & ~totals).sum()):
+        notes.append(Note("table.note.no_label", rows=unknown))
     shown = np.fmax(shown, clicked)  # a platform may count two clicks on one impression
-    used = known & (shown > 0)
+    used = known & ~totals & (shown > 0)
     if not 0 < (count := shown[used].sum()) <= limits().upload_rows:
         key = "too_many_impressions" if count else "not_counts"
         raise UserError(f"table.error.{key}", count=int(count), most=limits().upload_rows, **quotes)
@@ -115,7 +115,7 @@ def _find(table: Table, choices: Choices) -> tuple[Cells, Cells] | None:
     name = words(clicked[0].name)
     if is_flag(clicked[0]) and not re.search("clicks|count|cnt|[量数]", name):
         return None  # it says whether, and not how many
-    rivals = [c for c in named(LABEL_NAME) if c is not clicked[0] and is_flag(c)]
+    rivals = [c for c in table.columns if c is not clicked[0] and is_outcome(c)]
     if choices.label is None and rivals:
         return None
     return min(shown, key=lambda column: "impr" not in column.name.lower()), clicked[0]

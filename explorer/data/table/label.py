@@ -78,6 +78,11 @@ def is_flag(column: Cells) -> bool:
     )
 
 
+def is_outcome(column: Cells) -> bool:
+    """Whether it is named and filled like a label."""
+    return bool(LABEL_NAME.fullmatch(words(column.name))) and is_flag(column)
+
+
 def _keys(texts: pd.Series) -> pd.Series:
     """One spelling for TRUE and true, and for 1.0 and 1."""
     plain = normal_form(texts, "NFKC").str.lower().str.replace("−", "-").str.removeprefix("+")

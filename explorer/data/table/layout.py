@@ -11,6 +11,7 @@ from explorer.data.table.column import Cells
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import PLACEHOLDER
 from explorer.data.table.store import Table, check_names, check_shape, pack_rows
+from explorer.data.table.totals import TOTAL
 from explorer.text import UserError
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
@@ -18,7 +19,6 @@ HEAD = 60  # rows that decide the layout
 MOST_TOTALS = 10  # rows
 CRITEO = ["label", *(f"I{k}" for k in range(1, 14)), *(f"C{k}" for k in range(1, 27))]
 NUMERIC = re.compile(r"[+-]?\d[\d.,:/ -]*(?:[eE][+-]?\d+)?")
-TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|总和)(?: ?[:：(].*)?", re.I)
 
 
 def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
@@ -155,5 +155,5 @@ def _is_total(columns: list[Cells], row: int) -> bool:
     for column in columns:
         code = column.codes[row]
         if text := column.texts[code]:
-            return bool(TOTAL.fullmatch(text)) and column.counts[code] == 1
+            return bool(re.fullmatch(TOTAL, text)) and column.counts[code] == 1
     return False

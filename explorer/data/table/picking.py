@@ -10,7 +10,8 @@ from explorer.text import LANGUAGES, Text, UserError
 
 MOST_FIELDS = 40
 WORTH_A_NOTE = 0.02  # in AUC
-LEAKS = ("table.dropped.leak", "table.dropped.follows", "table.dropped.measured")
+SUSPECT_AUC = 0.8  # few things known before a click predict it this well alone
+LEAKS = [f"table.dropped.{reason}" for reason in ("leak", "follows", "measured", "outcome")]
 
 
 def rank(fields: list[Learned], judge: Judge, notes: list[Note]) -> dict[str, Learned]:
@@ -44,6 +45,9 @@ def pick(
         if (fault := learned[name].fault) and fault.key in LEAKS:
             notes.append(Note("table.note.leak_used", field=name))
     used = picked or [name for name, one in learned.items() if not one.fault][:MOST_FIELDS]
+    for one in (learned[name] for name in used):
+        if one.report.auc >= SUSPECT_AUC and not one.fault:
+            notes.append(Note("table.note.suspect", field=one.field.name, auc=one.report.auc))
     spare = Note(f"table.dropped.{'not_picked' if picked else 'spare'}", most=MOST_FIELDS)
     dropped += [
         Dropped(name, one.fault or spare) for name, one in learned.items() if name not in used

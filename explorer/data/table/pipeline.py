@@ -11,7 +11,7 @@ from explorer.data.table.copies import LEAST_DISTINCT, find_copies
 from explorer.data.table.counts import Counts, read_counts
 from explorer.data.table.fields import Learned, Learner
 from explorer.data.table.kinds import Reading, is_row_id, read_column
-from explorer.data.table.label import read_label
+from explorer.data.table.label import is_outcome, read_label
 from explorer.data.table.picking import pick, rank
 from explorer.data.table.remarks import remarks
 from explorer.data.table.report import Dropped, Note, Report
@@ -87,8 +87,8 @@ def _build(table: Table, choices: Choices) -> Prepared:
         kinds[name] = reading.spec["kind"]
         notes.extend(remarks(columns[name], reading))
         own = [one for one in own if one.report.values + one.report.pooled > 1]
-        if measured := reasons.pop(name, None):
-            own = [one._replace(fault=Note(f"table.dropped.{measured}")) for one in own]
+        if reason := reasons.pop(name, None):
+            own = [one._replace(fault=Note(f"table.dropped.{reason}")) for one in own]
         varied += [_in_time(one, parts) for one in own] if choices.split == "time" else own
         if not own:
             reasons[name] = "constant"
@@ -148,6 +148,8 @@ def _read_columns(
             readings[name] = reading
             if counts and not kind and counts.measured(column, reading):
                 reasons[name] = "measured"
+            elif is_outcome(column):
+                reasons[name] = "outcome"
     return kinds, readings, reasons
 
 

@@ -11,7 +11,7 @@ from explorer.data.table.choices import Choices, Question, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.kinds import read_column
 from explorer.data.table.report import Note
-from explorer.data.table.spelling import Speller, stated
+from explorer.data.table.spelling import Speller, glance_at, stated
 from explorer.data.table.store import Table
 from explorer.text import UserError
 
@@ -30,8 +30,10 @@ def split_table(
         return Parts(Split(*map(random.permutation, split_in_order(_stratified(clicks, random)))))
     columns = [table.column(name, "split_by") for name in choices.split_by]
     names = tuple(column.name for column in columns)
-    if not columns or (choices.split == "time" and len(columns) > 1):
-        raise Question(f"table.ask.split_{choices.split}", "split_by", table.names)
+    if choices.split == "time" and len(columns) != 1:
+        raise Question("table.ask.split_time", "split_by", _timelike(table) or table.names)
+    if not columns:
+        raise Question("table.ask.split_group", "split_by", table.names)
     if choices.split == "group":
         groups = _owners(columns, notes)
         return Parts(_split_by_owner(groups, choices.split_seed), groups, names)
@@ -57,6 +59,12 @@ def _stratified(clicks: np.ndarray, random: np.random.Generator) -> np.ndarray:
     for side in (order[clicks[order]], order[~clicks[order]]):
         places[side] = (np.arange(len(side)) + 0.5) / max(len(side), 1)
     return np.argsort(places, kind="stable")
+
+
+def _timelike(table: Table) -> list[str]:
+    """A time of any spelling has digits in it, and is no short code such as s3."""
+    varied = [column for column in table.columns if len(column.texts) > 2]
+    return [c.name for c in varied if glance_at(c).str.match(r"-?\d|.*\d\D+\d").mean() > 0.5]
 
 
 def _times(column: Cells, speller: Speller, kind: str | None) -> pd.Series:
