@@ -67,7 +67,9 @@ def test_the_votes_on_sharing_name_their_head(beat, lang, word):
 def test_beat_7_shows_that_its_lesson_does_not_hold_with_the_deep_head():
     slide = BEATS[6].slide(Text(), shown=True)
     assert "FiBiNet All beats FiBiNet Interaction" in slide.facts["verdict"]
-    assert re.search("deep head[^<]*: Too close to call", slide.figure.svg())
+    assert re.search(
+        r"deep head.{0,40}: Too close", " ".join(re.split("<[^>]*>", slide.figure.svg()))
+    )
     assert "deep head" not in BEATS[6].slide(Text(), shown=False).figure.svg()
 
 

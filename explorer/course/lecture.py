@@ -26,7 +26,7 @@ from explorer.figures.family import family as one_family
 from explorer.figures.importance import gates as importance_of_gates
 from explorer.figures.scene import Scene, frames
 from explorer.figures.senet import gates_of
-from explorer.figures.theme import number
+from explorer.figures.theme import INK, number
 from explorer.models.bilinear import matrix_owners
 from explorer.models.counts import count, total
 from explorer.options import defaults
@@ -145,7 +145,7 @@ def budget(stage: Stage) -> Slide:
 
 
 def _vote(stage: Stage) -> Slide:
-    """The vote is on the shallow head. Under the curves stands what the deep one makes of it."""
+    """The vote is on the shallow head. Under the standings is what the deep one makes of it."""
     scene = stage.scene()
     race, deep = (
         Comparison.of(scene.dataset, [run for run in stage.runs if run.key.model.head == head])
@@ -153,9 +153,10 @@ def _vote(stage: Stage) -> Slide:
     )
     first, *rest = race.finished
     if stage.shown:
-        figure = comparison.curves(stage.t, race, 356)
+        figure = comparison.curves(stage.t, race, 400)
         aside = comparison.verdict(stage.t, deep, (first, rest[-1]))
-        figure.rows.append(contrasts.remark(stage.t("lecture.deep", verdict=aside)))
+        standings = figure.rows[0][-1]
+        standings.paragraph(12, 280, 396, stage.t("lecture.deep", verdict=aside), 17, fill=INK)
         figure.headline = ""  # it is on the first two; the beat's is on the first and last
     else:
         figure = bilinear.sharing(scene, opened=False, marked=False)

@@ -5,7 +5,7 @@ import numpy as np
 from explorer.analysis.calculator import Sum
 from explorer.analysis.tables import pair_table
 from explorer.figures import theme
-from explorer.figures.canvas import WIDTH, Band, Figure, Panel
+from explorer.figures.canvas import WIDTH, Figure, Panel
 from explorer.figures.names import model_name
 from explorer.figures.scene import Scene, frames
 from explorer.figures.theme import MUTED, number
@@ -20,12 +20,6 @@ def held_back(width: float, height: float = HEIGHT, title: str = "") -> Panel:
     panel.text(16, 24, title, 18, bold=True, room=width - 32)
     panel.text(width / 2, height / 2, "?", 72, MUTED, anchor="middle")
     return panel
-
-
-def remark(text: str) -> Band:
-    panel = Panel(WIDTH, 36)
-    panel.text(14, 18, text, 17, room=WIDTH - 28, name="remark")
-    return Band([panel])
 
 
 def click_tables(scene: Scene, runs: list[Run], shown: bool) -> Figure:

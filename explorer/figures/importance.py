@@ -126,7 +126,8 @@ def gates(
         panel = rows.panel(width := 760 / len(kinds), name)
         column = (width - LABELS - 36) / 2
         mean, lost = (result.gates.mean, result.lost) if result and result.gates else (None, None)
-        rows.bars(panel, LABELS, column, t("probe.gates.mean"), mean, top_gate, "#B39DDB")
+        digits = 2 if top_gate >= 0.3 else 3
+        rows.bars(panel, LABELS, column, t("probe.gates.mean"), mean, top_gate, "#B39DDB", digits)
         x = LABELS + column + 22
         rows.bars(panel, x, column, t("probe.gates.lost"), lost, top_lost, "#EFAE7C", 3)
         if result is None:
