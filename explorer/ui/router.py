@@ -35,6 +35,6 @@ def route() -> None:
     with unseen:
         lab_store.sync()  # last, so that it carries every change
     presence.rerun_on_return()
-    state.told = len(state.problems)
+    session.mark_told()
     state.inbox.redrawn()
     session.kept(figure.Saves).clear()

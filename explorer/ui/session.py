@@ -1,6 +1,7 @@
 """One visitor's state. Their frozen Settings are the truth; the widgets and the link follow."""
 
 import secrets
+import time
 from dataclasses import dataclass, field
 from threading import Condition
 from typing import Any, TypeVar
@@ -26,6 +27,7 @@ from explorer.ui.inbox import Inbox
 from explorer.ui.upload_state import Upload
 
 T = TypeVar("T")
+READING = 2.0  # seconds. A click that comes sooner was made before its visitor saw the problem.
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Session:
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
     problems: list[UserError] = field(default_factory=list)
-    told: int = 0  # how many of them have been on screen
+    told: list[float] = field(default_factory=list)  # when each of them went on screen
     parts: dict[type, Any] = field(default_factory=dict)  # see `kept`
 
 
@@ -148,7 +150,8 @@ def catch_up() -> None:
     session = state()
     for message in session.inbox.messages():
         if message.by_visitor:
-            session.problems, session.told = session.problems[session.told :], 0
+            seen = sum(when < time.monotonic() - READING for when in session.told)
+            del session.problems[:seen], session.told[:seen]
         for deed in message.deeds:
             try:
                 deed()
@@ -156,6 +159,12 @@ def catch_up() -> None:
                 session.problems.append(refusal.with_traceback(None))
         if message.link is not None:
             _open(message.link)
+
+
+def mark_told() -> None:
+    """The problems are now on screen."""
+    session = state()
+    session.told += [time.monotonic()] * (len(session.problems) - len(session.told))
 
 
 def _open(query: str) -> None:

@@ -227,11 +227,15 @@ def test_streamlits_own_words_follow_the_language(browser, url):
 
 
 def test_a_number_that_a_box_cannot_take_is_refused_and_not_rounded(page, url):
+    slow_line(page)
     page.goto(f"{url}/parameters?seed=3")
     page.get_by_text("More settings").click()
     box = page.get_by_label(Text()("options.label.seed"), exact=True)
     box.fill("0.5")
     box.press("Enter")
+    page.wait_for_timeout(250)
+    press(page, "Growth", "radio")  # before the message can have been read
+    expect(page).to_have_url(f"{url}/parameters?seed=3&tab=growth")
+    settle(page)
     expect(page.get_by_role("alert")).to_contain_text("whole number")
     expect(box).to_have_value("3")
-    assert link(page) == {"seed": "3"}
