@@ -6,7 +6,7 @@ enter()
 
 from explorer.figures.bilinear import matrices, sharing
 from explorer.figures.calculator import calculator, learned
-from explorer.models import bilinear as source
+from explorer.models.fibinet import model as source
 from explorer.settings import MOST_TYPED
 from explorer.ui import export, layout, live
 from explorer.ui.figure import show

@@ -5,7 +5,7 @@ from explorer.ui.entry import enter
 enter()
 
 from explorer.figures.senet import senet
-from explorer.models import senet as source
+from explorer.models.fibinet import model as source
 from explorer.text import UserError
 from explorer.ui import export, layout, live, session
 from explorer.ui.figure import show

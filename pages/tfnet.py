@@ -5,7 +5,7 @@ from explorer.ui.entry import enter
 enter()
 
 from explorer.figures.tfnet import gates, slices
-from explorer.models import tensor_layer, tfnet
+from explorer.models.tfnet import model as source
 from explorer.ui import export, layout, live
 from explorer.ui.figure import show
 
@@ -15,4 +15,4 @@ show(slices(scene) if tab == "slices" else gates(scene))
 export.offer_scene(scene)
 
 terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "replay"]
-layout.footer(terms, tensor_layer, tfnet)
+layout.footer(terms, source)

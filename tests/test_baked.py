@@ -6,7 +6,7 @@ import pytest
 from explorer.course.baking import requests
 from explorer.training import baked
 from explorer.training.loop import train
-from explorer.training.metrics import aucs, predict
+from explorer.training.metrics import aucs
 
 REQUESTS = requests()
 every = pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_todays_training_starts_as_the_baked_run_did(wanted):
 @every
 def test_todays_model_gives_the_baked_scores_from_the_baked_weights(wanted):
     run, test = baked.find(wanted.key), wanted.dataset.test
-    np.testing.assert_allclose(aucs(predict(run.model(), test.x), test.y), run.test_auc, atol=1e-5)
+    np.testing.assert_allclose(aucs(run.models().predict(test.x), test.y), run.test_auc, atol=1e-5)
 
 
 def test_a_whole_run_retrains_to_its_baked_curves():

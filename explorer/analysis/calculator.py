@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from explorer.models.bilinear import Bilinear
-from explorer.models.layers import Draw
-from explorer.models.tensor_layer import TensorLayer
+from explorer.layers.randomness import Draw
+from explorer.models.fibinet.model import Bilinear
+from explorer.models.tfnet.model import TensorLayer
 
 
 class Sum(NamedTuple):
@@ -34,18 +34,18 @@ class Sum(NamedTuple):
         return projected, p
 
     def _traced(self) -> np.ndarray:
-        layer = Bilinear(2, len(self.left), "all", Draw([0])).double().requires_grad_(False)
+        layer = Bilinear(2, len(self.left), "all", Draw(0)).double().requires_grad_(False)
         layer.weight.copy_(torch.tensor(self.matrix))
         trace = layer.trace(self._embeddings)
         return torch.stack([trace.projected.flatten(), trace.pairs.flatten()]).numpy()
 
     def products(self) -> tuple[np.ndarray, np.ndarray]:
         """e_i e_jᵀ, and (e_i e_jᵀ) ⊙ W: the terms of one TFNet slice."""
-        layer = TensorLayer(2, len(self.left), 1, Draw([0])).double().requires_grad_(False)
+        layer = TensorLayer(2, len(self.left), 1, Draw(0)).double().requires_grad_(False)
         layer.slices.copy_(torch.tensor(self.matrix))
-        opened = layer.open_pair(self._embeddings, layer.trace(self._embeddings), 0)
-        return opened.outer[0, ..., 0].numpy(), opened.terms[0, 0, ..., 0].numpy()
+        opened = layer.open_pair(self._embeddings, 0)
+        return opened.outer[0].numpy(), opened.terms[0, 0].numpy()
 
     @property
     def _embeddings(self) -> torch.Tensor:
-        return torch.tensor(np.stack([self.left, self.right]), dtype=torch.float64)[None, ..., None]
+        return torch.tensor(np.stack([self.left, self.right]), dtype=torch.float64)[None]

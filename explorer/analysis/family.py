@@ -13,14 +13,14 @@ from torch import nn
 
 from explorer.analysis.pairs import all_pairs
 from explorer.data.dataset import Pair
-from explorer.models import build
-from explorer.models.base import Model
-from explorer.models.bilinear import Bilinear
+from explorer.layers.randomness import Draw
 from explorer.models.counts import Formula, evaluate
-from explorer.models.layers import Draw
-from explorer.models.tensor_layer import TensorLayer
+from explorer.models.fibinet.card import formulas
+from explorer.models.fibinet.model import Bilinear, FiBiNet
+from explorer.models.fm.model import FM
+from explorer.models.tfnet.model import TensorLayer
 from explorer.settings import ModelSettings
-from explorer.training.metrics import as_input
+from explorer.training.versions import as_ids
 
 
 class Stop(NamedTuple):
@@ -38,19 +38,17 @@ class Morph(NamedTuple):
 
 
 def morph(
-    model: Model,
+    model: FiBiNet,
     settings: ModelSettings,
     row: np.ndarray,
     pair: Pair,
     blends: Sequence[float] = (0.5,),
 ) -> Morph:
-    """For a FiBiNet (its last seed or frame) and the impression whose ids are `row`, [field]."""
-    e = model.trace(as_input(row.reshape(-1, 1))).embeddings[-1, :, :, 0].numpy()
-    layer = model.bilinear
-    assert isinstance(layer, Bilinear)
-    w = layer.weight[-1, layer.owner[all_pairs(len(e)).index(pair)]].numpy()
+    """For the impression whose ids are `row`, [field]."""
+    e, layer = model.embedding(as_ids(row[:, None]))[0].numpy(), model.bilinear
+    w = layer.weight[layer.owner[all_pairs(len(e)).index(pair)]].numpy()
     # What serves one pair in any mode is all that Field-All holds.
-    cost = model.formulas(replace(settings, sharing="all")).get("bilinear", "0")
+    cost = formulas(replace(settings, sharing="all")).get("bilinear", "0")
     return Morph(e[pair[0]], e[pair[1]], stops(e[pair[0]], e[pair[1]], w, blends, cost))
 
 
@@ -63,10 +61,10 @@ def stops(
     cost: str = "d²",
 ) -> list[Stop]:
     """`cost` is the formula for the parameters that FiBiNet spends on this pair."""
-    dim, draw, eye = len(w), Draw([0]), np.eye(len(w))
-    fm = build([1, 1], ModelSettings("fm", dim), [0])
-    _load(fm, "embedding.weight", np.stack([left, right], axis=1))
-    trace = fm.trace(as_input(np.zeros((2, 1))))
+    dim, draw, eye = len(w), Draw(0), np.eye(len(w))
+    fm = FM([1, 1], draw, dim=dim)
+    _load(fm, "embedding.weight", np.stack([left, right]))
+    trace = fm.trace(as_ids(np.zeros((2, 1))))
 
     def stop(name: str, blend: float, matrices: np.ndarray, out: torch.Tensor, free: str) -> Stop:
         return Stop(name, blend, matrices, out.numpy().ravel(), evaluate(free, {"d": dim}))
@@ -92,4 +90,4 @@ def stops(
 
 
 def _load(layer: nn.Module, name: str, weights: np.ndarray) -> None:
-    layer.state_dict()[name][0] = torch.tensor(weights)
+    layer.state_dict()[name][:] = torch.tensor(weights)

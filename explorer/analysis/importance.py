@@ -14,8 +14,9 @@ from explorer.analysis.scoring import (
     swapped,
 )
 from explorer.data.dataset import Dataset, Truth
-from explorer.training.metrics import ROWS_AT_ONCE, as_input, aucs
+from explorer.training.metrics import aucs
 from explorer.training.run import Run
+from explorer.training.versions import Versions, as_ids
 
 MOST_ROWS, GATE_ROWS = 3_000, 1_024
 SHUT, NEARLY_ALWAYS = 0.01, 0.99  # a dead gate is below the first on this share of the rows
@@ -46,10 +47,10 @@ def field_importance(run: Run, dataset: Dataset, report: Report = quiet) -> Impo
     lost = (aucs(score(x), y) - np.array(shuffled)).T
     true = None if dataset.truth is None else true_importance(dataset.truth, fields)
 
-    gates = _senet_gates(run, donors[:, :GATE_ROWS])
+    gates = senet_gates(run.models(), donors[:, :GATE_ROWS])
     if gates is None:
         return Importance(lost, true, None)
-    mean, dead = gates.mean(axis=2), (gates < SHUT).mean(axis=2) >= NEARLY_ALWAYS
+    mean, dead = gates.mean(axis=1), (gates < SHUT).mean(axis=1) >= NEARLY_ALWAYS
     # Gates that are all dead differ only by dust, and two fields always lie on a line.
     varied = np.where(dead.all(axis=1, keepdims=True) | (fields < 3), 0.0, mean)
     versus_lost = np.array([correlation(*seed) for seed in zip(varied, lost, strict=True)])
@@ -67,13 +68,12 @@ def true_importance(truth: Truth, fields: int) -> np.ndarray:
     return np.sqrt(variance)
 
 
-def _senet_gates(run: Run, x: np.ndarray) -> np.ndarray | None:
-    model, chunks = run.model(), []
-    for chunk in as_input(x).split(ROWS_AT_ONCE, dim=2):
-        if (senet := getattr(model.trace(chunk), "senet", None)) is None:
-            return None
-        chunks.append(senet.gates.numpy())
-    return np.concatenate(chunks, axis=2)  # [seed, field, row]
+def senet_gates(models: Versions, x: np.ndarray) -> np.ndarray | None:
+    """[version, row, field] for ids [field, row]. None for a model without FiBiNet's SENET."""
+    if getattr(models[0], "senet", None) is None:
+        return None
+    ids = as_ids(x)
+    return models.each(lambda model: model.senet.trace(model.embedding(ids)).gates).numpy()
 
 
 def control_gates(run: Run) -> np.ndarray | None:

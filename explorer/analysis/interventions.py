@@ -8,7 +8,7 @@ from explorer.analysis.additive import sigmoid
 from explorer.analysis.pairs import all_pairs
 from explorer.analysis.scoring import Report, quiet, reporting, scorer
 from explorer.data.dataset import Part
-from explorer.models.base import Edits
+from explorer.layers.base import Edits
 from explorer.settings import ViewSettings
 from explorer.training.metrics import aucs
 from explorer.training.run import Run

@@ -5,8 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from explorer.models.base import NO_EDITS, Edits
-from explorer.training.metrics import predict
+from explorer.layers.base import NO_EDITS, Edits
 from explorer.training.run import Run
 
 Scorer = Callable[[np.ndarray], np.ndarray]  # ids [field, row] -> logits [seed, row]
@@ -34,8 +33,8 @@ def one_seed(run: Run) -> Run:
 
 
 def scorer(run: Run, edits: Edits = NO_EDITS) -> Scorer:
-    model = run.model()
-    return lambda x: predict(model, x, edits).astype(float)
+    models = run.models()
+    return lambda x: models.predict(x, edits).astype(float)
 
 
 def budget(run: Run) -> int:

@@ -27,8 +27,8 @@ from explorer.figures.importance import gates as importance_of_gates
 from explorer.figures.scene import Scene, frames
 from explorer.figures.senet import gates_of
 from explorer.figures.theme import INK, number
-from explorer.models.bilinear import matrix_owners
 from explorer.models.counts import count, total
+from explorer.models.fibinet.model import matrix_owners
 from explorer.options import defaults
 from explorer.settings import CRITEO, SHARING, Settings
 from explorer.text import Text, UserError
@@ -218,12 +218,12 @@ def slices(stage: Stage) -> Slide:
 
 def two_gates(stage: Stage) -> Slide:
     scene = stage.scene()
-    many = scene.look_at(scene.dataset.test.x[:, :FEW_ROWS]).tensor
-    weighted = (many.adaptive * many.control[..., None, None])[-1].numpy()  # open pairs count most
-    scenes = _two_impressions(stage, np.moveaxis(weighted, -1, 0))
+    many = scene.models.trace(scene.dataset.test.x[:, :FEW_ROWS]).tensor
+    weighted = (many.adaptive[-1] * many.control[-1, :, None]).numpy()  # open pairs count most
+    scenes = _two_impressions(stage, weighted)
     a, b = (one.trace.tensor for one in scenes)
     places = contrasts.widest(scene)
-    adaptive = float((a.adaptive - b.adaptive)[:, places].abs().max())
+    adaptive = float((a.adaptive - b.adaptive)[:, 0, places].abs().max())
     control = float((a.control - b.control).abs().max())
     answer = _choice(adaptive and not control, control and not adaptive, adaptive and control)
     facts = {"adaptive": number(adaptive), "control": number(control)}
@@ -243,7 +243,7 @@ def secrets(stage: Stage) -> Slide:
 
 def family(stage: Stage) -> Slide:
     scene = stage.scene()
-    stops = morph(scene.model, scene.settings.model, scene.x, scene.pair).stops
+    stops = morph(scene.models[-1], scene.settings.model, scene.x, scene.pair).stops
     real, last = frames(scene.trace.plain.pairs)[-1, scene.pairs[scene.pair]], stops[-1]
     same, used = np.allclose(last.output, real, atol=1e-5), len(last.matrices)
     answer = _choice(same and used == 1, same and used == len(real), True)

@@ -13,6 +13,7 @@ from explorer.data.dataset import Dataset
 from explorer.export.command import run_options, settings_of
 from explorer.export.script import script
 from explorer.export.sheets import to_csv
+from explorer.models import MODELS
 from explorer.settings import Settings
 from explorer.training.run import Run
 
@@ -25,6 +26,7 @@ def bundle(
     """File names and their content. A user's table needs its `encoding`."""
     facts = {
         "settings": asdict(run.key.model),
+        "keywords": MODELS[run.key.model.model].reads,
         "sizes": run.sizes,
         "seeds": list(run.key.seeds),
         "test_auc": run.test_auc.tolist(),

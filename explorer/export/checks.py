@@ -13,7 +13,6 @@ from explorer.models.counts import total
 from explorer.settings import KIND
 from explorer.text import UserError
 from explorer.training import cost
-from explorer.training.metrics import predict
 from explorer.training.run import Run
 
 MOST_CHECKPOINTS = 1_000
@@ -84,13 +83,13 @@ def check_run(run: Run, dataset: Dataset) -> None:
     if (needs := cost.estimate(dataset, model, train).bytes) > limits().run_bytes:
         most = limits().run_bytes // MB
         raise UserError("export.error.model_too_large", needs=needs // MB + 1, most=most)
-    state = build(run.sizes, model, [0]).state_dict()
+    state = build(run.sizes, model).state_dict()
     require(state.keys() == run.weights.keys() == run.history.keys())
     for name, tensor in state.items():
-        check_array(run.weights[name], [seeds, *tensor.shape[1:]], np.float32)
-        check_array(run.history[name], [frames, *tensor.shape[1:]], np.float16)
+        check_array(run.weights[name], [seeds, *tensor.shape], np.float32)
+        check_array(run.history[name], [frames, *tensor.shape], np.float16)
     # The weights must still mean what they meant when they were saved.
-    logits = predict(run.model(), dataset.test.x[:, :16])
+    logits = run.models().predict(dataset.test.x[:, :16])
     require(np.allclose(logits, run.test_logits[:, :16], rtol=0.01, atol=0.01))
 
 

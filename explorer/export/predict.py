@@ -20,12 +20,11 @@ from safetensors.torch import load_file
 
 from explorer.data.table.cells import encode_rows
 from explorer.data.table.spelling import DATE_NUMBERS, DATE_ORDERS, Speller
+from explorer.export.chosen_model import CHOSEN
 from explorer.export.respelling import Unsure, cells_of, respell
 from explorer.export.rows import read_rows
-from explorer.models import MODELS
-from explorer.models.base import Model
-from explorer.models.layers import Draw
-from explorer.settings import ModelSettings
+from explorer.layers.base import Model
+from explorer.layers.randomness import Draw
 
 HERE = Path(__file__).parent
 
@@ -37,10 +36,10 @@ def read_json(name: str) -> Any:
 def load_model(seed: int) -> Model:
     """The model that was trained from this seed, one of `seeds` in model.json."""
     facts = read_json("model.json")
-    settings, k = ModelSettings(**facts["settings"]), facts["seeds"].index(seed)
-    model = MODELS[settings.model](facts["sizes"], settings, Draw([seed]))
-    weights = load_file(HERE / "weights.safetensors")
-    model.load_state_dict({name: tensor[k : k + 1] for name, tensor in weights.items()})
+    options = {name: facts["settings"][name] for name in facts["keywords"]}
+    model = CHOSEN(facts["sizes"], Draw(seed), **options)
+    weights, k = load_file(HERE / "weights.safetensors"), facts["seeds"].index(seed)
+    model.load_state_dict({name: tensor[k] for name, tensor in weights.items()})
     return model.eval()
 
 
@@ -82,7 +81,7 @@ def main() -> None:
 
     model, lines = load_model(args.seed), ["probability"]
     for start in range(0, len(rows), 256):
-        logits = model(torch.tensor(ids[None, :, start : start + 256]))[0]
+        logits = model(torch.tensor(ids[:, start : start + 256].T))
         lines += [f"{p:.8f}" for p in logits.sigmoid().tolist()]
     try:
         with args.output.open("w") if args.output else sys.stdout as out:

@@ -1,7 +1,7 @@
 """A run in one safetensors file, with its settings and its data. docs/export.md has the layout.
 
 Every release opens every earlier format. A change to the layout, or to the name, shape or meaning
-of a model's weights, needs a new FORMAT and a step in `_unpack` that brings older files up to it.
+of a model's weights, needs a new FORMAT and a step in `open_run` that brings older files up to it.
 """
 
 import hashlib
@@ -19,6 +19,7 @@ from explorer.export.bundle import Encoding, encoding_of
 from explorer.export.command import settings_of
 from explorer.export.implied import IMPLIED_BY_FORMAT_1
 from explorer.export.table_options import read_choices, write_choices
+from explorer.layers.stacked import plain_layout
 from explorer.limits import MB, limits
 from explorer.options import key_of, read_settings
 from explorer.settings import GROUP, KIND, Settings
@@ -105,6 +106,10 @@ def open_run(content: bytes) -> Saved:
         facts = json.loads(arrays["facts"].tobytes())
         if version == 1:
             facts["settings"] = IMPLIED_BY_FORMAT_1 | facts["settings"]
+            for group in ("run/weights", "run/history"):  # it held them as the fast twins do
+                arrays |= {
+                    f"{group}/{n}": a for n, a in plain_layout(_under(group, arrays)).items()
+                }
         return _unpack(arrays, facts)
     except (*DAMAGE, RecursionError) as error:
         raise UserError("errors.bad_run") from error

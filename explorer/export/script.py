@@ -12,13 +12,9 @@ MAIN = "explorer.export.predict"
 @cache
 def script(model: str) -> str:
     """It holds no word of the user's: their names and values are data, in the JSON files."""
-    kind = MODELS[model]
-    # The real versions of these two would bring every model, and the app's wording.
-    stand_ins = {
-        "explorer.settings": "from types import SimpleNamespace as ModelSettings",
-        "explorer.models": f"from {kind.__module__} import {kind.__name__}\n"
-        f"MODELS = {{{model!r}: {kind.__name__}}}",
-    }
+    kind = MODELS[model].model
+    chosen = f"from {kind.__module__} import {kind.__name__}\nCHOSEN = {kind.__name__}"
+    stand_ins = {"explorer.export.chosen_model": chosen}
     imports: dict[str, None] = {}
     bodies: dict[str, str] = {}
 

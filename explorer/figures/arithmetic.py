@@ -9,6 +9,7 @@ from explorer.figures.actions import action
 from explorer.figures.canvas import NUMBER_FITS, Band, Panel
 from explorer.figures.scene import Scene, frames, pair_picker
 from explorer.figures.theme import MUTED, RULE, number
+from explorer.training.versions import as_ids
 
 HEIGHT = 180
 SIDE = 144  # of a matrix
@@ -68,8 +69,8 @@ def _sign(panel: Panel, x: float, sign: str, y: float = MIDDLE) -> None:
 
 
 def bilinear_band(scene: Scene) -> Band:
-    (i, j), place, layer = scene.pair, scene.pairs[scene.pair], scene.model.bilinear
-    e, w = frames(scene.trace.embeddings), layer.weight[:, layer.owner[place]].numpy()
+    (i, j), place = scene.pair, scene.pairs[scene.pair]
+    e, w = frames(scene.trace.embeddings), scene.matrix
     projected = frames(scene.trace.plain.projected)[:, place]
     p = frames(scene.trace.plain.pairs)[:, place]
     scale = theme.signed(e[:, [i, j]], w, projected, p)
@@ -96,7 +97,8 @@ def bilinear_band(scene: Scene) -> Band:
 
 def slice_band(scene: Scene) -> Band:
     place, k, tensor = scene.pairs[scene.pair], scene.settings.view.slice, scene.trace.tensor
-    opened = scene.model.tensor.open_pair(scene.trace.embeddings, tensor, place)
+    ids = as_ids(scene.x[:, None])
+    opened = scene.models.each(lambda model: model.tensor.open_pair(model.embedding(ids), place))
     outer, operating, terms = (frames(part) for part in opened)
     scale = theme.signed(outer, operating[:, k], terms[:, k])
     title = _title(scene, 256, "s_ij[k] = e_iᵀ T₁[k] e_j", scene.t("tfnet.scalar"))

@@ -11,9 +11,9 @@ from explorer.figures.lettering import width_of
 from explorer.figures.scene import Scene
 from explorer.figures.theme import INK, MUTED, PURPLE
 from explorer.figures.triangle import Triangle
-from explorer.models.bilinear import matrix_owners
 from explorer.models.counts import Formula
-from explorer.models.fibinet import FiBiNet
+from explorer.models.fibinet.card import formulas
+from explorer.models.fibinet.model import matrix_owners
 from explorer.settings import SHARING
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZαβγδεζηθλμξπρστφχψω"
@@ -26,8 +26,8 @@ def letter(matrix: int, count: int) -> str:
 
 def _cost(scene: Scene, mode: str) -> Formula:
     """The weights of all the matrices that this model would learn in this mode."""
-    formulas = FiBiNet.formulas(replace(scene.settings.model, sharing=mode))
-    return scene.formula(formulas.get("bilinear", "0"))
+    parts = formulas(replace(scene.settings.model, sharing=mode))
+    return scene.formula(parts.get("bilinear", "0"))
 
 
 def sharing(scene: Scene, opened: bool = True, marked: bool = True, counted: bool = True) -> Figure:
@@ -81,9 +81,9 @@ def _card(scene: Scene, mode: str, marked: bool, counted: bool) -> Panel:
 
 def matrices(scene: Scene) -> Figure:
     """The page of matrices that holds the chosen pair's."""
-    t, layer, model = scene.t, scene.model.bilinear, scene.settings.model
+    t, model = scene.t, scene.settings.model
     places, count = matrix_owners(model.sharing if model.bilinear else "all", scene.count)
-    weights, owners = layer.weight.numpy(), places.tolist()
+    weights, owners = scene.models.each(lambda m: m.bilinear.weight).numpy(), places.tolist()
     chosen = owners[scene.pairs[scene.pair]]
     users = dict(zip(reversed(owners), reversed(scene.pairs), strict=True))  # each one's first pair
     # A page is reached through a pair. Pages of even length never hold the unused matrix alone.

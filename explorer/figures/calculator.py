@@ -30,9 +30,9 @@ def _fitted(value: float, room: float) -> str:
 
 def learned(scene: Scene) -> Sum:
     """The chosen pair's own numbers, cut down to the size that can be typed."""
-    layer, n = scene.model.bilinear, MOST_TYPED
+    n = MOST_TYPED
     e = frames(scene.trace.embeddings)[-1, scene.pair, :n]
-    w = layer.weight[-1, layer.owner[scene.pairs[scene.pair]], :n, :n].numpy()
+    w = scene.matrix[-1, :n, :n]
     return Sum(*(part.astype(float).round(2).clip(-99, 99) for part in (e[0], e[1], w)))
 
 

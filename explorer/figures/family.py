@@ -29,7 +29,7 @@ EQUATIONS = {
 
 def family(scene: Scene, stop: int = -1, height: float = 396, still: bool = False) -> Figure:
     """`scene` holds a FiBiNet. Unless it is `still`, it has a track of stops and a pair picker."""
-    t, path = scene.t, morph(scene.model, scene.settings.model, scene.x, scene.pair)
+    t, path = scene.t, morph(scene.models[-1], scene.settings.model, scene.x, scene.pair)
     now, tall = path.stops[stop], height - TRACK - Figure.GAP
     real = frames(scene.trace.plain.pairs)[-1, scene.pairs[scene.pair]]
     scale = theme.signed(path.left, path.right, *(one.matrices for one in path.stops))

@@ -14,7 +14,7 @@ from explorer.figures.scene import Scene, frames, pair_picker
 from explorer.figures.theme import INK, MUTED, ORANGE, number
 from explorer.figures.triangle import Triangle
 from explorer.figures.truth import model_buttons, shade
-from explorer.models.base import Edits
+from explorer.layers.base import Edits
 from explorer.training.run import Run
 
 EDITABLE = ("fibinet", "tfnet")

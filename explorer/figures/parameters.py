@@ -10,8 +10,8 @@ from explorer.figures.chart import Axis, Chart, marker
 from explorer.figures.names import model_name
 from explorer.figures.theme import INK, MUTED, Look, percent
 from explorer.models import MODELS
-from explorer.models.bilinear import Bilinear
 from explorer.models.counts import PARTS, Formula, count, evaluate, symbols, total
+from explorer.models.fibinet.card import MATRICES
 from explorer.settings import KIND, SHARING, ModelSettings
 from explorer.text import Text
 
@@ -119,7 +119,7 @@ def _formulas(
     for n, name in enumerate(shown[:6]):
         notes.text(4, 22 + 20 * n, f"{name} = {known[name]:,}", bold=True, room=120)
         notes.text(126, 22 + 20 * n, t(f"parameters.symbol.{name[0]}"), fill=MUTED, room=190)
-    right, wrong = evaluate(Bilinear.formula("interaction"), known), evaluate("F²·d²", known)
+    right, wrong = evaluate(MATRICES["interaction"], known), evaluate("F²·d²", known)
     notes.record(t("figure.csv.sizes"), [known[name] for name in shown], shown)
     notes.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
     notes.line((4, 144), (304, 144))

@@ -12,12 +12,12 @@ from explorer.data.dataset import Dataset, Pair
 from explorer.figures.actions import edit
 from explorer.figures.canvas import Figure, Panel
 from explorer.figures.names import Names
-from explorer.models import MODELS, build
+from explorer.models import MODELS
 from explorer.models.counts import Formula, evaluate, symbols
 from explorer.settings import Settings
 from explorer.text import Text
-from explorer.training.metrics import as_input
 from explorer.training.run import Run
+from explorer.training.versions import Versions
 
 MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
 MOST_OPTIONS = 200
@@ -25,8 +25,8 @@ SIZES = {"dim": "d", "ratio": "rk", "slices": "m"}  # the symbols that each sett
 
 
 def frames(tensor: torch.Tensor) -> np.ndarray:
-    """A traced tensor [frame, ..., 1] without its batch axis."""
-    return tensor[..., 0].numpy()
+    """A traced tensor [frame, 1, ...] without its batch axis."""
+    return tensor[:, 0].numpy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +38,15 @@ class Scene:
     replay: bool = False
 
     @cached_property
-    def _film(self) -> tuple[Any, list[int]]:
+    def _film(self) -> tuple[Versions, list[int]]:
         if self.run is None:
-            model = build(self.dataset.sizes, self.settings.model, [self.settings.train.seed])
-            return model.requires_grad_(False), [0]
-        return self.run.replay() if self.replay else (self.run.first_seed.model(), [0])
+            seed = self.settings.train.seed
+            return Versions.untrained(self.dataset.sizes, self.settings.model, seed), [0]
+        return self.run.replay() if self.replay else (self.run.first_seed.models(), [0])
 
     @property
-    def model(self) -> Any:
-        """Its seed axis holds the frames of the replay, or one frame."""
+    def models(self) -> Versions:
+        """One for each frame of the replay, or just one."""
         return self._film[0]
 
     @cached_property
@@ -74,11 +74,13 @@ class Scene:
 
     @cached_property
     def trace(self) -> Any:
-        return self.look_at(self.x[:, None])
+        return self.models.trace(self.x[:, None])
 
-    def look_at(self, x: np.ndarray) -> Any:
-        """The trace of other impressions, [field, row]."""
-        return self.model.trace(as_input(x))
+    @property
+    def matrix(self) -> np.ndarray:
+        """The chosen pair's W, [frame, d, d]."""
+        owner = self.models[0].bilinear.owner[self.pairs[self.pair]]
+        return self.models.each(lambda model: model.bilinear.weight[owner]).numpy()
 
     @property
     def probability(self) -> float:

@@ -4,6 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
+from explorer.analysis.importance import senet_gates
 from explorer.figures import theme
 from explorer.figures.actions import NEXT_ROW, action
 from explorer.figures.arithmetic import each
@@ -11,7 +12,6 @@ from explorer.figures.canvas import Figure, Panel
 from explorer.figures.scene import Scene, frames
 from explorer.figures.theme import INK, MUTED, RULE, number
 from explorer.figures.triangle import LINE, spaced
-from explorer.training.metrics import as_input
 
 IMPRESSIONS = 48
 HEIGHT = 540
@@ -35,7 +35,9 @@ def senet(scene: Scene) -> Figure:
 
 def gates_of(scene: Scene, x: np.ndarray) -> np.ndarray:
     """[frame, impression, field]"""
-    return scene.model.senet.trace(scene.model.embedding(as_input(x))).gates.mT.numpy()
+    gates = senet_gates(scene.models, x)
+    assert gates is not None
+    return gates
 
 
 def _heatmap(

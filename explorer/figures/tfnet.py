@@ -17,7 +17,7 @@ from explorer.figures.triangle import Triangle
 def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
     """Each slice, with what it says of the chosen pair."""
     t, tensor, model = scene.t, scene.trace.tensor, scene.settings.model
-    weights, place = scene.model.tensor.slices.numpy(), scene.pairs[scene.pair]
+    weights, place = scene.models.each(lambda m: m.tensor.slices).numpy(), scene.pairs[scene.pair]
     ungated, gate, score = (
         frames(part)[:, place] for part in (tensor.ungated, tensor.adaptive, tensor.scores)
     )
@@ -58,7 +58,7 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
 
 
 def gates(scene: Scene) -> Figure:
-    control = scene.model.tensor.control.numpy()
+    control = scene.trace.tensor.control.numpy()
     widest = list(scene.pairs)[int(control[-1].argmax())]
     closed = (control < SHUT).sum(axis=1)
     summary = scene.t(

@@ -8,7 +8,7 @@ from math import comb, prod
 from typing import NamedTuple
 
 from explorer.models import MODELS
-from explorer.models.senet import bottleneck
+from explorer.models.fibinet.model import bottleneck
 from explorer.settings import ModelSettings
 
 PARTS = ("embedding", "linear", "senet", "bilinear", "tensor", "head")

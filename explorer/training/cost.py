@@ -46,6 +46,7 @@ class Size(NamedTuple):
     layers: int
     activations: int
     multiplications: int
+    stacks: bool  # it has a fast twin, so that seeds can share a pass
 
     @staticmethod
     def of(dataset: Dataset, model: ModelSettings) -> "Size":
@@ -60,6 +61,7 @@ class Size(NamedTuple):
             1 + len(parts) + len(hidden),
             evaluate(MODELS[model.model].activations, known).value + 6 * sum(hidden),
             sum(size for part, size in parts.items() if part not in ("embedding", "linear")),
+            MODELS[model.model].fast is not None,
         )
 
     def pass_bytes(self, batch: int) -> int:
@@ -71,7 +73,7 @@ class Size(NamedTuple):
         return max(1, min(self.pass_bytes(batch) // GROUP_BYTES, batch // LEAST_PIECE))
 
     def group(self, seeds: int, batch: int) -> int:
-        most = max(1, GROUP_BYTES // self.pass_bytes(batch))
+        most = max(1, GROUP_BYTES // self.pass_bytes(batch)) if self.stacks else 1
         return ceil(seeds / ceil(seeds / most))
 
 

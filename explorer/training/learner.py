@@ -10,11 +10,10 @@ from torch.optim.adam import adam
 
 from explorer.data.dataset import Dataset
 from explorer.limits import MB
-from explorer.models import build
-from explorer.models.layers import Embedding, LinearTerm
 from explorer.training.cost import Size
-from explorer.training.metrics import cross_entropy
+from explorer.training.metrics import ROWS_AT_ONCE, cross_entropy
 from explorer.training.run import RunKey
+from explorer.training.trainable import trainable
 
 # Small tensors gain nothing from more threads, and the other core keeps the pages responsive.
 torch.set_num_threads(1)
@@ -50,7 +49,7 @@ class Learner:
     def __init__(self, dataset: Dataset, key: RunKey, seeds: Sequence[int]) -> None:
         assert key.train.rate and key.train.batch  # RunKey.of fills them in
         self.part, self.rate, self.batch = dataset.train, key.train.rate, key.train.batch
-        self.model = build(dataset.sizes, key.model, seeds)
+        self.model = trainable(dataset.sizes, key.model, seeds)
         self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
         # A model that keeps averages over the batch must see all of it at once.
         whole = any(True for _ in self.model.buffers())
@@ -72,14 +71,11 @@ class Learner:
         The penalty l2 · ‖e‖² / 2 counts once for the whole train part, so a value with many rows
         outweighs it and a value with few does not.
         """
-        modules = list(self.model.modules())
-        linear = [module.weights for module in modules if isinstance(module, LinearTerm)]
-        for table in (module for module in modules if isinstance(module, Embedding)):
-            start, share = (
-                int(table.weight.storage_offset()),
-                LINEAR_SHARE if table in linear else 1,
-            )
-            yield slice(start, start + table.weight.numel()), share * l2 / len(self.part.y)
+        shares = {"embedding.weight": 1.0, "linear.weights.weight": LINEAR_SHARE}
+        for name, table in self.model.named_parameters():
+            for share in (share for ending, share in shares.items() if name.endswith(ending)):
+                start = int(table.storage_offset())
+                yield slice(start, start + table.numel()), share * l2 / len(self.part.y)
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
@@ -96,6 +92,12 @@ class Learner:
             beta1=0.9, beta2=0.999, eps=1e-8, lr=self.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
+
+    @torch.inference_mode()
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        """Logits [seed, row] for ids [field, row]."""
+        chunks = torch.from_numpy(x.astype(np.int64))[None].split(ROWS_AT_ONCE, dim=2)
+        return torch.cat([self.model(chunk) for chunk in chunks], dim=1).numpy()
 
     def _gradient(self, rows: np.ndarray, progress: float) -> torch.Tensor:
         """What these rows [seed, row] add to the gradient of the batch's loss."""

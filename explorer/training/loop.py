@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.dataset import Dataset
+from explorer.layers.stacked import Weights
 from explorer.models import MODELS
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.learner import Learner
-from explorer.training.metrics import aucs, log_loss, predict
-from explorer.training.run import Curves, Run, RunKey, Weights
+from explorer.training.metrics import aucs, log_loss
+from explorer.training.run import Curves, Run, RunKey
 
 LEAST_GAIN = 0.001  # in validation AUC, for which twice the steps are worth taking
 RASH_RATE = 0.1  # above every tuned rate
@@ -117,17 +118,17 @@ def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
         raise _diverged(key)
     _restore(learners, weights)
     logits = _logits(learners, dataset.test.x)
-    earlier = remembered < best[0]
+    earlier, as_plain = remembered < best[0], learners[0].model.as_plain
     return Run(
         key,
         dataset.sizes,
         curves,
         best,
-        weights,
+        as_plain(weights),
         test_auc=aucs(logits, dataset.test.y),
         test_logits=_half(logits),
         history_steps=steps[remembered[earlier]],
-        history={name: array[earlier] for name, array in history.items()},
+        history=as_plain({name: array[earlier] for name, array in history.items()}),
     )
 
 
@@ -146,20 +147,20 @@ def _diverged(key: RunKey) -> UserError:
 
 
 def _logits(learners: list[Learner], x: np.ndarray) -> np.ndarray:
-    return np.concatenate([predict(learner.model, x) for learner in learners])
+    return np.concatenate([learner.predict(x) for learner in learners])
 
 
 def _state(learners: list[Learner]) -> Weights:
-    states = [learner.model.state_dict() for learner in learners]
-    return {name: np.concatenate([state[name].numpy() for state in states]) for name in states[0]}
+    states = [learner.model.state() for learner in learners]
+    return {name: np.concatenate([state[name] for state in states]) for name in states[0]}
 
 
 def _restore(learners: list[Learner], weights: Weights) -> None:
     start = 0
     for learner in learners:
         stop = start + len(learner.batches)
-        for name, tensor in learner.model.state_dict().items():
-            tensor.numpy()[:] = weights[name][start:stop]
+        for name, array in learner.model.state().items():
+            array[:] = weights[name][start:stop]
         start = stop
 
 

@@ -4,21 +4,8 @@ import numpy as np
 import torch
 
 from explorer.data.dataset import Dataset
-from explorer.models.base import NO_EDITS, Edits, Model
 
 ROWS_AT_ONCE = 256
-
-
-def as_input(x: np.ndarray) -> torch.Tensor:
-    """Ids [field, row] as a model takes them, the same for every seed."""
-    return torch.from_numpy(x.astype(np.int64))[None]
-
-
-@torch.inference_mode()
-def predict(model: Model, x: np.ndarray, edits: Edits = NO_EDITS) -> np.ndarray:
-    """Logits [seed, row] for ids [field, row]."""
-    chunks = as_input(x).split(ROWS_AT_ONCE, dim=2)
-    return torch.cat([model(chunk, edits) for chunk in chunks], dim=1).numpy()
 
 
 def share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:

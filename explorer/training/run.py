@@ -7,15 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from explorer.data.dataset import Dataset
-from explorer.models import MODELS, build, essential
-from explorer.models.base import Model
+from explorer.layers.stacked import Weights
+from explorer.models import MODELS, essential
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.automatic import filled
-
-Weights = dict[str, np.ndarray]  # a model's state: each array's first axis is the seed axis
+from explorer.training.versions import Versions
 
 
 class RunKey(NamedTuple):
@@ -31,7 +29,7 @@ class RunKey(NamedTuple):
     @property
     def name(self) -> str:
         """A setting that the model does not read, or that is not in use, leaves it as it is."""
-        model = {name: getattr(self.model, name) for name in MODELS[self.model.model].reads}
+        model = MODELS[self.model.model].options(self.model)
         train = {name: value for name, value in asdict(self.train).items() if value is not None}
         canonical = json.dumps([self.data, self.model.model, model, train], sort_keys=True)
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]
@@ -54,7 +52,7 @@ class Run:
     sizes: tuple[int, ...]  # ids per field
     curves: Curves
     best: np.ndarray  # [seed] the checkpoint with the highest validation AUC
-    weights: Weights  # every seed at its best checkpoint
+    weights: Weights  # the plain model's, for every seed at its best checkpoint
     test_auc: np.ndarray  # [seed] scored once, with those weights
     test_logits: np.ndarray  # [seed, row], in half precision: for intervals only
     history_steps: np.ndarray  # [frame] checkpoints of the first seed, before its best
@@ -82,12 +80,12 @@ class Run:
     def best_steps(self) -> np.ndarray:
         return self.curves.steps[self.best]
 
-    def model(self) -> Model:
-        """A fresh copy of the trained model, with every seed."""
-        return model_with(self.sizes, self.key.model, self.weights)
+    def models(self) -> Versions:
+        """A fresh copy of the trained model, with a version for each seed."""
+        return Versions(self.sizes, self.key.model, self.weights)
 
-    def replay(self) -> tuple[Model, list[int]]:
-        """The first seed as it trained, with time on the seed axis, and the step of each frame.
+    def replay(self) -> tuple[Versions, list[int]]:
+        """The first seed as it trained, with a version for each frame, and the step of each frame.
 
         The last frame is the trained model.
         """
@@ -96,7 +94,7 @@ class Run:
             for name, array in self.weights.items()
         }
         steps = [*self.history_steps.tolist(), int(self.best_steps[0])]
-        return model_with(self.sizes, self.key.model, frames), steps
+        return Versions(self.sizes, self.key.model, frames), steps
 
     @cached_property
     def first_seed(self) -> "Run":
@@ -111,9 +109,3 @@ class Run:
             test_auc=self.test_auc[:1],
             test_logits=self.test_logits[:1],
         )
-
-
-def model_with(sizes: tuple[int, ...], settings: ModelSettings, weights: Weights) -> Model:
-    model = build(sizes, settings, range(len(next(iter(weights.values())))))
-    model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-    return model.requires_grad_(False)

@@ -63,7 +63,7 @@ def test_settings_with_one_identity_build_the_same_shapes(name):
     options["hidden"] = ((2,), (3,))
     for _ in range(100):
         model = ModelSettings(name, **{k: v[rng.integers(len(v))] for k, v in options.items()})
-        own = {k: v.shape for k, v in build([2] * 6, model, [0]).state_dict().items()}
+        own = {k: v.shape for k, v in build([2] * 6, model).state_dict().items()}
         assert shapes.setdefault(identity(model, 6), own) == own
 
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from explorer.analysis.family import morph, stops
-from explorer.training.metrics import as_input
 
 
 def test_the_worked_numbers():
@@ -25,11 +24,9 @@ def test_the_worked_numbers():
 def test_the_stops_meet_the_trained_layer(trained, options):
     run, dataset = trained(fields=4, steps=20, slices=2, seeds=2, **options)
     row = dataset.test.x[:, 5]
-    left, right, found = morph(
-        run.first_seed.model(), run.key.model, row, (1, 3), blends=(0.25, 0.75)
-    )
+    left, right, found = morph(run.models()[0], run.key.model, row, (1, 3), blends=(0.25, 0.75))
     dot, identity, quarter, _, learned, one, many = (stop.output for stop in found)
-    real = run.model().trace(as_input(row[:, None])).plain.pairs[0, 4, :, 0].numpy()
+    real = run.models().trace(row[:, None]).plain.pairs[0, 0, 4].numpy()
     for output, expected in [
         (dot, [left @ right]),
         (identity, left * right),

@@ -5,7 +5,7 @@ import pytest
 
 from explorer.analysis.importance import control_gates, field_importance
 from explorer.analysis.interventions import auc_change, edits_of, prediction_change
-from explorer.models.base import Edits
+from explorer.layers.base import Edits
 from explorer.settings import ViewSettings
 
 BOARD = {"data": "chequerboard", "seeds": 2, "steps": 200}
@@ -25,7 +25,7 @@ def test_a_gate_that_never_opens_is_dead(trained):
     run, dataset = trained(**BOARD, gate="relu")
     weights = {name: array.copy() for name, array in run.weights.items()}
     weights["senet.expand.weight"][:] = 0
-    weights["senet.expand.bias"][:, :, 0] = [[1, -1, 0.5, 2], [-1, -1, -1, -1]]
+    weights["senet.expand.bias"][:] = [[1, -1, 0.5, 2], [-1, -1, -1, -1]]
     gates = field_importance(replace(run, weights=weights), dataset).gates
     assert gates.mean.tolist() == [[1, 0, 0.5, 2], [0, 0, 0, 0]]
     assert gates.dead.tolist() == [[False, True, False, False], [True] * 4]

@@ -14,8 +14,8 @@ from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training import baked
 from explorer.training.loop import train
-from explorer.training.metrics import as_input
 from explorer.training.run import RunKey
+from explorer.training.versions import as_ids
 from explorer.ui.entry import PAGES
 from tests.browser.harness import drawn, layout_faults, serving, settle, slide, tab, trained
 
@@ -32,7 +32,7 @@ def traced(model, row=DEFAULT.view.row, **values):
     """The baked model's own trace of an impression."""
     settings = DEFAULT.replace(model=model, **values)
     run = baked.find(RunKey.of(DATA, settings.model, settings.train))
-    return run.first_seed.model().trace(as_input(DATA.test.x[:, row : row + 1]))
+    return run.first_seed.models()[0].trace(as_ids(DATA.test.x[:, row : row + 1]))
 
 
 def text(page, name):
@@ -62,7 +62,7 @@ def test_the_drawn_numbers_are_the_models_own(page, url):
     assert drawn(page, "gate 3") == [number(float(fibinet.senet.gates[0, 3]))]
     page.goto(f"{url}/bilinear?pair=0_2")
     trained(page)
-    assert drawn(page, "p_ij") == [short(v) for v in fibinet.plain.pairs[0, 1, :, 0].tolist()]
+    assert drawn(page, "p_ij") == [short(v) for v in fibinet.plain.pairs[0, 1].tolist()]
     page.goto(f"{url}/tfnet?slice=2")
     trained(page)
     assert drawn(page, "s_ij") == [number(float(tfnet.tensor.scores[0, 0, 2]))]
@@ -80,7 +80,7 @@ def test_each_sidebar_control_changes_the_count_and_the_url(page, url):
     def check(row, model, **values):
         nonlocal settings
         settings = settings.replace(**values)
-        built = build(load(settings.data).sizes, replace(settings.model, model=model), [0])
+        built = build(load(settings.data).sizes, replace(settings.model, model=model))
         expect(text(page, row)).to_have_text(f"{sum(p.numel() for p in built.parameters()):,}")
 
     slide(page, "Fields F", "ArrowRight")

@@ -23,7 +23,6 @@ from explorer.export.saved import open_run, save_run
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.loop import train
-from explorer.training.metrics import predict
 from tests.browser.harness import choose, drawn, layout_faults, serving, settle, slide, tab, trained
 
 NAMES = ["<b>x</b>", "**x**", "$x$", "=1+1", 'it\'s "so"', "城市名称", "a very long name " * 12]
@@ -136,7 +135,7 @@ def test_the_exported_script_matches_the_app_and_the_run_reopens(browser, page, 
     output = subprocess.check_output([sys.executable, "-I", "-c", apart, "rows.csv"], cwd=tmp_path)
     found = np.array(output.split()[1:], float)
     assert abs(found[saved.settings.view.row] - float(on_screen)) < 1e-5
-    assert np.abs(found - 1 / (1 + np.exp(-predict(saved.run.model(), x)[0]))).max() < 1e-5
+    assert np.abs(found - 1 / (1 + np.exp(-saved.run.models().predict(x)[0]))).max() < 1e-5
     assert found.std() > 1e-3
 
     with tab(browser) as other:

@@ -13,7 +13,6 @@ from explorer.data.table.cells import encode_rows
 from explorer.export.bundle import bundle, zipped
 from explorer.export.script import script
 from explorer.models import MODELS
-from explorer.training.metrics import predict
 
 WITHOUT_EXPLORER = """
 import runpy, sys
@@ -55,7 +54,7 @@ def test_the_script_matches_the_app(tmp_path, short_run, values):
     x = dataset.test.x[:, :600].copy()
     x[1, 0] = dataset.sizes[1] - 1
     done = run_script(tmp_path, bundle(dataset, run, settings), raw_rows(dataset, x))
-    assert probabilities(done) == pytest.approx(expit(predict(run.model(), x)[0]), abs=1e-5)
+    assert probabilities(done) == pytest.approx(expit(run.models().predict(x)[0]), abs=1e-5)
     assert f"{dataset.fields[1].name!r} is rare or unseen in 1 " in done.stderr
 
 
@@ -67,10 +66,10 @@ def test_the_script_reads_an_uploaded_table_as_the_app_did(tmp_path, table, opti
     assert files["predict.py"].decode() == script("fibinet") and "example.csv" not in files
     found = probabilities(run_script(tmp_path, files, table.rows, "--seed", "8", *options, **how))
     x = np.hstack([part.x for part in table.dataset.parts])
-    expected = expit(predict(table.run.model(), x)[1])
+    expected = expit(table.run.models().predict(x)[1])
     assert np.sort(found) == pytest.approx(np.sort(expected), abs=1e-5)
     in_order = encode_rows({n: c for n, *c in zip(*table.rows, strict=True)}, table.encoding[:4])
-    assert found == pytest.approx(expit(predict(table.run.model(), in_order)[1]), abs=1e-5)
+    assert found == pytest.approx(expit(table.run.models().predict(in_order)[1]), abs=1e-5)
 
 
 def test_a_file_with_no_header_and_an_output_file(tmp_path, short_run):
@@ -79,7 +78,7 @@ def test_a_file_with_no_header_and_an_output_file(tmp_path, short_run):
     names, *rows = csv.reader(io.StringIO(files["example.csv"].decode("utf-8-sig")))
     options = "--names", ",".join(names), "--output", "p.csv"
     assert run_script(tmp_path, files, rows, *options, delimiter="\t").stdout == ""
-    expected = expit(predict(run.model(), dataset.test.x[:, :20])[0])
+    expected = expit(run.models().predict(dataset.test.x[:, :20])[0])
     assert np.loadtxt(tmp_path / "p.csv", skiprows=1) == pytest.approx(expected, abs=1e-5)
 
 
@@ -91,7 +90,7 @@ def test_the_script_stops_at_a_doubt_until_it_is_answered(tmp_path, table):
     answered = probabilities(run_script(tmp_path, files, rows, "--date-order", "mdy"))
     cells = dict(zip(*rows, strict=True)) | {"-when": "2024-03-01 09:00"}
     ids = encode_rows({name: [cell] for name, cell in cells.items()}, table.encoding[:4])
-    assert answered == pytest.approx(expit(predict(table.run.model(), ids)[0]), abs=1e-5)
+    assert answered == pytest.approx(expit(table.run.models().predict(ids)[0]), abs=1e-5)
 
 
 def test_a_missing_column_is_named(tmp_path, short_run):
@@ -108,7 +107,7 @@ def test_pasting_the_modules_together_overwrites_no_name(model):
         names += (
             [node.name] if hasattr(node, "name") else map(ast.unparse, getattr(node, "targets", []))
         )
-    assert MODELS[model].__name__ in names and len(names) == len(set(names))
+    assert MODELS[model].model.__name__ in names and len(names) == len(set(names))
 
 
 def test_a_bundle_needs_the_runs_own_data_and_encoding(table, short_run):

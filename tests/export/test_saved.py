@@ -14,7 +14,7 @@ from explorer.limits import MB, VARIABLE
 from explorer.models import MODELS
 from explorer.text import UserError
 from explorer.training.loop import train
-from explorer.training.metrics import aucs, predict
+from explorer.training.metrics import aucs
 from explorer.training.packing import pack
 from explorer.training.run import RunKey
 
@@ -144,7 +144,7 @@ def test_a_shared_host_refuses_a_large_file_and_a_large_model(monkeypatch, short
 def test_files_of_format_1_still_open_and_predict(model):
     """These files are never made again: if one fails, the reader must be mended."""
     saved = open_run((Path(__file__).parent / "format-1" / f"{model}.ctr.safetensors").read_bytes())
-    logits = predict(saved.run.model(), saved.dataset.test.x)
+    logits = saved.run.models().predict(saved.dataset.test.x)
     assert saved.settings.model.model == model
     assert logits == pytest.approx(saved.run.test_logits, abs=2e-3, rel=2e-3)
     assert aucs(logits, saved.dataset.test.y) == pytest.approx(saved.run.test_auc, abs=0.01)

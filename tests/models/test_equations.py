@@ -1,4 +1,4 @@
-"""Each model against a plain loop over its equations, one seed and one impression at a time."""
+"""Each model against a plain loop over its equations, one impression at a time."""
 
 from itertools import combinations, product
 from operator import attrgetter
@@ -9,11 +9,11 @@ import torch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from explorer.layers.base import Edits
 from explorer.models import build
-from explorer.models.base import Edits
 from explorer.settings import PRESETS, SHARING, ModelSettings
 
-SEEDS, ROWS = 2, 3
+ROWS = 3
 SIZES = st.lists(st.integers(1, 5), min_size=2, max_size=6)
 HIDDEN = st.lists(st.integers(1, 5), min_size=1, max_size=3).map(tuple)
 SEED = st.integers(0, 999)
@@ -25,11 +25,11 @@ def relu(x):
 
 
 def dense(w, name, x):
-    return w[f"{name}.weight"] @ x + (w[f"{name}.bias"][:, 0] if f"{name}.bias" in w else 0)
+    return w[f"{name}.weight"] @ x + w.get(f"{name}.bias", 0)
 
 
 def lookup(table, sizes, row):
-    return [table[:, sum(sizes[:i]) + value] for i, value in enumerate(row)]
+    return [table[sum(sizes[:i]) + value] for i, value in enumerate(row)]
 
 
 def linear_term(w, sizes, row):
@@ -113,21 +113,20 @@ def by_hand_tfnet(w, sizes, row, s, edits):
 
 def check(by_hand, sizes, s, seed, edited=False):
     rng = np.random.default_rng(seed)
-    model = build(sizes, s, range(SEEDS))
+    model = build(sizes, s, seed)
     for weight in model.state_dict().values():  # no zero bias or unit gate is left to hide a fault
         weight.copy_(torch.from_numpy(rng.uniform(-1, 1, weight.shape)))
     before = {name: weight.numpy().astype(float) for name, weight in model.state_dict().items()}
-    x = np.stack([rng.integers(size, size=(SEEDS, ROWS)) for size in sizes], axis=1)
+    x = np.stack([rng.integers(size, size=ROWS) for size in sizes], axis=1)
     edits = Edits()
     if edited:
         pair = int(rng.integers(len(sizes) * (len(sizes) - 1) // 2))
         edits = Edits(((0, 0.0), (len(sizes) - 1, 1.5)), (pair,), (s.slices - 1,))
     trace = model.trace(torch.from_numpy(x), edits)
 
-    for k, row in product(range(SEEDS), range(ROWS)):
-        w = {name: weight[k] for name, weight in before.items()}
-        for path, expected in by_hand(w, sizes, x[k, :, row], s, edits).items():
-            got = attrgetter(path)(trace)[k, ..., row].detach().numpy()
+    for row in range(ROWS):
+        for path, expected in by_hand(before, sizes, x[row], s, edits).items():
+            got = attrgetter(path)(trace)[row].detach().numpy()
             assert got.shape == np.shape(expected), path
             np.testing.assert_allclose(got, expected, rtol=1e-4, atol=1e-4, err_msg=path)
     for name, weight in model.state_dict().items():
@@ -160,8 +159,7 @@ def test_fibinet_with_every_combination_of_switches(sharing, gate):
 @quick
 @given(SIZES, st.integers(1, 8), st.integers(1, 5), HIDDEN, SEED, st.booleans())
 @example([1, 1], 1, 1, (1,), 0, False)
-@example([3, 4, 2, 5], 3, 4, (3,), 0, True)  # by outer products
-@example([3, 4, 2, 5], 8, 3, (3,), 0, True)  # by E T Eᵀ
+@example([3, 4, 2, 5], 8, 3, (3,), 0, True)
 def test_tfnet(head, sizes, dim, slices, hidden, seed, edited):
     s = ModelSettings("tfnet", dim=dim, slices=slices, head=head, hidden=hidden)
     check(by_hand_tfnet, sizes, s, seed, edited)

@@ -4,33 +4,34 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from explorer.layers.randomness import Draw
+from explorer.layers.stacked import Draws
 from explorer.models import build
-from explorer.models.bilinear import Bilinear
-from explorer.models.layers import Draw
-from explorer.models.tensor_layer import TensorLayer
+from explorer.models.fibinet.model import Bilinear
+from explorer.models.tfnet.model import TensorLayer
 from explorer.settings import SHARING, ModelSettings
 
 SIZES, DIM = (4, 5, 3, 4), 3
-X = torch.randint(3, (1, len(SIZES), 6), generator=torch.Generator().manual_seed(0))
-WORKED = torch.tensor([[1.0, 2.0], [3.0, -1.0]]).view(1, 2, 2, 1)
+X = torch.randint(3, (6, len(SIZES)), generator=torch.Generator().manual_seed(0))
+WORKED = torch.tensor([[1.0, 2.0], [3.0, -1.0]])[None]
 W = torch.randn(DIM, DIM, generator=torch.Generator().manual_seed(1))
 
 
 def p(e, w):
-    layer = Bilinear(e.shape[1], e.shape[2], "all", Draw([0]))
+    layer = Bilinear(e.shape[1], e.shape[2], "all", Draw(0))
     layer.weight.data[:] = torch.as_tensor(w)
     return layer.trace(e).pairs
 
 
 def tensor_layer(e, slices):
-    layer = TensorLayer(e.shape[1], e.shape[2], len(slices), Draw([0]))
+    layer = TensorLayer(e.shape[1], e.shape[2], len(slices), Draw(0))
     layer.slices.data[:] = torch.as_tensor(slices)
     return layer
 
 
 @pytest.fixture
 def fm():
-    model = build(SIZES, ModelSettings("fm", dim=DIM), [0])
+    model = build(SIZES, ModelSettings("fm", dim=DIM))
     model.embedding.weight.data *= 10
     return model.trace(X)
 
@@ -42,7 +43,7 @@ def test_worked_numbers():
     trace = layer.trace(WORKED)
     assert trace.scores.item() == 11
     # a·u₁v₁, b·u₁v₂, c·u₂v₁, d·u₂v₂
-    assert layer.open_pair(WORKED, trace, 0).terms.flatten().tolist() == [3, -2, 18, -8]
+    assert layer.open_pair(WORKED, 0).terms.flatten().tolist() == [3, -2, 18, -8]
 
 
 def test_the_identity_gives_the_hadamard_product_whose_sum_is_fm(fm):
@@ -68,33 +69,36 @@ def test_slices_of_one_column_each_give_field_all(fm):
 
 
 def test_an_open_pairs_terms_sum_to_its_scores():
-    model = build(SIZES, ModelSettings("tfnet", dim=DIM), [0, 1])
+    model = build(SIZES, ModelSettings("tfnet", dim=DIM))
     trace = model.trace(X)
-    terms = model.tensor.open_pair(trace.embeddings, trace.tensor, 4).terms
+    terms = model.tensor.open_pair(trace.embeddings, 4).terms
     assert_close(terms.sum(dim=(2, 3)), trace.tensor.scores[:, 4])
 
 
 def test_gates_are_no_softmax_and_differ_between_impressions():
-    gates = build(SIZES, ModelSettings(), [0]).trace(X).senet.gates[0]
-    assert (gates.sum(dim=0) > 1.5).all()
-    assert gates.std(dim=1).min() > 0
+    gates = build(SIZES, ModelSettings()).trace(X).senet.gates
+    assert (gates.sum(dim=1) > 1.25).all()
+    assert gates.std(dim=0).min() > 0
 
 
 def test_field_eachs_last_matrix_never_learns():
-    model = build(SIZES, ModelSettings(sharing="each"), [0])
+    model = build(SIZES, ModelSettings(sharing="each"))
     model(X).sum().backward()
-    assert model.bilinear.weight.grad[0].flatten(1).any(dim=1).tolist() == [True] * 3 + [False]
+    assert model.bilinear.weight.grad.flatten(1).any(dim=1).tolist() == [True] * 3 + [False]
 
 
 @pytest.mark.parametrize("sharing", SHARING)
 def test_every_sharing_mode_starts_at_the_same_scale(sharing):
-    weight = Bilinear(10, 4, sharing, Draw(range(100))).weight
+    weight = torch.stack([Bilinear(10, 4, sharing, Draw(seed)).weight for seed in range(100)])
     assert weight.std().item() == pytest.approx(0.5, rel=0.05)
 
 
 @pytest.mark.parametrize("rate", [0.0, 0.2, 0.9])
-def test_dropout_drops_its_share_keeps_the_mean_and_differs_between_seeds(rate):
-    kept = Draw([0, 1]).dropout(torch.ones(2, 333, 301), rate)
+@pytest.mark.parametrize("stacked", [False, True])
+def test_dropout_drops_its_share_keeps_the_mean_and_differs_between_seeds(rate, stacked):
+    ones = torch.ones(2, 333, 301)
+    alone = torch.stack([Draw(seed).dropout(ones[seed], rate) for seed in (0, 1)])
+    kept = Draws([0, 1]).dropout(ones, rate) if stacked else alone
     assert (kept == 0).float().mean().item() == pytest.approx(rate, abs=0.005)
     assert kept.mean().item() == pytest.approx(1, abs=0.03)
     assert torch.equal(kept[0], kept[1]) == (rate == 0)

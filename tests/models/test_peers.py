@@ -8,10 +8,9 @@ import torch
 from torch.testing import assert_close
 
 from benchmarks.peers import PEERS, PeerFiBiNet
+from explorer.layers.randomness import Draw
 from explorer.models import build
-from explorer.models.bilinear import Bilinear
-from explorer.models.layers import Draw
-from explorer.models.senet import Senet
+from explorer.models.fibinet.model import Bilinear, Senet
 from explorer.settings import SHARING, ModelSettings, TrainSettings
 from explorer.training.run import RunKey
 
@@ -27,59 +26,55 @@ pytestmark = [
 
 
 def embeddings(fields, dim):
-    return torch.randn(1, fields, dim, 7, generator=torch.Generator().manual_seed(0))
-
-
-def batch_first(x):
-    return x[0].movedim(-1, 0)
+    return torch.randn(7, fields, dim, generator=torch.Generator().manual_seed(0))
 
 
 def copy_dense(ours, theirs):
-    theirs.weight.data = ours.weight[0]
+    theirs.weight.data = ours.weight.data
     if theirs.bias is not None:
-        theirs.bias.data = ours.bias[0, :, 0]
+        theirs.bias.data = ours.bias.data
 
 
 def copy_matrices(ours, theirs, library):
     if library == "FuxiCTR":
-        theirs.bilinear_W.data = ours.weight[0].view_as(theirs.bilinear_W)
+        theirs.bilinear_W.data = ours.weight.data.view_as(theirs.bilinear_W)
     else:
-        for parameter, w in zip(theirs.parameters(), ours.weight[0], strict=True):
+        for parameter, w in zip(theirs.parameters(), ours.weight.data, strict=True):
             parameter.data = w.T  # nn.Linear holds the transpose
 
 
 @pytest.mark.parametrize("gate", ["relu", "sigmoid"])
 def test_senet(library, fields, dim, ratio, gate):
-    ours = Senet(fields, ModelSettings(ratio=ratio, gate=gate, senet_bias=False), Draw([1]))
+    ours = Senet(fields, ratio, gate, False, 0.0, Draw(1))
     theirs = PEERS[library].senet(fields, ratio, gate)
-    assert theirs.excitation[0].weight.shape == ours.reduce.weight.shape[1:]
+    assert theirs.excitation[0].weight.shape == ours.reduce.weight.shape
     copy_dense(ours.reduce, theirs.excitation[0])
     copy_dense(ours.expand, theirs.excitation[2])
     e = embeddings(fields, dim)
     assert ours.trace(e).reweighted.any()
-    assert_close(batch_first(ours.trace(e).reweighted), theirs(batch_first(e)))
+    assert_close(ours.trace(e).reweighted, theirs(e))
 
 
 @pytest.mark.parametrize("sharing", SHARING)
 def test_bilinear(library, fields, dim, ratio, sharing):
-    ours = Bilinear(fields, dim, sharing, Draw([0]))
+    ours = Bilinear(fields, dim, sharing, Draw(0))
     theirs = PEERS[library].bilinear(fields, dim, sharing)
     copy_matrices(ours, theirs, library)
     e = embeddings(fields, dim)
-    assert_close(batch_first(ours.trace(e).pairs), theirs(batch_first(e)))
+    assert_close(ours.trace(e).pairs, theirs(e))
 
 
 @pytest.mark.parametrize("sharing", SHARING)
 def test_the_speed_benchmark_races_the_same_model(library, fields, dim, ratio, sharing):
     sizes, settings = (3,) * fields, ModelSettings(dim=dim, ratio=ratio, sharing=sharing)
-    ours = build(sizes, settings, [0])
+    ours = build(sizes, settings)
     theirs = PeerFiBiNet(PEERS[library], sizes, RunKey("", settings, TrainSettings())).eval()
     ours.embedding.weight.data *= 10
-    theirs.embedding.weight.data = ours.embedding.weight[0].T
+    theirs.embedding.weight.data = ours.embedding.weight.data
     copy_dense(ours.senet.reduce, theirs.senet.excitation[0])
     copy_dense(ours.senet.expand, theirs.senet.excitation[2])
     copy_matrices(ours.bilinear, theirs.bilinear, library)
     copy_dense(ours.head.layers[0], theirs.head[0])
     copy_dense(ours.head.output, theirs.head[-1])
-    x = torch.randint(3, (1, fields, 7), generator=torch.Generator().manual_seed(0))
-    assert_close(ours(x)[0], theirs(batch_first(x)))
+    x = torch.randint(3, (7, fields), generator=torch.Generator().manual_seed(0))
+    assert_close(ours(x), theirs(x))

@@ -10,14 +10,16 @@ import torch
 
 from explorer.data import load
 from explorer.data.dataset import Dataset
+from explorer.layers.stacked import plain_layout
 from explorer.models import MODELS, build
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.learner import Batches, Learner, schedule
 from explorer.training.loop import checkpoint_steps, train
-from explorer.training.metrics import as_input, aucs, cross_entropy, predict
+from explorer.training.metrics import aucs, cross_entropy
 from explorer.training.run import RunKey
+from explorer.training.versions import as_ids
 
 SHORT = TrainSettings(seeds=3, steps=40, batch=64)
 every_model = pytest.mark.parametrize("name", MODELS)
@@ -64,7 +66,7 @@ def test_a_seeds_curve_is_the_same_while_another_thread_trains():
 def test_a_learner_takes_the_steps_of_pytorchs_adam():
     dataset, settings = small(), ModelSettings(dropout=0.0)
     key = RunKey.of(dataset, settings, replace(SHORT, rate=0.01))
-    learner, model = Learner(dataset, key, [7]), build(dataset.sizes, settings, [7])
+    learner, model = Learner(dataset, key, [7]), build(dataset.sizes, settings, 7)
     optimizer, batches = torch.optim.Adam(model.parameters()), Batches(len(dataset.train.y), 7)
     for progress in np.linspace(0, 0.9, 10):
         learner.step(progress)
@@ -72,9 +74,10 @@ def test_a_learner_takes_the_steps_of_pytorchs_adam():
         optimizer.param_groups[0]["lr"] = 0.01 * schedule(progress)
         optimizer.zero_grad()
         y = torch.from_numpy(dataset.train.y[None, rows])
-        cross_entropy(model(as_input(dataset.train.x[:, rows])), y).backward()
+        cross_entropy(model(as_ids(dataset.train.x[:, rows]))[None], y).backward()
         optimizer.step()
-    torch.testing.assert_close(learner.model.state_dict(), model.state_dict(), atol=1e-4, rtol=0)
+    for name, array in plain_layout(learner.model.state()).items():
+        np.testing.assert_allclose(array[0], model.state_dict()[name], atol=1e-4)
 
 
 def test_the_rate_follows_only_what_the_model_reads_and_a_given_rate_wins():
@@ -98,9 +101,9 @@ def test_batches_use_every_row_once_in_each_pass():
 def test_a_run_keeps_each_seeds_best_checkpoint_and_scores_the_test_part_with_it(name):
     dataset = small()
     run = train(dataset, ModelSettings(name), SHORT)
-    on_valid = aucs(predict(run.model(), dataset.valid.x), dataset.valid.y)
+    on_valid = aucs(run.models().predict(dataset.valid.x), dataset.valid.y)
     np.testing.assert_allclose(on_valid, run.curves.valid_auc[:, 1:].max(axis=1), atol=1e-4)
-    on_test = aucs(predict(run.model(), dataset.test.x), dataset.test.y)
+    on_test = aucs(run.models().predict(dataset.test.x), dataset.test.y)
     np.testing.assert_allclose(on_test, run.test_auc, atol=1e-4)
 
 
@@ -117,7 +120,7 @@ def test_the_replay_retraces_the_first_seeds_curve():
     run = train(dataset, ModelSettings(), replace(SHORT, seed=1))
     model, steps = run.replay()
     assert len(steps) > 2 and steps == run.curves.steps[: run.best[0] + 1].tolist()
-    replayed = aucs(predict(model, dataset.valid.x), dataset.valid.y)
+    replayed = aucs(model.predict(dataset.valid.x), dataset.valid.y)
     np.testing.assert_allclose(replayed, run.curves.valid_auc[0, : len(steps)], atol=0.002)
 
 

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
-from explorer.models import build
 from explorer.settings import ModelSettings
-from explorer.training.metrics import ROWS_AT_ONCE, as_input, auc, aucs, log_loss, predict
+from explorer.training.metrics import ROWS_AT_ONCE, auc, aucs, log_loss
+from explorer.training.versions import Versions
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -32,5 +32,5 @@ def test_log_loss_matches_scikit_learn():
 
 def test_predicting_in_chunks_gives_the_logits_of_one_pass():
     x = np.random.default_rng(0).integers(4, size=(3, 2 * ROWS_AT_ONCE + 5))
-    model = build([4] * 3, ModelSettings(), [0, 1])
-    np.testing.assert_allclose(predict(model, x), model(as_input(x)).detach(), atol=1e-6)
+    models = Versions.untrained([4] * 3, ModelSettings(), 0)
+    np.testing.assert_allclose(models.predict(x), models.trace(x).logit, atol=1e-6)

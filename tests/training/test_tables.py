@@ -10,13 +10,15 @@ from benchmarks.logs import click_log
 from explorer import limits
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Column, encode, split_in_order
+from explorer.layers.stacked import plain_layout
 from explorer.models import build
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training import automatic, cost
 from explorer.training.learner import Batches, Learner
 from explorer.training.loop import train
-from explorer.training.metrics import as_input, cross_entropy
+from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
+from explorer.training.versions import as_ids
 
 FM, LR, ONE = ModelSettings("fm"), ModelSettings("lr"), TrainSettings(seeds=1)
 SLOW = TrainSettings(seeds=2, batch=512, rate=0.01)  # one pass is far too little
@@ -100,7 +102,7 @@ def test_the_default_penalty_spares_a_small_table():
 def test_the_penalty_is_the_one_that_the_docs_state():
     data = load(DataSettings(fields=3, rows=500))
     key = RunKey.of(data, FM, TrainSettings(batch=64, rate=0.01, l2=50.0))
-    learner, model = Learner(data, key, [7]), build(data.sizes, FM, [7])
+    learner, model = Learner(data, key, [7]), build(data.sizes, FM, 7)
     optimizer, batches = torch.optim.Adam(model.parameters(), 0.01), Batches(500, 7)
     for _ in range(10):
         learner.step(0)
@@ -109,6 +111,8 @@ def test_the_penalty_is_the_one_that_the_docs_state():
         squares = model.embedding.weight.square().sum()
         squares += model.linear.weights.weight.square().sum() / 10
         optimizer.zero_grad()
-        (cross_entropy(model(as_input(data.train.x[:, rows])), y) + squares * 50 / 1000).backward()
+        logits = model(as_ids(data.train.x[:, rows]))[None]
+        (cross_entropy(logits, y) + squares * 50 / 1000).backward()
         optimizer.step()
-    torch.testing.assert_close(learner.model.state_dict(), model.state_dict(), atol=1e-4, rtol=0)
+    for name, array in plain_layout(learner.model.state()).items():
+        np.testing.assert_allclose(array[0], model.state_dict()[name], atol=1e-4)

@@ -16,9 +16,8 @@ from explorer.figures.canvas import Figure
 from explorer.figures.scene import Scene
 from explorer.figures.senet import senet
 from explorer.models.counts import count
-from explorer.models.senet import bottleneck
+from explorer.models.fibinet.model import bottleneck
 from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
-from explorer.training.metrics import as_input
 from explorer.training.run import Run
 from explorer.training.trainer import Request
 
@@ -138,6 +137,6 @@ class Ratio(Task):
 
     def _liveliest(self, run: Run) -> Run:
         """The run, with the weights of the seed whose gates vary most in place of the first's."""
-        gates = run.model().trace(as_input(self.world.valid.x)).senet.gates  # [seed, field, row]
-        best = int(gates.std(dim=2).sum(dim=1).argmax())
+        gates = run.models().trace(self.world.valid.x).senet.gates  # [seed, row, field]
+        best = int(gates.std(dim=1).sum(dim=1).argmax())
         return replace(run, weights={name: array[[best]] for name, array in run.weights.items()})

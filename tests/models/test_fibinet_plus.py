@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from explorer.data import load
+from explorer.layers.base import Edits
 from explorer.models import build
-from explorer.models.base import Edits
 from explorer.models.counts import PARTS, count
 from explorer.settings import SHARING, DataSettings, ModelSettings, TrainSettings
 from explorer.training.loop import train
-from explorer.training.metrics import ceiling, predict
+from explorer.training.metrics import ceiling
 
 SHAPES = pytest.mark.parametrize(
     ("fields", "dim", "ratio"), [(2, 1, 8), (3, 2, 1), (4, 5, 3), (6, 4, 2)]
@@ -18,8 +18,8 @@ SHAPES = pytest.mark.parametrize(
 
 
 def scrambled(sizes, settings, rng):
-    """Two seeds, with no weight left at a value that would hide a mistake."""
-    model = build(sizes, settings, [0, 1])
+    """With no weight left at a value that would hide a mistake."""
+    model = build(sizes, settings)
     for name, tensor in model.state_dict().items():
         tensor.copy_(
             torch.from_numpy(rng.uniform(0.2 if "variance" in name else -1, 1, tensor.shape))
@@ -28,7 +28,7 @@ def scrambled(sizes, settings, rng):
 
 
 def by_the_equations(w, sizes, row, sharing, closed):
-    e = [w["embedding.weight"][:, sum(sizes[:i]) + value] for i, value in enumerate(row)]
+    e = [w["embedding.weight"][sum(sizes[:i]) + value] for i, value in enumerate(row)]
     v = [(one - w["norm.mean"]) / np.sqrt(w["norm.variance"] + 1e-5) for one in e]
     v = [one * w["norm.scale"] + w["norm.shift"] for one in v]
     p = []
@@ -53,11 +53,11 @@ def by_the_equations(w, sizes, row, sharing, closed):
 def test_it_matches_a_loop_over_its_equations(fields, dim, ratio, sharing, closed):
     rng, sizes = np.random.default_rng(0), range(3, 3 + fields)
     model = scrambled(sizes, ModelSettings("fibinet++", dim, ratio, sharing=sharing), rng)
-    x = rng.integers(3, size=(fields, 4))
-    for seed, logits in enumerate(predict(model, x, Edits(pairs=closed))):
-        w = {name: t[seed].double().numpy() for name, t in model.state_dict().items()}
-        expected = [by_the_equations(w, sizes, row, sharing, closed) for row in x.T]
-        assert logits == pytest.approx(expected, rel=1e-3, abs=1e-3)
+    ids = rng.integers(3, size=(4, fields))
+    w = {name: t.double().numpy() for name, t in model.state_dict().items()}
+    expected = [by_the_equations(w, sizes, row, sharing, closed) for row in ids]
+    logits = model(torch.tensor(ids), Edits(pairs=closed)).tolist()
+    assert logits == pytest.approx(expected, rel=1e-3, abs=1e-3)
 
 
 @SHAPES
@@ -66,20 +66,11 @@ def test_its_formulas_count_its_parameters(fields, dim, ratio, sharing):
     settings = ModelSettings("fibinet++", dim, ratio, sharing=sharing, hidden=(7, 3))
     part_of = {"norm": "embedding", "compress": "bilinear", "senet_plus": "senet"}
     built = dict.fromkeys(PARTS, 0)
-    for name, parameter in build([5] * fields, settings, [0]).named_parameters():
+    for name, parameter in build([5] * fields, settings).named_parameters():
         module = name.split(".")[0]
         built[part_of.get(module, module)] += parameter.numel()
     counted = {part: formula.value for part, formula in count(fields, 5 * fields, settings).items()}
     assert counted == {part: number for part, number in built.items() if number}
-
-
-def test_each_seed_keeps_its_own_running_averages():
-    x = torch.from_numpy(np.random.default_rng(0).integers(5, size=(1, 3, 64)))
-    both, alone = (build([5] * 3, ModelSettings("fibinet++"), s).train() for s in ([0, 1], [1]))
-    trace = both.trace(x)
-    assert torch.allclose(trace.logit[1], alone(x)[0], atol=1e-5)
-    assert torch.allclose(both.norm.mean, 0.1 * trace.embeddings.mean(dim=(1, 3)), atol=1e-7)
-    assert torch.allclose(both.norm.variance[1], alone.norm.variance[0])
 
 
 @pytest.mark.parametrize("dim", [1, 3])
@@ -88,7 +79,7 @@ def test_it_learns_and_a_prediction_ignores_the_other_rows(dim):
     run = train(dataset, ModelSettings("fibinet++", dim), TrainSettings(seeds=2, steps=120))
     assert run.test_auc.min() > ceiling(dataset) - 0.02
     x = dataset.test.x[:, :50]
-    together = predict(run.model(), x)
+    together = run.models().predict(x)
     assert together == pytest.approx(run.test_logits[:, :50], abs=0.01)
-    assert predict(run.model(), x[:, :1]) == pytest.approx(together[:, :1], abs=1e-5)
-    assert np.isfinite(predict(run.replay()[0], x)).all()
+    assert run.models().predict(x[:, :1]) == pytest.approx(together[:, :1], abs=1e-5)
+    assert np.isfinite(run.replay()[0].predict(x)).all()

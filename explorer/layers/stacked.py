@@ -1,51 +1,76 @@
-"""The parts that every model is built from.
+"""The twins of plain.py's parts, which train several seeds in one pass.
 
-Tensors are laid out [seed, ..., batch]. Every parameter has a leading seed axis, so several
-independent models train in one pass. The batch comes last, so each vector is a column and a
-layer reads `W @ x`.
+Tensors are laid out [seed, ..., batch]. Every parameter has a leading seed axis. The batch comes
+last, so each vector is a column and a layer reads `W @ x`.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, combinations, pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from math import prod
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from explorer.layers.randomness import Draw
 
-class Draw:
-    """Random numbers from one private generator per seed. No other model can disturb them."""
+Weights = dict[str, np.ndarray]  # by name, with the seed axis first
+
+
+class Draws:
+    """A Draw for each seed."""
 
     def __init__(self, seeds: Sequence[int]) -> None:
-        self.generators = [np.random.default_rng([seed, 0]) for seed in seeds]
+        self.each = [Draw(seed) for seed in seeds]
 
     def normal(self, *shape: int, std: float) -> nn.Parameter:
-        draws = np.stack([g.standard_normal(shape, np.float32) for g in self.generators])
-        return nn.Parameter(torch.from_numpy(draws) * std)
+        return nn.Parameter(torch.stack([draw.normal(*shape, std=std) for draw in self.each]))
 
     def constant(self, *shape: int, value: float) -> nn.Parameter:
-        return nn.Parameter(torch.full((len(self.generators), *shape), value))
+        return nn.Parameter(torch.full((len(self.each), *shape), float(value)))
 
     def dropout(self, x: Tensor, rate: float) -> Tensor:
-        """Zero a share `rate` of x, and scale the rest up to keep the mean."""
         count = x.shape[1:].numel()
         # Each 64-bit draw is cut into four 16-bit ones, which is three times as fast as `random`.
-        bits = np.array([g.bit_generator.random_raw(count // 4 + 1) for g in self.generators])
+        bits = np.array([d.generator.bit_generator.random_raw(count // 4 + 1) for d in self.each])
         kept = bits.view(np.uint16)[:, :count] >= round(rate * 2**16)
         return x * torch.from_numpy(kept * np.float32(1 / (1 - rate))).view_as(x)
 
 
-def pair_indices(fields: int) -> tuple[Tensor, Tensor]:
-    """i and j for each of the q = F(F−1)/2 pairs i < j."""
-    i, j = zip(*combinations(range(fields), 2), strict=True)
-    return torch.tensor(i), torch.tensor(j)
+class Stacked(nn.Module):
+    """A model for training: ids [seed or 1, field, batch] in, logits [seed, batch] out."""
+
+    def penalty(self, progress: float) -> Tensor | None:
+        """Summed over the seeds."""
+        return None
+
+    def constrain(self) -> None:
+        """Called after each step of training."""
+
+    def state(self) -> Weights:
+        """Views of the weights: to write into them is to change the model."""
+        return {name: tensor.numpy() for name, tensor in self.state_dict().items()}
+
+    def as_plain(self, weights: Weights) -> Weights:
+        """Weights that are laid out like `state`'s, as the plain model lays them out."""
+        return plain_layout(weights)
+
+
+def plain_layout(weights: Weights) -> Weights:
+    """Here a table holds its vectors as columns, and so does a bias."""
+
+    def turned(name: str, array: np.ndarray) -> np.ndarray:
+        if name.endswith(("embedding.weight", "weights.weight")):
+            return np.ascontiguousarray(array.swapaxes(1, 2))
+        if name.endswith(("bias", "scale", "shift")):
+            return array.reshape(len(array), prod(array.shape[1:]))
+        return array
+
+    return {name: turned(name, array) for name, array in weights.items()}
 
 
 class Embedding(nn.Module):
-    """One table for all fields: field i's ids start at offsets[i]."""
-
-    def __init__(self, sizes: Sequence[int], dim: int, draw: Draw, std: float = 0.1) -> None:
+    def __init__(self, sizes: Sequence[int], dim: int, draw: Draws, std: float = 0.1) -> None:
         super().__init__()
         self.offsets = torch.tensor([0, *accumulate(sizes[:-1])])[:, None]  # [field, 1]
         self.weight = draw.normal(dim, sum(sizes), std=std)  # [seed, dim, value]
@@ -58,9 +83,7 @@ class Embedding(nn.Module):
 
 
 class LinearTerm(nn.Module):
-    """b + Σ w_i: a bias, and one weight for each value."""
-
-    def __init__(self, sizes: Sequence[int], draw: Draw) -> None:
+    def __init__(self, sizes: Sequence[int], draw: Draws) -> None:
         super().__init__()
         self.weights = Embedding(sizes, 1, draw, std=0.01)
         self.bias = draw.constant(1, value=0.0)
@@ -70,10 +93,8 @@ class LinearTerm(nn.Module):
 
 
 class Dense(nn.Module):
-    """W x + b"""
-
     def __init__(
-        self, inputs: int, outputs: int, draw: Draw, bias: bool = True, bias_start: float = 0.0
+        self, inputs: int, outputs: int, draw: Draws, bias: bool = True, bias_start: float = 0.0
     ) -> None:
         super().__init__()
         self.weight = draw.normal(outputs, inputs, std=inputs**-0.5)
@@ -89,37 +110,20 @@ class Dense(nn.Module):
         return y
 
 
-class HeadTrace(NamedTuple):
-    hidden: tuple[Tensor, ...]  # each layer's output, [seed, unit, batch]
-    logit: Tensor  # [seed, batch]
-
-
 class DeepHead(nn.Module):
-    """Hidden layers with ReLU and dropout, then one number."""
-
-    def __init__(self, inputs: int, hidden: Sequence[int], dropout: float, draw: Draw) -> None:
+    def __init__(self, inputs: int, hidden: Sequence[int], dropout: float, draw: Draws) -> None:
         super().__init__()
         self.layers = nn.ModuleList(Dense(a, b, draw) for a, b in pairwise([inputs, *hidden]))
         self.output = Dense(hidden[-1], 1, draw)
         self.dropout, self.draw = dropout, draw
 
-    def trace(self, *x: Tensor) -> HeadTrace:  # x: [seed, inputs, batch], whole or in equal parts
-        hidden = []
+    def forward(self, *x: Tensor) -> Tensor:  # x: [seed, inputs, batch], whole or in equal parts
         for layer in self.layers:
             h = layer(*x).relu()
-            hidden.append(h)
             x = (self.draw.dropout(h, self.dropout) if self.training else h,)
-        return HeadTrace(tuple(hidden), self.output(*x).squeeze(1))
-
-    @staticmethod
-    def formula(inputs: str, hidden: Sequence[int]) -> str:
-        """Its parameter count: each layer's weights, then its biases."""
-        sizes = [inputs, *(f"h{'₁₂₃₄₅₆'[k]}" for k in range(len(hidden)))]
-        return " + ".join([*(f"{a}·{b} + {b}" for a, b in pairwise(sizes)), sizes[-1], "1"])
+        return self.output(*x).squeeze(1)
 
 
 class ShallowHead(nn.Module):
-    """The sum of its inputs. It has no parameters."""
-
-    def trace(self, *x: Tensor) -> HeadTrace:
-        return HeadTrace((), torch.stack([part.sum(dim=1) for part in x]).sum(dim=0))
+    def forward(self, *x: Tensor) -> Tensor:
+        return torch.stack([part.sum(dim=1) for part in x]).sum(dim=0)

@@ -1,0 +1,28 @@
+"""FiBiNet++, as the rest of the app knows it."""
+
+from explorer.models.card import Card, head_formula
+from explorer.models.fibinet.card import MATRICES
+from explorer.models.fibinet_plus.fast import FastFiBiNetPlus
+from explorer.models.fibinet_plus.model import COMPRESSED, GROUPS, FiBiNetPlus
+from explorer.settings import ModelSettings
+
+
+def formulas(settings: ModelSettings) -> dict[str, str]:
+    z = 2 * min(GROUPS, settings.dim)  # what one field is squeezed to
+    return {
+        "embedding": "V·d + 2·d",
+        "senet": f"{z * z}·F·k + {z}·k·F·d + 2·d",
+        "bilinear": f"{MATRICES[settings.sharing]} + {COMPRESSED}·q + {COMPRESSED}",
+        "head": f"{COMPRESSED}·h₁ + {head_formula('F·d', settings.hidden)}",
+    }
+
+
+CARD = Card(
+    id="fibinet++",
+    title="FiBiNet++",
+    place=60,
+    model=FiBiNetPlus,
+    fast=FastFiBiNetPlus,
+    formulas=formulas,
+    activations="4·q·d + 2·products·d + 2·q + 16·F·d + 150",
+)

@@ -1,0 +1,70 @@
+"""The twin of model.py that trains several seeds in one pass: see layers/stacked.py."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from explorer.layers.stacked import (
+    DeepHead,
+    Dense,
+    Draws,
+    Embedding,
+    Stacked,
+)
+from explorer.models.fibinet.fast import FastBilinear
+from explorer.models.fibinet.model import bottleneck
+from explorer.models.fibinet_plus.model import COMPRESSED, EMBEDDING_STD, GROUPS
+from explorer.settings import ModelSettings
+
+EPSILON = 1e-5  # PyTorch's default, in both normalisations
+
+
+class FastBatchNorm(nn.Module):
+    def __init__(self, dim: int, draw: Draws) -> None:
+        super().__init__()
+        self.scale, self.shift = draw.constant(dim, value=1.0), draw.constant(dim, value=0.0)
+        self.mean = nn.Buffer(torch.zeros(self.scale.shape))
+        self.variance = nn.Buffer(torch.full(self.scale.shape, EMBEDDING_STD**2))
+
+    def forward(self, e: Tensor) -> Tensor:  # [seed, field, dim, batch]
+        channels = e.transpose(0, 1).flatten(1, 2)  # each entry of each seed on its own
+        state = (t.view(-1) for t in (self.mean, self.variance, self.scale, self.shift))
+        mean, variance, scale, shift = state
+        v = nn.functional.batch_norm(channels, mean, variance, scale, shift, self.training)
+        return v.unflatten(1, self.scale.shape).transpose(0, 1).contiguous()
+
+
+class FastSenetPlus(nn.Module):
+    def __init__(self, fields: int, dim: int, ratio: int, draw: Draws) -> None:
+        super().__init__()
+        self.groups = min(GROUPS, dim)
+        hidden = 2 * self.groups * bottleneck(fields, ratio)
+        self.reduce = Dense(2 * self.groups * fields, hidden, draw, bias=False)
+        self.expand = Dense(hidden, fields * dim, draw, bias=False)
+        self.scale, self.shift = (draw.constant(1, dim, 1, value=v) for v in (1.0, 0.0))
+
+    def forward(self, v: Tensor) -> Tensor:  # [seed, field, dim, batch]
+        groups = v.tensor_split(self.groups, dim=2)
+        squeezed = torch.stack([z for g in groups for z in (g.amax(2), g.mean(2))], 2).flatten(1, 2)
+        summed = v + self.expand(self.reduce(squeezed).relu()).view_as(v) * v
+        centred = summed - summed.mean(2, keepdim=True)
+        normal = centred * (centred.square().mean(2, keepdim=True) + EPSILON).rsqrt()
+        return self.scale * normal + self.shift
+
+
+class FastFiBiNetPlus(Stacked):
+    def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
+        super().__init__()
+        fields, dim = len(sizes), settings.dim
+        self.embedding = Embedding(sizes, dim, draw, EMBEDDING_STD)
+        self.norm = FastBatchNorm(dim, draw)
+        self.bilinear = FastBilinear(fields, dim, settings.sharing, draw)
+        self.compress = Dense(len(self.bilinear.i), COMPRESSED, draw)
+        self.senet_plus = FastSenetPlus(fields, dim, settings.ratio, draw)
+        self.head = DeepHead(COMPRESSED + fields * dim, settings.hidden, settings.dropout, draw)
+
+    def forward(self, x: Tensor) -> Tensor:
+        v = self.norm(self.embedding(x))
+        compressed = self.compress(self.bilinear(v).sum(dim=2))
+        return self.head(torch.cat([compressed, self.senet_plus(v).flatten(1, 2)], dim=1))

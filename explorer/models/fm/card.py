@@ -1,0 +1,15 @@
+"""FM, as the rest of the app knows it."""
+
+from explorer.models.card import Card
+from explorer.models.fm.fast import FastFM
+from explorer.models.fm.model import FM
+
+CARD = Card(
+    id="fm",
+    title="FM",
+    place=20,
+    model=FM,
+    fast=FastFM,
+    formulas=lambda settings: {"embedding": "V·d", "linear": "V + 1"},
+    activations="4·q·d + q + 3·F·d",
+)

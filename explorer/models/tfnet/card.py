@@ -1,0 +1,26 @@
+"""TFNet, as the rest of the app knows it."""
+
+from explorer.models.card import Card, head_formula
+from explorer.models.tfnet.fast import FastTFNet
+from explorer.models.tfnet.model import TFNet
+from explorer.settings import ModelSettings
+
+
+def formulas(settings: ModelSettings) -> dict[str, str]:
+    parts = {"embedding": "V·d", "linear": "V + 1", "tensor": "2·m·d² + q"}
+    if settings.head == "deep":
+        parts["head"] = " + ".join(head_formula(inputs, settings.hidden) for inputs in ("m", "F·d"))
+    return parts
+
+
+CARD = Card(
+    id="tfnet",
+    title="TFNet",
+    place=50,
+    model=TFNet,
+    fast=FastTFNet,
+    formulas=formulas,
+    activations="16·q·m + 6·F·m·d + 4·F·d",
+    shallow_rate=0.06,
+    takes_away={("head", "shallow"): ("hidden", "dropout")},
+)
