@@ -6,7 +6,9 @@ from typing import TypeVar
 import numpy as np
 
 from explorer.layers.base import NO_EDITS, Edits
+from explorer.models import MODELS
 from explorer.training.run import Run
+from explorer.training.trainable import load, predict, trainable
 
 Scorer = Callable[[np.ndarray], np.ndarray]  # ids [field, row] -> logits [seed, row]
 Report = Callable[[float], None]  # is told the share done, and stops the work by raising
@@ -33,8 +35,13 @@ def one_seed(run: Run) -> Run:
 
 
 def scorer(run: Run, edits: Edits = NO_EDITS) -> Scorer:
-    models = run.models()
-    return lambda x: models.predict(x, edits).astype(float)
+    """The probes score many rows, so they borrow the fast twin wherever it can serve."""
+    if any(edits) or MODELS[run.key.model.model].fast is None:
+        models = run.models()
+        return lambda x: models.predict(x, edits).astype(float)
+    twin = trainable(run.sizes, run.key.model, run.key.seeds)
+    load(twin, run.weights)
+    return lambda x: predict(twin, x).astype(float)
 
 
 def budget(run: Run) -> int:

@@ -48,20 +48,16 @@ class Stacked(nn.Module):
         """Called after each step of training."""
 
     def state(self) -> Weights:
-        """Views of the weights: to write into them is to change the model."""
-        return {name: tensor.numpy() for name, tensor in self.state_dict().items()}
-
-    def as_plain(self, weights: Weights) -> Weights:
-        """Weights that are laid out like `state`'s, as the plain model lays them out."""
-        return plain_layout(weights)
+        """The weights as the plain model lays them out. To write into these changes this model."""
+        return plain_layout({name: tensor.numpy() for name, tensor in self.state_dict().items()})
 
 
 def plain_layout(weights: Weights) -> Weights:
-    """Here a table holds its vectors as columns, and so does a bias."""
+    """Views. A stacked table holds its vectors as columns, and a stacked bias is one."""
 
     def turned(name: str, array: np.ndarray) -> np.ndarray:
         if name.endswith(("embedding.weight", "weights.weight")):
-            return np.ascontiguousarray(array.swapaxes(1, 2))
+            return array.swapaxes(1, 2)
         if name.endswith(("bias", "scale", "shift")):
             return array.reshape(len(array), prod(array.shape[1:]))
         return array

@@ -11,7 +11,7 @@ from torch.optim.adam import adam
 from explorer.data.dataset import Dataset
 from explorer.limits import MB
 from explorer.training.cost import Size
-from explorer.training.metrics import ROWS_AT_ONCE, cross_entropy
+from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
 
@@ -92,12 +92,6 @@ class Learner:
             beta1=0.9, beta2=0.999, eps=1e-8, lr=self.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
-
-    @torch.inference_mode()
-    def predict(self, x: np.ndarray) -> np.ndarray:
-        """Logits [seed, row] for ids [field, row]."""
-        chunks = torch.from_numpy(x.astype(np.int64))[None].split(ROWS_AT_ONCE, dim=2)
-        return torch.cat([self.model(chunk) for chunk in chunks], dim=1).numpy()
 
     def _gradient(self, rows: np.ndarray, progress: float) -> torch.Tensor:
         """What these rows [seed, row] add to the gradient of the batch's loss."""

@@ -15,6 +15,7 @@ from explorer.training import cost
 from explorer.training.learner import Learner
 from explorer.training.metrics import aucs, log_loss
 from explorer.training.run import Curves, Run, RunKey
+from explorer.training.trainable import load, predict
 
 LEAST_GAIN = 0.001  # in validation AUC, for which twice the steps are worth taking
 RASH_RATE = 0.1  # above every tuned rate
@@ -118,17 +119,17 @@ def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
         raise _diverged(key)
     _restore(learners, weights)
     logits = _logits(learners, dataset.test.x)
-    earlier, as_plain = remembered < best[0], learners[0].model.as_plain
+    earlier = remembered < best[0]
     return Run(
         key,
         dataset.sizes,
         curves,
         best,
-        as_plain(weights),
+        weights,
         test_auc=aucs(logits, dataset.test.y),
         test_logits=_half(logits),
         history_steps=steps[remembered[earlier]],
-        history=as_plain({name: array[earlier] for name, array in history.items()}),
+        history={name: array[earlier] for name, array in history.items()},
     )
 
 
@@ -147,7 +148,7 @@ def _diverged(key: RunKey) -> UserError:
 
 
 def _logits(learners: list[Learner], x: np.ndarray) -> np.ndarray:
-    return np.concatenate([learner.predict(x) for learner in learners])
+    return np.concatenate([predict(learner.model, x) for learner in learners])
 
 
 def _state(learners: list[Learner]) -> Weights:
@@ -159,8 +160,7 @@ def _restore(learners: list[Learner], weights: Weights) -> None:
     start = 0
     for learner in learners:
         stop = start + len(learner.batches)
-        for name, array in learner.model.state().items():
-            array[:] = weights[name][start:stop]
+        load(learner.model, {name: array[start:stop] for name, array in weights.items()})
         start = stop
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+import torch
 from torch import Tensor
 
 from explorer.layers.base import Model
 from explorer.layers.stacked import Draws, Stacked, Weights
 from explorer.models import MODELS, build
 from explorer.settings import ModelSettings
+from explorer.training.metrics import ROWS_AT_ONCE
 
 
 class Alone(Stacked):
@@ -29,9 +32,6 @@ class Alone(Stacked):
     def state(self) -> Weights:
         return {name: tensor.numpy()[None] for name, tensor in self.model.state_dict().items()}
 
-    def as_plain(self, weights: Weights) -> Weights:
-        return weights
-
 
 def trainable(sizes: Sequence[int], settings: ModelSettings, seeds: Sequence[int]) -> Stacked:
     """With dropout off. Only a fast twin takes more than one seed."""
@@ -39,3 +39,15 @@ def trainable(sizes: Sequence[int], settings: ModelSettings, seeds: Sequence[int
         return fast(sizes, settings, Draws(seeds)).eval()
     (seed,) = seeds
     return Alone(build(sizes, settings, seed)).eval()
+
+
+def load(model: Stacked, weights: Weights) -> None:
+    for name, array in model.state().items():
+        array[:] = weights[name]
+
+
+@torch.inference_mode()
+def predict(model: Stacked, x: np.ndarray) -> np.ndarray:
+    """Logits [seed, row] for ids [field, row]."""
+    chunks = torch.from_numpy(x.astype(np.int64))[None].split(ROWS_AT_ONCE, dim=2)
+    return torch.cat([model(chunk) for chunk in chunks], dim=1).numpy()

@@ -26,7 +26,9 @@ class Versions:
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, weights: Weights) -> None:
         self._model = build(sizes, settings).requires_grad_(False)
         self._slots = self._model.state_dict(keep_vars=True)
-        self._weights = {name: torch.tensor(weights[name]).float() for name in self._slots}
+        self._weights = {
+            name: torch.tensor(weights[name]).float().contiguous() for name in self._slots
+        }
 
     @staticmethod
     def untrained(sizes: Sequence[int], settings: ModelSettings, seed: int) -> "Versions":

@@ -57,7 +57,7 @@ def test_formulas_count_what_is_built(name, sizes, chosen):
 @given(SIZES, ANY_SETTINGS)
 def test_the_fast_twin_starts_from_the_plain_models_weights(name, sizes, chosen):
     chosen = replace(chosen, model=name)
-    fast = plain_layout(trainable(sizes, chosen, SEEDS).state())
+    fast = trainable(sizes, chosen, SEEDS).state()
     for k, seed in enumerate(SEEDS):
         own = {key: torch.tensor(array[k]) for key, array in fast.items()}
         assert_close(own, dict(build(sizes, chosen, seed).state_dict()), rtol=0, atol=0)
@@ -72,11 +72,11 @@ def test_the_fast_twin_has_the_plain_models_logits_and_gradients(name, sizes, ch
     fast = trainable(sizes, chosen, SEEDS).double().train(training)
     for key, array in fast.state().items():  # no zero bias or unit gate is left to hide a fault
         array[:] = rng.uniform(0.2 if "variance" in key else -1, 1, array.shape)
-    before = plain_layout({key: array.copy() for key, array in fast.state().items()})
+    before = {key: array.copy() for key, array in fast.state().items()}
     x = torch.tensor(np.stack([rng.integers(n, size=(len(SEEDS), ROWS)) for n in sizes], axis=1))
     logits = stepped(fast, x)
     gradients = plain_layout({key: p.grad.numpy() for key, p in fast.named_parameters()})
-    after = plain_layout(fast.state())
+    after = fast.state()
 
     for k in range(len(SEEDS)):
         plain = build(sizes, chosen).double().train(training)
@@ -146,7 +146,7 @@ def test_create_names_what_is_wrong(model, options, cause):
 
 def test_each_version_keeps_its_own_weights_in_a_trace():
     chosen = ModelSettings("tfnet")
-    weights = plain_layout(trainable([3] * 3, chosen, SEEDS).state())
+    weights = trainable([3] * 3, chosen, SEEDS).state()
     weights["tensor.control"][1] = 0.5
     trace = Versions([3] * 3, chosen, weights).trace(np.zeros((3, 4), int))
     assert trace.tensor.control.tolist() == [[1] * 3, [0.5] * 3]

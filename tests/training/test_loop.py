@@ -10,7 +10,6 @@ import torch
 
 from explorer.data import load
 from explorer.data.dataset import Dataset
-from explorer.layers.stacked import plain_layout
 from explorer.models import MODELS, build
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
@@ -76,7 +75,7 @@ def test_a_learner_takes_the_steps_of_pytorchs_adam():
         y = torch.from_numpy(dataset.train.y[None, rows])
         cross_entropy(model(as_ids(dataset.train.x[:, rows]))[None], y).backward()
         optimizer.step()
-    for name, array in plain_layout(learner.model.state()).items():
+    for name, array in learner.model.state().items():
         np.testing.assert_allclose(array[0], model.state_dict()[name], atol=1e-4)
 
 

@@ -10,7 +10,6 @@ from benchmarks.logs import click_log
 from explorer import limits
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Column, encode, split_in_order
-from explorer.layers.stacked import plain_layout
 from explorer.models import build
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training import automatic, cost
@@ -114,5 +113,5 @@ def test_the_penalty_is_the_one_that_the_docs_state():
         logits = model(as_ids(data.train.x[:, rows]))[None]
         (cross_entropy(logits, y) + squares * 50 / 1000).backward()
         optimizer.step()
-    for name, array in plain_layout(learner.model.state()).items():
+    for name, array in learner.model.state().items():
         np.testing.assert_allclose(array[0], model.state_dict()[name], atol=1e-4)

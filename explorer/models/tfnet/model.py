@@ -58,7 +58,7 @@ class TensorLayer(nn.Module):
 
     def trace(self, e: Tensor, edits: Edits = NO_EDITS) -> TensorTrace:  # e: [batch, field, dim]
         # The adaptive gate, new for each pair of each impression: g_a = softmax(e_iᵀ T₃ e_j)
-        adaptive = self.through(self.gate_slices, e).softmax(dim=2)
+        adaptive = self.through(self.gate_slices, e).mT.softmax(dim=1).mT  # quicker than dim=2
         # s_ij[k] = e_iᵀ T₁[k] e_j, where T₁[k] = g_a[k]·T₂[k]
         ungated = self.through(self.slices, e)
         scores = overwrite(adaptive * ungated, 2, edits.slices)
