@@ -17,11 +17,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
 from explorer.training import cost
 from explorer.training.learner import schedule
 from explorer.training.loop import checkpoint_steps
-from explorer.training.metrics import auc, log_loss
+from explorer.training.metrics import log_loss
 from explorer.training.run import RunKey
 
 ROWS_AT_ONCE = 1024  # when scoring

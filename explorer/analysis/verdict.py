@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.uncertainty import auc_freedom, critical, spread
+from explorer.data.auc import share_below
 from explorer.data.dataset import Part
-from explorer.training.metrics import share_below
 from explorer.training.run import Run
 
 RISK = 0.05  # the chance of naming any winner in a line-up of equals

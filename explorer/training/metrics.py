@@ -3,21 +3,10 @@
 import numpy as np
 import torch
 
+from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
 
 ROWS_AT_ONCE = 256
-
-
-def share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each value, the share of `others` that lie below it. A tie counts as half."""
-    ordered = np.sort(others)
-    below = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
-    return below / (2 * len(others))
-
-
-def auc(scores: np.ndarray, y: np.ndarray) -> float:
-    """The chance that a random click is scored above a random non-click."""
-    return float(share_below(np.sort(scores[y == 1]), scores[y == 0]).mean())
 
 
 def aucs(logits: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from explorer.ui.entry import PAGES
 from tests.browser.harness import layout_faults, settle, tab, trained
 
 OURS = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
+WITHOUT_A_PICTURE = ("data", "lab")  # until the visitor brings a table, or a name
 every = pytest.mark.parametrize("path", ["", *PAGES[1:]])
 
 
@@ -20,7 +21,8 @@ def test_axe_finds_no_serious_fault_in_our_markup_when_the_system_is_dark(browse
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         assert [(one["id"], one["nodes"][0]["html"][:200]) for one in serious] == []
         expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(255, 255, 255)")
-        assert all(one.get_attribute("aria-label") for one in page.locator(".picture").all())
+        labels = [one.get_attribute("aria-label") for one in page.locator(".picture").all()]
+        assert all(labels) and (labels or path in WITHOUT_A_PICTURE)
 
 
 @every
@@ -32,6 +34,7 @@ def test_a_phone_needs_no_sideways_scrolling_and_text_stays_legible(browser, url
         assert main.evaluate("(main) => main.scrollWidth") <= 390
         expect(page.locator("h1")).to_be_in_viewport(ratio=1)
         assert page.locator("h1").evaluate(UNCOVERED)
+        assert page.locator(".picture text").count() or path in WITHOUT_A_PICTURE
         assert [fault for fault in layout_faults(page, least=12) if "small" in fault] == []
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from explorer.data.auc import auc
 from explorer.data.dataset import split_in_order
 from explorer.data.table import Choices, Question, cells, describe, prepare
 from explorer.data.table.bins import learn_bins
-from explorer.data.table.usefulness import auc
 from explorer.text import Text
 
 IN_ORDER = Choices(split="time", split_by=("row",))  # rows 1 to 280 train

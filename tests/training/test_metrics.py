@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
+from explorer.data.auc import auc
 from explorer.settings import ModelSettings
-from explorer.training.metrics import ROWS_AT_ONCE, auc, aucs, log_loss
+from explorer.training.metrics import ROWS_AT_ONCE, aucs, log_loss
 from explorer.training.versions import Versions
 
 

@@ -5,7 +5,7 @@ from math import hypot, inf
 
 import numpy as np
 
-from explorer.training.metrics import share_below
+from explorer.data.auc import share_below
 from explorer.training.run import Run
 
 LEVEL = 0.975  # of Student's t, for a two-sided 95% interval

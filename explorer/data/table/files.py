@@ -1,7 +1,6 @@
 """From a file's bytes to a Table."""
 
 import gzip
-import hashlib
 import zipfile
 import zlib
 from dataclasses import replace
@@ -53,7 +52,7 @@ def read_table(content: bytes, name: str, choices: Choices | None = None) -> Tab
         pa.default_memory_pool().release_unused()
     if len(table.columns) < 2:
         raise UserError("table.error.one_column")
-    return replace(table, name=name, sha256=hashlib.sha256(content).hexdigest())
+    return replace(table, name=name)
 
 
 def _read(content: bytes, choices: Choices) -> Table:

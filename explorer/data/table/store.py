@@ -24,7 +24,6 @@ class Table:
     columns: tuple[Cells, ...]
     notes: tuple[Note, ...] = ()
     name: str = ""
-    sha256: str = ""  # of the file
     sheets: tuple[str, ...] = ()  # a workbook's, for the user to choose from
     sheet: str | None = None
     encoding: str | None = None  # this and the separator are None unless the file is text

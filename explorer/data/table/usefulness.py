@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from explorer.data.auc import auc
+
 MOST_ROWS = 50_000
 LEAK_AUC = 0.98
 LEAK_LEAST = 10  # with fewer rows of either class, a column can reach that AUC by luck
@@ -15,14 +17,6 @@ CLEAR = 4  # standard deviations
 PAIR_VALUES = 64  # a field's commonest, in the search for pairs
 PAIR_FIELDS = 200
 PAIR_WORK = 50_000_000  # pairs × rows
-
-
-def auc(scores: np.ndarray, clicks: np.ndarray) -> float:
-    positives, negatives = int(clicks.sum()), int((~clicks).sum())
-    if not positives or not negatives:
-        return 0.5
-    ranks = pd.Series(scores).rank().to_numpy()
-    return float((ranks[clicks].mean() - (positives + 1) / 2) / negatives)
 
 
 class Surplus(NamedTuple):

@@ -94,7 +94,7 @@ class Walker:
         self.shown = {
             k: v
             for k, v in self.shown.items()
-            if rules.setting_of(k) not in rules.may_change(names)
+            if rules.setting_of(k) not in rules.may_change(names) and "lang" not in names
         }
         self.shown.pop(control["name"], None)
         try:
