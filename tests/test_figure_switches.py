@@ -33,7 +33,7 @@ def printed(figure, name):
 
 def weights(**values):
     """Counted in the model itself."""
-    model = scene(**values).model.requires_grad_()
+    model = scene(**values).models[0]
     return sum(p.numel() for name, p in model.named_parameters() if "bilinear" in name)
 
 
