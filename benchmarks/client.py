@@ -27,7 +27,6 @@ class Tab:
         self.headers: dict[str, str] = {}
         self.polls: dict[str, asyncio.Task] = {}  # the fragments that rerun by themselves
         self._held: dict[str, WidgetState] = {}
-        self._seen: dict[str, ForwardMsg] = {}  # a browser keeps large messages, and says which
         self._awaited, self._reply = "", asyncio.get_running_loop().create_future()
         self._begun = True  # the rerun that was asked for has started
 
@@ -98,7 +97,6 @@ class Tab:
                 "widget_states": {"widgets": [*self._held.values(), *states]},
                 "fragment_id": fragment,
                 "is_auto_rerun": bool(fragment),
-                "cached_message_hashes": list(self._seen),
             }
         )
 
@@ -124,9 +122,6 @@ class Tab:
 
     def _take(self, message: ForwardMsg) -> None:
         partial = bool(message.metadata.run.fragment_ids)
-        if message.metadata.cacheable:
-            self._seen[message.hash] = message
-        message = self._seen.get(message.ref_hash, message)
         match kind := message.WhichOneof("type"):
             case "new_session" if partial:
                 return
@@ -150,7 +145,6 @@ class Tab:
                 return
             case "script_finished":
                 self._stale = {}
-                self._seen = dict(list(self._seen.items())[-8:])
         if kind == self._awaited and self._begun and not self._reply.done():
             self._reply.set_result(message)
 

@@ -118,3 +118,6 @@ def _queue_and_rerun(session: AppSession, message: ClientState | None) -> None:
 
 AppSession.request_rerun = _queue_and_rerun  # type: ignore[method-assign, assignment]
 config.set_option("runner.fastReruns", False)  # else two threads could serve one visitor at once
+# On a slow line, a browser may drop a cached message while a reference to it is on its way. That
+# ends its connection for good, so every message is sent whole.
+config.set_option("global.minCachedMessageSize", 10**12)

@@ -151,12 +151,12 @@ def test_analysis_scores_fewer_rows_than_training_and_reports(trained, monkeypat
     run, dataset = trained(model="mlp", fields=fields, steps=steps)
     scored, real = [], scoring.predict
     monkeypatch.setattr(
-        scoring, "predict", lambda model, x, e: scored.append(x.shape[1]) or real(model, x, e)
+        scoring, "predict", lambda model, x: scored.append(x.shape[1]) or real(model, x)
     )
     reports = [], [], [], []
     strengths = pair_strengths(run, dataset, reports[0].append)
     found_pairs(run, dataset, strengths, reports[1].append)
     pair_table(run, dataset, (0, 1), report=reports[2].append)
     field_importance(run, dataset, reports[3].append)
-    assert sum(scored) < 3 * steps * 256 + len(run.curves.steps) * 6_000 + 8_000
+    assert 0 < sum(scored) < 3 * steps * 256 + len(run.curves.steps) * 6_000 + 8_000
     assert all(done == sorted(done) and done[-1] == 1 for done in reports)

@@ -45,7 +45,7 @@ def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):
         page.get_by_test_id("stExpandSidebarButton").tap()
         page.get_by_role("link", name="Parameters").tap()
         expect(page.locator("h1")).to_contain_text("parameters")
-        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 UNCOVERED = """(h1) => {

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from explorer.text import Text
 from tests.browser.harness import ROOT, choose, drawn, settle, slide, slow_line, tab, trained
@@ -239,3 +240,13 @@ def test_a_number_that_a_box_cannot_take_is_refused_and_not_rounded(page, url):
     settle(page)
     expect(page.get_by_role("alert")).to_contain_text("whole number")
     expect(box).to_have_value("3")
+
+
+def test_no_message_refers_to_one_that_the_browser_may_have_dropped(page, url):
+    """On a slow line, such a reference ended the connection."""
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda one: frames.append(one)))
+    page.goto(f"{url}/senet")
+    trained(page)
+    assert max(map(len, frames)) > 10_000
+    assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)

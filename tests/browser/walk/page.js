@@ -43,7 +43,7 @@ walk.controls = () => {
   const all = everything(Object.values(KINDS).join());
   const shown = (one) => one.type === "file" || one.checkVisibility({ visibilityProperty: true });
   const dead = ':disabled, [aria-disabled="true"] *, [inert] *, .still *, [data-stale="true"] *';
-  const shut = '[data-testid="stSidebar"][aria-expanded="false"] *, [aria-hidden="true"] *';
+  const shut = '[data-testid="stSidebar"][data-collapsed="true"] *, [aria-hidden="true"] *';
   walk.found = all.filter((one) => shown(one) && !one.matches(`${dead}, ${shut}`) && !covered(one));
   return walk.found.map((one, place) => ({
     place,

@@ -116,7 +116,9 @@ class Walker:
             self.wanted |= {name: value for name, value in values.items() if name != "close"}
 
     def _button(self, element, control):
-        (element.tap if self.touch else element.click)(timeout=REACH)
+        # A drop-down takes a tap on its exact centre for a screen reader's, and stays shut.
+        place = {"x": 9, "y": 9} if self.touch and control["kind"] == "list" else None
+        (element.tap if self.touch else element.click)(timeout=REACH, position=place)
         return control["asks"][0]
 
     _link = _button
