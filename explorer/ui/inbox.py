@@ -46,6 +46,7 @@ class Inbox:
         self._widgets: dict[str, _Control] = {}  # by key, with the newest last
         self._triggers: dict[str, _Control] = {}
         self._redraws = 0
+        self.page: str | None = None  # the hash of the page that is drawn; None while it changes
         _inboxes[session_id] = self
 
     def widget(self, name: str, value: Any, take: Callable[[Any], None], shape: Any = None) -> str:
@@ -110,9 +111,12 @@ _request_rerun = AppSession.request_rerun
 
 
 def _queue_and_rerun(session: AppSession, message: ClientState | None) -> None:
-    if message and not message.is_auto_rerun and (inbox := _inboxes.get(session.id)):
-        inbox._messages.append(message)
-        message.fragment_id = ""  # only a whole rerun reads the inbox
+    if message and (inbox := _inboxes.get(session.id)):
+        if not message.is_auto_rerun:
+            inbox._messages.append(message)
+            message.fragment_id = ""  # only a whole rerun reads the inbox
+        elif message.page_script_hash != inbox.page:
+            return  # the answer to a poll from the last page would make the browser clear this one
     _request_rerun(session, message)
 
 

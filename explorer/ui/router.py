@@ -15,7 +15,9 @@ def route() -> None:
     page = st.navigation(list(pages.values()), position="top")
     name = page.url_path or entry.PAGES[0]
     if state.next_page in pages.keys() - {name}:
+        state.inbox.page = None
         st.switch_page(pages[state.next_page or name], query_params=session.query())
+    state.inbox.page = page._script_hash
     session.arrive(name)
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())

@@ -7,7 +7,7 @@ from explorer.data import SOURCES, UPLOAD
 from explorer.figures.lettering import plain
 from explorer.figures.names import model_name
 from explorer.models.counts import total
-from explorer.settings import Settings
+from explorer.settings import PRESETS, Settings
 from explorer.text import LANGUAGES, Text
 from explorer.ui import controls, progress, session, share, widgets
 
@@ -53,8 +53,20 @@ def draw() -> DeltaGenerator:
 
 def _changed() -> None:
     """A link or a beat may set what the closed menu hides."""
-    t, settings, default = session.text(), session.settings(), Settings()
-    hidden = "head", "hidden", "dropout", "gate", *SWITCHES, "steps", "batch", "rate", "seed"
+    t, settings = session.text(), session.settings()
+    default = Settings().replace(**PRESETS[settings.view.preset])
+    hidden = (
+        "preset",
+        "head",
+        "hidden",
+        "dropout",
+        "gate",
+        *SWITCHES,
+        "steps",
+        "batch",
+        "rate",
+        "seed",
+    )
     names = [name for name in (*hidden, "data_seed") if settings.get(name) != default.get(name)]
     if labels := t("train.comma").join(t(f"options.label.{name}") for name in names):
         st.html(f'<p class="changed">{plain(t("app.changed", names=labels))}</p>')

@@ -250,3 +250,15 @@ def test_no_message_refers_to_one_that_the_browser_may_have_dropped(page, url):
     trained(page)
     assert max(map(len, frames)) > 10_000
     assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
+
+
+def test_a_poll_from_the_last_page_does_not_blank_the_next(page, url):
+    slow_line(page, 1200)
+    page.goto(f"{url}/?model=tfnet&steps=9000&seed=5")
+    press(page, "Train (about")
+    page.locator(".badge[style]").wait_for()
+    page.get_by_role("button", name="Slice scores").click()
+    page.wait_for_url("**/tfnet?*")
+    page.wait_for_timeout(3000)
+    assert page.locator("h1").count() == page.locator(".figure").count() == 1
+    page.get_by_role("button", name="Stop").click()

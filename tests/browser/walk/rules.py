@@ -52,6 +52,14 @@ def setting_of(name):
     return next((one for one in known if one in COUPLINGS or one in GROUP), None)
 
 
+def takes(name, text):
+    try:
+        KIND[name].read(text)
+    except ValueError:
+        return False
+    return True
+
+
 def may_change(touched):
     return set(touched).union(*(COUPLINGS.get(name, ()) for name in touched))
 

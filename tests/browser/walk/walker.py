@@ -25,6 +25,7 @@ class Walker:
     def __init__(self, page, url, seed, latency=0, touch=False):
         self.page, self.random, self.touch = page, random.Random(seed), touch
         self.latency, self.log, self.tally = latency, [], Counter()
+        self.refused = None  # the box that was last given a value that it cannot take
         self.undo = None  # the state that Back must bring, where that is known
         page.add_init_script(Path(__file__).with_name("page.js").read_text(encoding="utf-8"))
         slow_line(page, latency)
@@ -42,6 +43,7 @@ class Walker:
 
     def _step(self):
         self.touched, self.wanted, self.shown, self.presses = set(), {}, {}, 0
+        self.refused = None
         self.log.append(f"{len(self.log)}: {self.page.url.split('/', 3)[3]}")
         chance, before, undo, single = self.random.random(), self.state, self.undo, False
         if chance < 0.03:
@@ -97,6 +99,7 @@ class Walker:
             if rules.setting_of(k) not in rules.may_change(names) and "lang" not in names
         }
         self.shown.pop(control["name"], None)
+        self.shown.pop(self.refused, None)  # its message may go once the visitor goes on
         try:
             asks = getattr(self, f"_{control['kind']}")(element, control)
         except Error:  # it was covered, or has gone
@@ -153,6 +156,7 @@ class Walker:
             return control["asks"][0].replace("#", text)
         if text and control["name"] in rules.GROUP:
             self.shown[control["name"]] = text
+            self.refused = None if rules.takes(control["name"], text) else control["name"]
         return None
 
     def _select(self, element, control):
@@ -194,7 +198,8 @@ class Walker:
                 k: v for k, v in changed.items() if k not in rules.may_change(self.touched)
             }
             assert not untouched, f"Changed though not touched: {untouched}"
-            if not (fault := self._fault()):
+            fault = self._fault() or (self.page.url != self.link and "The link keeps changing.")
+            if not fault:
                 return
             assert time.monotonic() < deadline, fault
 
