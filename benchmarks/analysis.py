@@ -8,12 +8,12 @@ import time
 from dataclasses import replace
 from statistics import median
 
+from explorer.analysis.pictures import importance, truth
+from explorer.analysis.pictures.family import family
+from explorer.analysis.pictures.interventions import interventions
+from explorer.analysis.pictures.pair_table import opened
 from explorer.data import load
-from explorer.figures import importance, truth
-from explorer.figures.family import family
-from explorer.figures.interventions import interventions
-from explorer.figures.pair_table import opened
-from explorer.figures.scene import Scene
+from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.loop import train

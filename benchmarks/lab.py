@@ -17,7 +17,7 @@ import numpy as np
 
 from explorer.course.lab import TASKS, grade, seed_of, task_of
 from explorer.course.lab.task import Answer
-from tests.lab.student import obtain, solve
+from tests.course.lab.student import obtain, solve
 
 STUDENTS = [f"student {n}" for n in range(50)]
 

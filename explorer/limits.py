@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 MB = 1_000_000
 VARIABLE = "CTR_EXPLORER_HOST"
-LOCAL = "local"  # the variable's default in our own commands: see explorer/ui/host.py
+LOCAL = "local"  # the variable's default in our own commands: see explorer/host/requests.py
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from explorer.data import SOURCES
-from explorer.kinds import Choice, Kind, ListOf, Whole
 from explorer.models import MODELS
 from explorer.settings import GROUP, KIND, PRESETS, ModelSettings, Settings
 from explorer.text import Text, UserError
+from explorer.value_types import Choice, Kind, ListOf, Whole
 
 # A line-up entry is a model and its variants, joined by dots: `fibinet.each.no-senet`.
 VARIANTS: dict[str, dict[str, Any]] = {

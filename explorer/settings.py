@@ -6,8 +6,8 @@ A setting's name, with hyphens for underscores, is its key in the URL and its co
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from explorer.kinds import Choice, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
 from explorer.text import LANGUAGES
+from explorer.value_types import Choice, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
 
 MOST_FIELDS = 40
 MOST_TYPED = 4  # the largest d of the calculator

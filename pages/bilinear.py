@@ -4,9 +4,9 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.figures.bilinear import matrices, sharing
-from explorer.figures.calculator import calculator, learned
 from explorer.models.fibinet import model as source
+from explorer.models.fibinet.pictures.bilinear import matrices, sharing
+from explorer.models.fibinet.pictures.calculator import calculator, learned
 from explorer.settings import MOST_TYPED
 from explorer.ui import export, layout, live
 from explorer.ui.figure import show

@@ -4,7 +4,8 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.ui import layout, reading
+from explorer.ui import layout
+from explorer.ui.data import page as reading
 
 _, status = layout.header("data")
 reading.page(status)

@@ -4,10 +4,10 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.figures.overview import overview
 from explorer.models import MODELS
 from explorer.models.fibinet import model as fibinet
 from explorer.models.tfnet import model as tfnet
+from explorer.scene.overview import overview
 from explorer.ui import export, layout, live, session
 from explorer.ui.figure import show
 

@@ -6,7 +6,7 @@ enter()
 
 import streamlit as st
 
-from explorer.figures.parameters import growth, parts
+from explorer.analysis.pictures.parameters import growth, parts
 from explorer.models import counts
 from explorer.settings import CRITEO
 from explorer.ui import layout, session, widgets

@@ -6,8 +6,8 @@ enter()
 
 from explorer.analysis import evidence, family, importance, interventions, pairs, tables
 from explorer.ui import layout
-from explorer.ui.probe import TABS, analyse_and_show
-from explorer.ui.probe_plant import plant
+from explorer.ui.probe.plant import plant
+from explorer.ui.probe.tabs import TABS, analyse_and_show
 
 tab, status = layout.header("probe", list(TABS))
 if tab != "family":

@@ -4,8 +4,8 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.figures.senet import senet
 from explorer.models.fibinet import model as source
+from explorer.models.fibinet.pictures.senet import senet
 from explorer.text import UserError
 from explorer.ui import export, layout, live, session
 from explorer.ui.figure import show

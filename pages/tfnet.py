@@ -4,8 +4,8 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.figures.tfnet import gates, slices
 from explorer.models.tfnet import model as source
+from explorer.models.tfnet.pictures.slices import gates, slices
 from explorer.ui import export, layout, live
 from explorer.ui.figure import show
 

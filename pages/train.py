@@ -7,7 +7,7 @@ enter()
 from functools import partial
 
 from explorer.analysis import verdict
-from explorer.figures.comparison import curves, losses, sizes
+from explorer.analysis.pictures.comparison import curves, losses, sizes
 from explorer.training import loop
 from explorer.ui import export, layout, session
 from explorer.ui.compare import compare

@@ -3,8 +3,8 @@
 import pytest
 
 from explorer.chosen import Chosen, Refused
-from explorer.figures.actions import NEXT_ROW, edit, values_of
 from explorer.options import read_link
+from explorer.scene.actions import NEXT_ROW, edit, values_of
 from explorer.settings import Settings
 from explorer.text import LANGUAGES, Text
 

@@ -1,4 +1,4 @@
-// Shows the markup of explorer/figures/canvas.py, which has escaped every user's text.
+// Shows the markup of explorer/draw/canvas.py, which has escaped every user's text.
 // Streamlit calls this again on each change of data, so the frame is built once and kept.
 
 const FRAME_MS = 350;

@@ -19,8 +19,8 @@ from explorer.models.fibinet.card import formulas
 from explorer.models.fibinet.model import Bilinear, FiBiNet
 from explorer.models.fm.model import FM
 from explorer.models.tfnet.model import TensorLayer
+from explorer.scene.versions import as_ids
 from explorer.settings import ModelSettings
-from explorer.training.versions import as_ids
 
 
 class Stop(NamedTuple):

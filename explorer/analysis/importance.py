@@ -14,9 +14,9 @@ from explorer.analysis.scoring import (
     swapped,
 )
 from explorer.data.dataset import Dataset, Truth
+from explorer.scene.versions import Versions, as_ids
 from explorer.training.metrics import aucs
 from explorer.training.run import Run
-from explorer.training.versions import Versions, as_ids
 
 MOST_ROWS, GATE_ROWS = 3_000, 1_024
 SHUT, NEARLY_ALWAYS = 0.01, 0.99  # a dead gate is below the first on this share of the rows

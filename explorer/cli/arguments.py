@@ -9,9 +9,9 @@ from typing import Any
 import typer
 
 from explorer.export.table_options import REPEATED, TABLE_OPTIONS
-from explorer.kinds import Choice, Kind, Whole
 from explorer.settings import GROUP, KIND, Settings
 from explorer.text import Text
+from explorer.value_types import Choice, Kind, Whole
 
 Given = dict[str, Any]  # option -> its text, or a list of texts, or True for a flag
 PORT = Whole(1, 65_535)

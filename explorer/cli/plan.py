@@ -9,12 +9,12 @@ from explorer.cli.reading import read_kind, strict_settings
 from explorer.data import SOURCES, UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.export.table_options import TABLE_OPTIONS
-from explorer.kinds import ListOf
 from explorer.models import MODELS, essential
 from explorer.models.identity import identity
 from explorer.options import Entry, entry_settings
 from explorer.settings import KIND, SHARING, ModelSettings, Settings
 from explorer.text import Text, UserError
+from explorer.value_types import ListOf
 
 BUILT_IN = [name for name in SOURCES if name != UPLOAD]
 

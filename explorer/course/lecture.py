@@ -11,25 +11,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.analysis.cache import analysed
-from explorer.analysis.calculator import Sum
 from explorer.analysis.comparison import Comparison, lineup
 from explorer.analysis.evidence import survey
 from explorer.analysis.family import morph
 from explorer.analysis.importance import field_importance
 from explorer.analysis.pairs import recovery, true_strengths
+from explorer.analysis.pictures import comparison, parameters, truth
+from explorer.analysis.pictures.family import family as one_family
+from explorer.analysis.pictures.importance import gates as importance_of_gates
 from explorer.analysis.scoring import one_seed
+from explorer.course import contrasts
 from explorer.data import load
-from explorer.figures import bilinear, comparison, contrasts, parameters, tfnet, truth
-from explorer.figures.calculator import calculator
-from explorer.figures.canvas import Figure
-from explorer.figures.family import family as one_family
-from explorer.figures.importance import gates as importance_of_gates
-from explorer.figures.scene import Scene, frames
-from explorer.figures.senet import gates_of
-from explorer.figures.theme import INK, number
+from explorer.draw.canvas import Figure
+from explorer.draw.theme import INK, number
 from explorer.models.counts import count, total
+from explorer.models.fibinet.by_hand import Sum
 from explorer.models.fibinet.model import matrix_owners
+from explorer.models.fibinet.pictures import bilinear
+from explorer.models.fibinet.pictures.calculator import calculator
+from explorer.models.fibinet.pictures.senet import gates_of
+from explorer.models.tfnet.pictures import slices as tfnet
 from explorer.options import defaults
+from explorer.scene.scene import Scene, frames
 from explorer.settings import CRITEO, SHARING, Settings
 from explorer.text import Text, UserError
 from explorer.training import baked

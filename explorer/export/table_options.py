@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from explorer.kinds import Choice, Kind, Real, Switch, Whole
 from explorer.text import Text
+from explorer.value_types import Choice, Kind, Real, Switch, Whole
 
 if TYPE_CHECKING:
     from explorer.data.table import Choices

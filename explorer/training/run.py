@@ -11,9 +11,9 @@ import numpy as np
 from explorer.data.dataset import Dataset
 from explorer.layers.stacked import Weights
 from explorer.models import MODELS, essential
+from explorer.scene.versions import Versions
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.automatic import filled
-from explorer.training.versions import Versions
 
 
 class RunKey(NamedTuple):

@@ -5,9 +5,9 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from explorer.course.lecture import BEATS, Slide
-from explorer.figures.actions import values_of
-from explorer.figures.canvas import Action
-from explorer.figures.lettering import html_maths
+from explorer.draw.canvas import Action
+from explorer.draw.lettering import html_maths
+from explorer.scene.actions import values_of
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.ui import controls, session, share, sidebar

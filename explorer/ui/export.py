@@ -8,11 +8,11 @@ import streamlit as st
 
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
+from explorer.data.names import model_name
 from explorer.export.bundle import bundle, zipped
 from explorer.export.command import command, settings_of
 from explorer.export.saved import SUFFIX, Saved, save_run
-from explorer.figures.names import model_name
-from explorer.figures.scene import Scene
+from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.training.run import Run
 from explorer.ui import controls, session

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.draw.canvas import Action, Figure
 from explorer.export.sheets import to_csv
-from explorer.figures.canvas import Action, Figure
 from explorer.ui import session
 from explorer.ui.entry import web_file
 

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import UPLOAD
-from explorer.figures.lettering import html_maths, plain
+from explorer.draw.lettering import html_maths, plain
 from explorer.text import UserError
 from explorer.ui import controls, session
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.figures.scene import Scene
 from explorer.limits import limits
 from explorer.models.counts import total
+from explorer.scene.scene import Scene
 from explorer.text import UserError
 from explorer.training.run import Run, RunKey
 from explorer.training.trainer import Job, Request

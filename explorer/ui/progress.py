@@ -6,8 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.figures.lettering import plain
-from explorer.figures.names import model_name
+from explorer.data.names import model_name
+from explorer.draw.lettering import plain
 from explorer.training.trainer import Job, Request
 from explorer.ui import controls, session
 

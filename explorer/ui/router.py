@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from explorer.host import connections
+from explorer.host.page_queue import turn
 from explorer.text import UserError
-from explorer.ui import entry, figure, frame, lab_store, layout, no_data, presence, session, sidebar
-from explorer.ui.turns import turn
+from explorer.ui import entry, figure, frame, layout, session, sidebar
+from explorer.ui.data import missing
+from explorer.ui.lab import store as lab_store
 
 
 @turn()
@@ -31,12 +34,12 @@ def route() -> None:
         page.run()
     except UserError as error:
         layout.message(error.say(t))
-        no_data.ways_on(error)
+        missing.ways_on(error)
     if counter is not None:
         sidebar.foot(counter)
     with unseen:
         lab_store.sync()  # last, so that it carries every change
-    presence.rerun_on_return()
+    connections.rerun_on_return()
     session.mark_told()
     state.inbox.redrawn()
     session.kept(figure.Saves).clear()

@@ -15,15 +15,15 @@ from explorer import options
 from explorer.chosen import Chosen
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
-from explorer.figures.actions import values_of
-from explorer.figures.canvas import Action
+from explorer.draw.canvas import Action
+from explorer.host import connections, page_queue, requests
+from explorer.host.inbox import Inbox
 from explorer.limits import Limits, grant
+from explorer.scene.actions import values_of
 from explorer.settings import ModelSettings, Settings
 from explorer.text import Text, UserError
 from explorer.training.trainer import Trainer, Visitor
-from explorer.ui import host, presence, turns
 from explorer.ui.entry import language
-from explorer.ui.inbox import Inbox
 from explorer.ui.upload_state import Upload
 
 T = TypeVar("T")
@@ -64,12 +64,12 @@ def state() -> Session:
     context = get_script_run_ctx()
     assert context is not None
     if (session := _sessions.get(context.session_id)) is None:
-        grant(most := host.limits_for(st.context.headers))
+        grant(most := requests.limits_for(st.context.headers))
         session = st.session_state["session"] = Session(Inbox(context.session_id), most)
         _sessions[context.session_id] = _sessions[session.token] = session
         _open(context.query_string)
         own = trainer()
-        presence.follow(lambda: own.stop(session.work.visitor))
+        connections.follow(lambda: own.stop(session.work.visitor))
     grant(session.limits)
     return session
 
@@ -86,7 +86,7 @@ def kept(kind: type[T]) -> T:
 
 @cached({}, condition=Condition())
 def _trainer(limits: Limits) -> Trainer:
-    return Trainer(turns.give_way)
+    return Trainer(page_queue.give_way)
 
 
 def trainer() -> Trainer:

@@ -6,14 +6,17 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from explorer.figures.lettering import plain
-from explorer.ui import entry, host, session
+from explorer.draw.lettering import plain
+from explorer.host import requests
+from explorer.ui import entry, session
 
 VARIABLE = "CTR_EXPLORER_PUBLIC_URL"
 
 
 def _only_here(name: str) -> bool:
-    return host.is_loopback(name) or name in ("", "0.0.0.0", "::") or name.endswith(".localhost")
+    return (
+        requests.is_loopback(name) or name in ("", "0.0.0.0", "::") or name.endswith(".localhost")
+    )
 
 
 def link(here: str, page: str, query: dict[str, str]) -> str | None:

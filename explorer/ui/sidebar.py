@@ -4,8 +4,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import SOURCES, UPLOAD
-from explorer.figures.lettering import plain
-from explorer.figures.names import model_name
+from explorer.data.names import model_name
+from explorer.draw.lettering import plain
 from explorer.models.counts import total
 from explorer.settings import PRESETS, Settings
 from explorer.text import LANGUAGES, Text

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from explorer.analysis.comparison import Comparison, lineup
+from explorer.analysis.pictures.comparison import curves, losses, sizes
+from explorer.analysis.standing import standing, verdict
 from explorer.data import load
-from explorer.figures.comparison import curves, losses, sizes
-from explorer.figures.names import model_name
-from explorer.figures.standing import standing, verdict
-from explorer.figures.theme import number
+from explorer.data.names import model_name
+from explorer.draw.theme import number
 from explorer.models import MODELS, build
 from explorer.models.identity import identity
 from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings

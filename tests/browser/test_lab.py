@@ -18,7 +18,7 @@ from tests.browser.harness import (
     settle,
     tab,
 )
-from tests.lab import student
+from tests.course.lab import student
 
 NAME, T = "Zoë <b>李</b> *2041*", Text()
 SEED = seed_of(NAME)

@@ -8,14 +8,14 @@ from playwright.sync_api import expect
 
 from explorer.analysis.comparison import lineup
 from explorer.data import load
-from explorer.figures.theme import number, percent, short
+from explorer.draw.theme import number, percent, short
 from explorer.models import build
+from explorer.scene.versions import as_ids
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.run import RunKey
-from explorer.training.versions import as_ids
 from explorer.ui.entry import PAGES
 from tests.browser.harness import drawn, layout_faults, serving, settle, slide, tab, trained
 

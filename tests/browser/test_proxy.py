@@ -9,8 +9,8 @@ import requests
 from streamlit import config
 
 from benchmarks.client import visit
+from explorer.host.requests import limits_for
 from explorer.limits import OWN, SHARED, VARIABLE
-from explorer.ui.host import limits_for
 from tests.browser.harness import free_port, serving
 
 

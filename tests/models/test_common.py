@@ -17,10 +17,10 @@ from explorer.data import load
 from explorer.layers.stacked import plain_layout
 from explorer.models import MODELS, build, create
 from explorer.models.counts import PARTS, count, total
+from explorer.scene.versions import Versions
 from explorer.settings import SHARING, DataSettings, ModelSettings, TrainSettings
 from explorer.training.loop import train
 from explorer.training.trainable import trainable
-from explorer.training.versions import Versions
 
 ANY_SETTINGS = st.builds(
     ModelSettings,

@@ -11,6 +11,7 @@ import torch
 from explorer.data import load
 from explorer.data.dataset import Dataset
 from explorer.models import MODELS, build
+from explorer.scene.versions import as_ids
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
@@ -18,7 +19,6 @@ from explorer.training.learner import Batches, Learner, schedule
 from explorer.training.loop import checkpoint_steps, train
 from explorer.training.metrics import aucs, cross_entropy
 from explorer.training.run import RunKey
-from explorer.training.versions import as_ids
 
 SHORT = TrainSettings(seeds=3, steps=40, batch=64)
 every_model = pytest.mark.parametrize("name", MODELS)

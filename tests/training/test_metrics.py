@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from explorer.data.auc import auc
+from explorer.scene.versions import Versions
 from explorer.settings import ModelSettings
 from explorer.training.metrics import ROWS_AT_ONCE, aucs, log_loss
-from explorer.training.versions import Versions
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -11,13 +11,13 @@ from explorer import limits
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Column, encode, split_in_order
 from explorer.models import build
+from explorer.scene.versions import as_ids
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training import automatic, cost
 from explorer.training.learner import Batches, Learner
 from explorer.training.loop import train
 from explorer.training.metrics import cross_entropy
 from explorer.training.run import RunKey
-from explorer.training.versions import as_ids
 
 FM, LR, ONE = ModelSettings("fm"), ModelSettings("lr"), TrainSettings(seeds=1)
 SLOW = TrainSettings(seeds=2, batch=512, rate=0.01)  # one pass is far too little

@@ -11,7 +11,7 @@ from typing import Any
 from explorer.course.lab import pictures, pinned, worlds
 from explorer.course.lab.luck import gap_and_margin
 from explorer.course.lab.task import Answer, Input, Sight, Task, decimal
-from explorer.figures.canvas import Figure
+from explorer.draw.canvas import Figure
 from explorer.models import MODELS
 from explorer.models.counts import total
 from explorer.settings import SHARING, ModelSettings

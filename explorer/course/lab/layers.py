@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from explorer import options
-from explorer.analysis.calculator import Sum
 from explorer.course.lab import pictures, pinned, worlds
 from explorer.course.lab.task import Answer, Input, Sight, Task, vector, whole
-from explorer.figures.bilinear import sharing
-from explorer.figures.canvas import Figure
-from explorer.figures.scene import Scene
-from explorer.figures.senet import senet
+from explorer.draw.canvas import Figure
 from explorer.models.counts import count
+from explorer.models.fibinet.by_hand import Sum
 from explorer.models.fibinet.model import bottleneck
+from explorer.models.fibinet.pictures.bilinear import sharing
+from explorer.models.fibinet.pictures.senet import senet
+from explorer.scene.scene import Scene
 from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
 from explorer.training.run import Run
 from explorer.training.trainer import Request

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.calculator import Sum
 from explorer.course.lab.luck import gap_and_margin
 from explorer.data.dataset import Dataset
-from explorer.figures import theme
-from explorer.figures.canvas import WIDTH, Band, Figure, Panel
-from explorer.figures.chart import Axis, Chart, marker
-from explorer.figures.names import model_name
-from explorer.figures.theme import INK, MUTED, RULE, number
+from explorer.data.names import model_name
+from explorer.draw import theme
+from explorer.draw.canvas import WIDTH, Band, Figure, Panel
+from explorer.draw.chart import Axis, Chart, marker
+from explorer.draw.theme import INK, MUTED, RULE, number
 from explorer.models.counts import count, symbols
+from explorer.models.fibinet.by_hand import Sum
 from explorer.settings import ModelSettings
 from explorer.text import Text
 from explorer.training.metrics import ceiling

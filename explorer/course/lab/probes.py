@@ -7,11 +7,11 @@ import numpy as np
 from explorer.analysis.cache import analysed
 from explorer.analysis.importance import field_importance, true_importance
 from explorer.analysis.pairs import all_pairs
+from explorer.analysis.pictures import importance, truth
 from explorer.course.lab import pinned, worlds
 from explorer.course.lab.task import Answer, Input, Sight, Task
-from explorer.figures import importance, truth
-from explorer.figures.canvas import Figure
-from explorer.figures.names import Names
+from explorer.data.names import Names
+from explorer.draw.canvas import Figure
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.run import Run

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from explorer.course.lab import FORMAT, FORMATS, LONGEST_NAME, Marked, seed_of, tidy
 from explorer.course.lab.task import Sight
-from explorer.figures.lettering import html_maths, plain
+from explorer.draw.lettering import html_maths, plain
 from explorer.text import Text, UserError
 
 MOST_BYTES, MOST_JSON = 5_000_000, 20_000

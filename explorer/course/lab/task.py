@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.figures.canvas import Figure
+from explorer.draw.canvas import Figure
 from explorer.settings import ViewSettings
 from explorer.text import Text
 from explorer.training.run import Run

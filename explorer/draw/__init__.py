@@ -1,0 +1,1 @@
+"""Rows, columns, text, matrices, triangles and bars, as SVG for any width. It knows no model."""

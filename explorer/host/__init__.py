@@ -1,0 +1,1 @@
+"""What leans on Streamlit's internals or on the process."""

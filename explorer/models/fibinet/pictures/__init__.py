@@ -1,0 +1,1 @@
+"""FiBiNet's pictures."""

@@ -1,0 +1,1 @@
+"""TFNet's pictures."""

@@ -1,0 +1,56 @@
+"""What becomes of a user's choices as they change others, and how fields are named to them."""
+
+from io import BytesIO
+
+import pandas as pd
+import pytest
+
+from explorer.data.names import Names
+from explorer.data.table import Choices, prepare
+from explorer.text import Text
+from explorer.ui.data import report as reading_report
+from explorer.ui.upload_state import Attempt, Upload
+
+CHOSEN = {"split": "time", "split_by": ("when",), "bins": 4, "kinds": {"city": "ignore"}}
+
+
+def read(attempt):
+    attempt.read(Upload())
+    return attempt
+
+
+@pytest.fixture
+def book(log):
+    out = BytesIO()
+    with pd.ExcelWriter(out) as writer:
+        log.to_excel(writer, sheet_name="All", index=False)
+        log[:300].drop(columns="city").to_excel(writer, sheet_name="Some", index=False)
+        log[:200].drop(columns="when").to_excel(writer, sheet_name="Timeless", index=False)
+    return read(Attempt.of("log.xlsx", out.getvalue()).changed(**CHOSEN))
+
+
+def test_another_encoding_keeps_every_choice(log):
+    first = read(Attempt.of("log.csv", log.to_csv(index=False).encode()).changed(**CHOSEN))
+    second = read(first.changed(encoding="cp1252"))
+    assert second.choices == Choices(**CHOSEN, encoding="cp1252") and second.prepared
+
+
+def test_another_sheet_keeps_the_choices_that_still_apply(book):
+    other = read(book.changed(fields=("device", "when.hour", "city")).changed(sheet="Some"))
+    kept = CHOSEN | {"kinds": {}, "fields": ("device", "when.hour"), "sheet": "Some"}
+    assert other.choices == Choices(**kept) and other.report.rows == 300
+
+
+def test_a_sheet_without_the_time_asks_for_another(book):
+    other = read(book.changed(sheet="Timeless"))
+    assert (other.choices.split, other.problem.choice) == ("time", "split_by")
+
+
+def test_a_dates_parts_are_shown_and_picked_in_chinese(log, table_of):
+    t, prepared = Text("zh"), prepare(table_of(log), Choices(fields=["when.小时", "device"]))
+    assert Names(prepared.dataset, t).fields == ["when.小时", "device"]
+    assert Names(prepared.dataset, Text()).fields == ["when.hour", "device"]
+    page = reading_report.fields(t, prepared.report, 2) + reading_report.left_out(
+        t, prepared.report
+    )
+    assert "when.星期" in page and "hour" not in page and "weekday" not in page

@@ -1,0 +1,153 @@
+"""A figure's CSV holds every number that it prints, and in Chinese neither has any English."""
+
+import re
+from functools import cache
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from explorer.analysis.pictures import importance, parameters, truth
+from explorer.analysis.pictures.family import family
+from explorer.analysis.pictures.interventions import interventions
+from explorer.analysis.pictures.pair_table import opened
+from explorer.course.lab import TASKS, seed_of, task_of
+from explorer.course.lab.task import Sight
+from explorer.course.lecture import BEATS
+from explorer.data import load
+from explorer.draw.chart import Axis
+from explorer.models.fibinet.pictures import bilinear, senet
+from explorer.models.fibinet.pictures.calculator import calculator
+from explorer.models.tfnet.pictures import slices as tfnet
+from explorer.scene.overview import overview
+from explorer.scene.scene import Scene
+from explorer.settings import PRESETS, Settings
+from explorer.text import Text
+from explorer.training.trainer import Request
+from tests.course.lab import student
+
+NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)
+PART_OF_THE_WORDING = {"0", "1", "2", "0.5", "2013"}  # as in F(F−1)/2 and "0.5 is guessing"
+# Chinese texts on these models keep such names as they are.
+NAMES = "FiBiNet TFNet SENET MLP AUC ReLU Field All Each Interaction sigmoid softmax logit max"
+BROWSERS = " ".join(Text().items("worlds.fields.browser.values"))
+
+
+def scene(t, **values):
+    settings = Settings().replace(seed=7, seeds=3, steps=150, rows=6000, **values)
+    dataset = load(settings.data)
+    return Scene(
+        t, settings, dataset, student.obtain(Request(dataset, settings.model, settings.train))
+    )
+
+
+def pairs(t):
+    one, runs = scene(t), [scene(t, model=model).run for model in ("fibinet", "tfnet")]
+    figure = truth.pairs(t, one.settings, one.dataset, runs)
+    figure.rows.append(truth.pairs_band(one.names, one.pair, "fibinet", runs[1]))
+    return figure
+
+
+def gates(t):
+    one = scene(t)
+    return importance.gates(t, one.settings, one.dataset, [one.run, scene(t, gate="relu").run])
+
+
+@cache
+def answer(name):
+    return student.SOLVERS[name](task_of(name, seed_of("student 0")))
+
+
+def lab(name):
+    def draw(t):
+        task = task_of(name, seed_of("student 0"))
+        runs = [student.obtain(request) for request in task.requests(answer(name))]
+        return task.figure(Sight(t, answer(name), runs, solved=True))
+
+    return draw
+
+
+FIGURES = {
+    "overview": lambda t: overview(scene(t)),
+    "overview, paper": lambda t: overview(scene(t, **PRESETS["paper"])),
+    "overview, tfnet": lambda t: overview(scene(t, model="tfnet")),
+    "senet": lambda t: senet.senet(scene(t)),
+    "sharing": lambda t: bilinear.sharing(scene(t, **PRESETS["paper"])),
+    "matrices": lambda t: bilinear.matrices(scene(t, sharing="each")),
+    "calculator": lambda t: calculator(t, Settings().view.typed, None),
+    "slices": lambda t: tfnet.slices(scene(t, model="tfnet")),
+    "two gates": lambda t: tfnet.gates(scene(t, model="tfnet")),
+    "parameters": lambda t: parameters.parts(t, 8, 104, Settings().model),
+    "growth": lambda t: parameters.growth(t, 8, 104, Settings().model),
+    "pairs": pairs,
+    "one pair": lambda t: opened(scene(t)),
+    "one pair, flights": lambda t: opened(scene(t, data="flights", fields=7)),
+    "gates": gates,
+    "intervene": lambda t: interventions(scene(t, pin=((2, 0.37),), close=((0, 1), (2, 3)))),
+    "intervene, tfnet": lambda t: interventions(scene(t, model="tfnet", silence=(1,))),
+    "family": lambda t: family(scene(t), 3),
+    "family, slices": lambda t: family(scene(t), 5),
+    **{f"lab, {name}": lab(name) for name in TASKS},
+}
+
+
+def texts(figure):
+    drawn = ElementTree.fromstring(figure.svg()).iterfind(".//{*}text")
+    return [figure.summary, *(" ".join(text.itertext()) for text in drawn)]
+
+
+def rounds_to(values, written):
+    digits = written.replace("−", "-").replace(",", "").removesuffix("%")
+    scaled = values * (100 if written.endswith("%") else 1)
+    return (np.abs(scaled - float(digits)) <= 0.5001 * 10 ** -len(digits.partition(".")[2])).any()
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_the_csv_holds_every_number_that_the_figure_prints(name, monkeypatch):
+    monkeypatch.setattr("explorer.draw.canvas.Panel.legend", lambda *_: None)
+    monkeypatch.setattr(Axis, "ticks", lambda *_: [])
+    figure = FIGURES[name](Text())
+    lines = figure.numbers()
+    values = np.array([value for *_, value in lines if not isinstance(value, str)])
+    labels = " | ".join(part for line in lines for part in line if isinstance(part, str))
+    known = {*NUMBER.findall(labels), *PART_OF_THE_WORDING}
+    missing = [
+        (written, text)
+        for text in texts(figure)
+        for written in NUMBER.findall(text)
+        if written not in known
+        # A count must be there exactly, and not as some weight that rounds to it.
+        and not rounds_to(
+            values if re.search("[.%]", written) else values[values % 1 == 0], written
+        )
+    ]
+    assert not missing
+
+
+@pytest.mark.parametrize(
+    "name", ["overview", "senet", "sharing", "slices", "two gates", "intervene", "family"]
+)
+def test_the_csv_holds_the_impressions_values(name):
+    one = scene(Text())
+    lines = {
+        line[1]: line[3] for line in FIGURES[name](Text()).numbers() if line[0] == "Impression 34"
+    }
+    assert lines == {one.names.field(i): one.value(i) for i in range(one.count)}
+
+
+def english(parts):
+    words = set(re.findall("[a-z]{3,}", " ".join(parts).lower()))
+    return words - set(re.findall("[a-z]+", f"{NAMES} {BROWSERS}".lower()))
+
+
+@pytest.mark.parametrize("name", [name for name in FIGURES if "flights" not in name])
+def test_a_chinese_figure_and_its_csv_hold_no_english(name):
+    figure = FIGURES[name](Text("zh"))
+    labels = [part for line in figure.numbers() for part in line if isinstance(part, str)]
+    assert not english([*texts(figure), *labels])
+
+
+@pytest.mark.parametrize("beat", BEATS, ids=lambda beat: beat.name)
+def test_a_chinese_slide_holds_no_english(beat):
+    for shown in (False, True):
+        assert not english(texts(beat.slide(Text("zh"), shown).figure))

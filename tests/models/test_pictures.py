@@ -1,0 +1,78 @@
+"""The Sharing cards, the matrices and One family show the model that the switches describe."""
+
+import html
+import json
+import re
+from itertools import product
+
+import pytest
+
+from explorer.analysis.pictures.family import family
+from explorer.data import load
+from explorer.models.fibinet.pictures.bilinear import matrices, sharing
+from explorer.scene.actions import values_of
+from explorer.scene.overview import overview
+from explorer.scene.scene import Scene
+from explorer.settings import SHARING, Settings
+from explorer.text import Text
+
+SWITCHES = [
+    dict(zip(("bilinear", "senet", "shared_w"), on, strict=True))
+    for on in product((True, False), repeat=3)
+]
+
+
+def scene(**values):
+    settings = Settings().replace(rows=200, **values)
+    return Scene(Text(), settings, load(settings.data), None)
+
+
+def printed(figure, name):
+    return re.search(f'data-name="{name}">([^<]*)<', figure.html())[1]
+
+
+def weights(**values):
+    """Counted in the model itself."""
+    model = scene(**values).models[0]
+    return sum(p.numel() for name, p in model.named_parameters() if "bilinear" in name)
+
+
+@pytest.mark.parametrize("switches", SWITCHES, ids=str)
+def test_each_card_counts_the_weights_of_its_model(switches):
+    figure = sharing(scene(**switches))
+    for mode in SHARING:
+        assert printed(figure, mode) == f"{weights(sharing=mode, **switches):,} weights"
+    assert f"{weights(sharing='each', **switches) // 16} in Field-Each" in figure.summary
+
+
+@pytest.mark.parametrize("switches", SWITCHES, ids=str)
+def test_one_family_counts_the_weights_of_its_model(switches):
+    figure = family(scene(**switches), stop=3)
+    assert printed(figure, "parameters").split()[-1] == str(weights(**switches))
+    assert ("Learned W" in figure.svg()) == switches["bilinear"]
+
+
+def test_without_w_the_only_matrix_is_the_identity():
+    figure = matrices(scene(sharing="interaction", bilinear=False))
+    assert "in this set: 1." in figure.summary
+
+
+@pytest.mark.parametrize(
+    ("mode", "fields", "count"), [("each", 29, 29), ("each", 40, 40), ("interaction", 12, 66)]
+)
+def test_next_matrices_shows_each_matrix_once_and_comes_round(mode, fields, count):
+    seen, pair = [], (0, 1)
+    while not seen or pair != (0, 1):
+        now = scene(sharing=mode, fields=fields, dim=1, pair=pair)
+        markup = matrices(now).html()
+        first, last = map(int, re.search(r"Matrices (\d+) to (\d+)", markup).groups())
+        assert first not in seen
+        seen += range(first, last + 1)
+        click = re.search('data-set="([^"]*)"[^>]*aria-label="Next matrices"', markup)[1]
+        pair = values_of(json.loads(html.unescape(click)), now.settings)["pair"]
+    assert seen == list(range(1, count + 1))
+
+
+def test_an_impression_without_a_click_says_so():
+    row = int(scene().dataset.test.y.argmin())
+    assert ">not clicked<" in overview(scene(row=row)).svg()
