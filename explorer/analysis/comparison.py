@@ -17,8 +17,8 @@ from explorer.options import entry_settings
 from explorer.settings import ModelSettings, Settings, TrainSettings
 from explorer.text import UserError
 from explorer.training.automatic import first_length
+from explorer.training.request import Request
 from explorer.training.run import Curves, Run
-from explorer.training.trainer import Request
 
 
 def lineup(dataset: Dataset, settings: Settings) -> list[Request]:

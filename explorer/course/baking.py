@@ -4,7 +4,7 @@ from explorer.analysis.comparison import lineup
 from explorer.course.lecture import BEATS
 from explorer.data import load
 from explorer.settings import Settings
-from explorer.training.trainer import Request
+from explorer.training.request import Request
 
 
 def requests() -> list[Request]:

@@ -36,8 +36,8 @@ from explorer.scene.scene import Scene, frames
 from explorer.settings import CRITEO, SHARING, Settings
 from explorer.text import Text, UserError
 from explorer.training import baked
+from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.trainer import Request
 
 
 class Slide(NamedTuple):

@@ -1,13 +1,13 @@
 """Tabs that go and come back. Streamlit itself neither frees the one nor redraws the other."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 from typing import cast
 
 import streamlit as st
 from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from explorer.host import process, rerun
 
 LOOKS = 24  # at a tab's connection, within the time for which Streamlit lets it reconnect
 PATIENCE = LOOKS // 4  # looks in a row that find it away, before its training stops
@@ -25,9 +25,8 @@ def rerun_on_return() -> None:
 
 def follow(stop_training: Callable[[], None]) -> None:
     """Free what this visitor holds once they have gone. Called once, from their script."""
-    runtime, context = Runtime.instance(), get_script_run_ctx()
-    assert context is not None
-    session_id, pause = context.session_id, st.get_option("server.disconnectedSessionTTL") / LOOKS
+    runtime, session_id = Runtime.instance(), rerun.session_id()
+    pause = st.get_option("server.disconnectedSessionTTL") / LOOKS
     loop = cast(asyncio.Future, runtime.stopped).get_loop()  # only its thread may close a session
 
     def look(away: int) -> None:
@@ -52,9 +51,6 @@ def _collect_later(loop: asyncio.AbstractEventLoop, seconds: float) -> None:
 
 
 def _collect() -> None:
-    """A session is a reference cycle, and it may have been frozen along with PyTorch's objects."""
     global _collecting
     _collecting = False
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
+    process.collect_garbage()

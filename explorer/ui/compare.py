@@ -11,7 +11,7 @@ from explorer.models import MODELS
 from explorer.options import variants_of
 from explorer.settings import KIND, SHARING
 from explorer.text import UserError
-from explorer.training.trainer import Request
+from explorer.training.request import Request
 from explorer.ui import layout, live, progress, session, widgets
 from explorer.ui.figure import show
 

@@ -1,14 +1,11 @@
 """What runs before anything heavy is imported, so that a cold server has something to say."""
 
-import ctypes
-import gc
-import importlib
-import sys
 from functools import cache
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from explorer.host import process
 from explorer.paths import ASSETS, ROOT
 from explorer.text import LANGUAGES, Text
 
@@ -25,10 +22,6 @@ PAGES = (
     "lab",
 )
 ROUTED = "routed"
-
-# Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
-if sys.platform == "linux":
-    ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX: see mallopt(3)
 
 
 def language(chosen: str | None) -> str:
@@ -69,8 +62,7 @@ def style(name: str) -> None:
 @cache
 def _load() -> None:
     st.set_option("client.showErrorDetails", "none")  # Community Cloud overrides config.toml's
-    importlib.import_module("explorer.ui.router")
-    gc.freeze()  # PyTorch's objects never die, so the collector need not walk them again
+    process.import_for_good("explorer.ui.router")
 
 
 def start() -> None:

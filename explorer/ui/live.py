@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.host.visitor import Job
 from explorer.limits import limits
 from explorer.models.counts import total
 from explorer.scene.scene import Scene
 from explorer.text import UserError
+from explorer.training.request import Request
 from explorer.training.run import Run, RunKey
-from explorer.training.trainer import Job, Request
 from explorer.ui import layout, progress, session
 from explorer.ui.progress import AUTO
 

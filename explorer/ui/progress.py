@@ -8,7 +8,8 @@ import streamlit as st
 
 from explorer.data.names import model_name
 from explorer.draw.lettering import plain
-from explorer.training.trainer import Job, Request
+from explorer.host.visitor import Job
+from explorer.training.request import Request
 from explorer.ui import controls, session
 
 POLL = 0.4  # seconds between a page's looks at its training, on a quiet server

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from explorer.host import connections
+from explorer.host import connections, rerun
 from explorer.host.page_queue import turn
 from explorer.text import UserError
 from explorer.ui import entry, figure, frame, layout, session, sidebar
@@ -20,7 +20,7 @@ def route() -> None:
     if state.next_page in pages.keys() - {name}:
         state.inbox.page = None
         st.switch_page(pages[state.next_page or name], query_params=session.query())
-    state.inbox.page = page._script_hash
+    state.inbox.page = rerun.page_hash(page)
     session.arrive(name)
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())

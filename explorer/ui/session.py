@@ -9,20 +9,20 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import cached
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from explorer import options
 from explorer.chosen import Chosen
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.draw.canvas import Action
-from explorer.host import connections, page_queue, requests
+from explorer.host import connections, page_queue, requests, rerun
 from explorer.host.inbox import Inbox
+from explorer.host.trainer import Trainer
+from explorer.host.visitor import Visitor
 from explorer.limits import Limits, grant
 from explorer.scene.actions import values_of
 from explorer.settings import ModelSettings, Settings
 from explorer.text import Text, UserError
-from explorer.training.trainer import Trainer, Visitor
 from explorer.ui.entry import language
 from explorer.ui.upload_state import Upload
 
@@ -61,13 +61,12 @@ _sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()  # by id, a
 
 def state() -> Session:
     """Not through st.session_state: a rerun may be cut short at any use of that."""
-    context = get_script_run_ctx()
-    assert context is not None
-    if (session := _sessions.get(context.session_id)) is None:
+    session_id = rerun.session_id()
+    if (session := _sessions.get(session_id)) is None:
         grant(most := requests.limits_for(st.context.headers))
-        session = st.session_state["session"] = Session(Inbox(context.session_id), most)
-        _sessions[context.session_id] = _sessions[session.token] = session
-        _open(context.query_string)
+        session = st.session_state["session"] = Session(Inbox(session_id), most)
+        _sessions[session_id] = _sessions[session.token] = session
+        _open(rerun.query_string())
         own = trainer()
         connections.follow(lambda: own.stop(session.work.visitor))
     grant(session.limits)

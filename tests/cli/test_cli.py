@@ -22,7 +22,7 @@ from explorer.options import key_of
 from explorer.paths import ROOT
 from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings
 from explorer.training import baked
-from explorer.training.trainer import Request
+from explorer.training.request import Request
 
 
 @pytest.fixture

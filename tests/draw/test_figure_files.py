@@ -23,7 +23,7 @@ from explorer.scene.overview import overview
 from explorer.scene.scene import Scene
 from explorer.settings import PRESETS, Settings
 from explorer.text import Text
-from explorer.training.trainer import Request
+from explorer.training.request import Request
 from tests.course.lab import student
 
 NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)

@@ -12,7 +12,7 @@ from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training import baked
-from explorer.training.trainer import Request
+from explorer.training.request import Request
 
 T, FRAME = Text(), 2
 

@@ -12,8 +12,8 @@ from explorer.course.lab.layers import ByHand, Count, Ratio
 from explorer.course.lab.probes import Gates, Secret
 from explorer.course.lab.task import Answer, Task
 from explorer.text import Text
+from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.trainer import Request
 
 TASKS = {kind.name: kind for kind in (ByHand, Count, Ratio, Budget, Gap, Secret, Gates)}
 # By the format of a report. Once a format is released, its marks never change.

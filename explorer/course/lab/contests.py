@@ -17,8 +17,8 @@ from explorer.models.counts import total
 from explorer.settings import SHARING, ModelSettings
 from explorer.text import Text
 from explorer.training.metrics import ceiling
+from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.trainer import Request
 
 FIELDS, RATE, SEEDS = 4, 0.05, 5
 AGREE = 0.005  # how far the AUC that a student read may lie from the one computed here

@@ -18,8 +18,8 @@ from explorer.models.fibinet.pictures.bilinear import sharing
 from explorer.models.fibinet.pictures.senet import senet
 from explorer.scene.scene import Scene
 from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
+from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.trainer import Request
 
 
 class ByHand(Task):

@@ -14,8 +14,8 @@ from explorer.data.names import Names
 from explorer.draw.canvas import Figure
 from explorer.settings import Settings
 from explorer.text import Text
+from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.trainer import Request
 
 FIELDS, RATE = 6, 0.03
 TIE = 0.015  # mean gates this close count as level, and either reading of them is accepted

@@ -10,8 +10,8 @@ import numpy as np
 from explorer.draw.canvas import Figure
 from explorer.settings import ViewSettings
 from explorer.text import Text
+from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.trainer import Request
 
 LONGEST = 100  # characters in one entry
 Answer = Mapping[str, str]  # by input. It reads the same in every language.

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved, open_run
+from explorer.host import rerun
 from explorer.limits import MB, limits
 from explorer.settings import GROUP, DataSettings
 from explorer.text import UserError
@@ -49,8 +49,7 @@ def _receive(file: UploadedFile, upload: Upload) -> None:
     except UserError as error:
         upload.refusal = UserError(error.key, **error.values)  # without its frames
     upload.turn += 1
-    context: Any = get_script_run_ctx()  # Streamlit would hold the bytes until the tab closes
-    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    rerun.release(file)
 
 
 def read_pending() -> None:

@@ -17,7 +17,7 @@ from explorer.data.names import Names
 from explorer.draw.canvas import Figure
 from explorer.settings import KIND
 from explorer.text import UserError
-from explorer.training.trainer import Request
+from explorer.training.request import Request
 from explorer.ui import live, progress, session
 from explorer.ui.figure import show
 

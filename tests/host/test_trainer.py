@@ -10,11 +10,14 @@ import pytest
 
 from explorer import limits
 from explorer.data import load
+from explorer.host import trainer
+from explorer.host.trainer import Trainer
+from explorer.host.visitor import Visitor
 from explorer.models import MODELS
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
-from explorer.training import cost, loop, trainer
-from explorer.training.trainer import Request, Trainer, Visitor
+from explorer.training import cost, loop
+from explorer.training.request import Request
 
 DATA = load(DataSettings(fields=3, rows=400))
 MINE = replace(DATA, private=True)
@@ -91,7 +94,7 @@ def hosting(monkeypatch):
     yield start
     for host in hosts:
         host.endings |= dict.fromkeys(range(1000))
-        until(lambda host=host: not host._queue)
+        until(lambda host=host: not host._queue.jobs)
 
 
 def test_a_real_run_is_trained_and_one_seed_is_found_within_five():
@@ -121,7 +124,7 @@ def test_a_private_run_is_never_shared_even_on_the_same_rows(hosting):
     assert host.ask(other, 1, data=MINE) != [job]
     assert host.ask(other, 1) != [job]
     host.stop(other)
-    until(lambda: list(host._running) == [job])
+    until(lambda: list(host._queue.running) == [job])
     host.end(job)
     assert host.find(owner, request(1, MINE)) is not None
     assert host.find(other, request(1, MINE)) is host.find(other, request(1)) is None
@@ -227,7 +230,7 @@ def test_private_runs_are_bounded_in_total_and_whoever_holds_most_makes_room(hos
     host = hosting(all_private_bytes=4 * RUN.nbytes)
     small, large, new = Visitor(), Visitor(), Visitor()
     for seed, visitor in enumerate([small, large, large, large, new]):
-        host.keep(visitor, replace(RUN, key=request(seed).key))
+        host._cache.keep(visitor, replace(RUN, key=request(seed).key))
     assert [len(visitor.runs) for visitor in (small, large, new)] == [1, 2, 1]
 
 

@@ -1,0 +1,22 @@
+"""The server's process and its memory. This is imported before anything heavy."""
+
+import ctypes
+import gc
+import importlib
+import sys
+
+# Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
+if sys.platform == "linux":
+    ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX: see mallopt(3)
+
+
+def import_for_good(module: str) -> None:
+    importlib.import_module(module)
+    gc.freeze()  # PyTorch's objects never die, so the collector need not walk them again
+
+
+def collect_garbage() -> None:
+    """A session is a reference cycle, and it may have been frozen along with PyTorch's objects."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
