@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from explorer.data import SOURCES, UPLOAD
+from explorer.data import SOURCES, UPLOAD, worlds
 from explorer.data.dataset import Dataset, Pair
 from explorer.data.date_parts import shown_name
 from explorer.models import MODELS
@@ -38,15 +38,12 @@ class Names:
 
     def values(self, i: int) -> list[str]:
         """One for each id."""
-        shown, key, raw = (
-            {"": self.t("figure.missing")},
-            self._key(i, "values"),
-            self._key(i, "raw"),
-        )
-        if key in self.t:
-            spelled = Text().items(raw if raw in Text() else key)
+        field, shown = self.dataset.fields[i], {"": self.t("figure.missing")}
+        if (key := self._key(i, "values")) in self.t:
+            raw = self._key(i, "raw")
+            spelled = self.t.items(raw) if raw in self.t else worlds.FIELDS[field.name]
             shown |= zip(spelled, self.t.items(key), strict=True)
-        return [*(shown.get(v, v) for v in self.dataset.fields[i].values), self.t("figure.other")]
+        return [*(shown.get(value, value) for value in field.values), self.t("figure.other")]
 
     def value(self, i: int, value: int) -> str:
         return self.values(i)[value]

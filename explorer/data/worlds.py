@@ -4,6 +4,7 @@ A rule gives each impression a score. The impression is clicked when the score, 
 noise of scale `noise`, is above zero. So its true logit is the score divided by `noise`.
 """
 
+import tomllib
 from collections.abc import Callable
 from itertools import combinations
 
@@ -11,9 +12,11 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from explorer.data.dataset import ID, Dataset, Field, Part, Truth
+from explorer.paths import ASSETS
 from explorer.settings import DataSettings
-from explorer.text import Text, catalogue
 
+# Each field's values as the data spells them. A world takes the first few of both.
+FIELDS = tomllib.loads((ASSETS / "data" / "worlds.toml").read_text(encoding="utf-8"))
 VALID_ROWS, TEST_ROWS = 4_000, 8_000
 Rule = Callable[[Generator, DataSettings, int], Truth]  # the int: values per field
 
@@ -88,10 +91,6 @@ def generate(rule: Rule, values: int, settings: DataSettings) -> Dataset:
         draws = default_rng([settings.data_seed, stream + 3]).random(rows)
         return Part(x.astype(ID), (draws < truth.probability(x)).astype(np.float32))
 
-    keys = [key for key in catalogue("en") if key.startswith("worlds.") and key.endswith(".values")]
-    fields = tuple(
-        Field(key.split(".")[2], tuple(Text().items(key)[:values]))
-        for key in keys[: settings.fields]
-    )
+    fields = tuple(Field(name, tuple(FIELDS[name][:values])) for name in FIELDS)[: settings.fields]
     train, valid, test = part(1, settings.rows), part(2, VALID_ROWS), part(3, TEST_ROWS)
     return Dataset(settings.data, fields, train, valid, test, truth)

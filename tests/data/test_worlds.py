@@ -1,9 +1,13 @@
+import json
+from hashlib import sha256
 from math import comb
 
 import numpy as np
 import pytest
 
+from explorer import text
 from explorer.data import SOURCES
+from explorer.data.names import Names
 from explorer.options import defaults
 from explorer.settings import MOST_FIELDS
 from explorer.training.metrics import ceiling
@@ -44,6 +48,34 @@ def test_clicks_follow_the_true_probability(name):
 @every_world
 def test_the_seed_decides_the_world(name):
     assert world(name).sha256 == world(name).sha256 != world(name, data_seed=1).sha256
+
+
+@pytest.fixture
+def english():
+    """The catalogue itself, to edit. The next test reads it afresh."""
+    yield text.catalogue("en")
+    text.catalogue.cache_clear()
+
+
+@every_world
+def test_rewording_the_english_changes_only_what_is_shown(name, english):
+    before = world(name)
+    reworded = {
+        key: [f"new {word}" for word in phrase] if isinstance(phrase, list) else f"new {phrase}"
+        for key, phrase in reversed(english.items())
+    }
+    english.clear()
+    english |= reworded
+    after = world(name)
+    assert (after.sha256, after.fields) == (before.sha256, before.fields)
+    assert np.array_equal(after.truth.logit(after.test.x), before.truth.logit(before.test.x))
+    names = Names(before, text.Text())
+    assert (names.field(0), names.value(0, 0)) == ("new device", "new phone")
+
+
+def test_the_worlds_spell_their_fields_as_saved_runs_and_exported_models_do():
+    fields = world("secret-pairs", fields=MOST_FIELDS, rows=200).fields
+    assert sha256(json.dumps(fields).encode()).hexdigest()[:16] == "a50e2103c1d04dfa"
 
 
 def test_more_training_rows_leave_the_test_part_alone():
