@@ -33,7 +33,6 @@ FIELDS = (
     *("Restaurant20To50", "RestaurantLessThan20", "CarryAway"),
     *("gender", "age", "maritalStatus", "has_children", "education", "occupation", "income"),
 )
-FIELD_COUNT = len(FIELDS)
 
 _downloading = threading.Lock()
 failures: TTLCache[tuple[str, str], str] = TTLCache(1, REST)  # (address, folder) -> the error's key

@@ -11,6 +11,7 @@ from explorer.limits import MB, limits
 from explorer.models import build
 from explorer.models.counts import total
 from explorer.settings import KIND
+from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.run import Run
@@ -94,7 +95,7 @@ def check_run(run: Run, dataset: Dataset) -> None:
 
 
 def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
-    from explorer.data.table.spelling import DATE_NUMBERS, DATE_ORDERS, LIST_MARKS  # loads pandas
+    from explorer.data.table.spelling import DATE_NUMBERS, LIST_MARKS  # loads pandas
 
     for spec, field in zip(encoding, dataset.fields, strict=True):
         require((spec["name"], spec["values"]) == (field.name, list(field.values)))
@@ -102,7 +103,7 @@ def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
         require(all(isinstance(spec.get(key, False), bool) for key in ("flag", "percent")))
         require(0 <= spec.get("unread", 0) <= 1)
         if spec["kind"] in ("number", "date") or "decimal" in spec:
-            require(spec["decimal"] in (".", ","))
+            require(spec["decimal"] in DECIMAL_MARKS)
         if spec["kind"] == "category":
             require(isinstance(spec["whole"], bool))
             check_texts([spec["unit"]] if "decimal" in spec else [])

@@ -19,12 +19,13 @@ import torch
 from safetensors.torch import load_file
 
 from explorer.data.table.cells import encode_rows
-from explorer.data.table.spelling import DATE_NUMBERS, DATE_ORDERS, Speller
+from explorer.data.table.spelling import DATE_NUMBERS, Speller
 from explorer.export.chosen_model import CHOSEN
 from explorer.export.respelling import Unsure, cells_of, respell
 from explorer.export.rows import read_rows
 from explorer.layers.base import Model
 from explorer.layers.randomness import Draw
+from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 
 HERE = Path(__file__).parent
 
@@ -52,7 +53,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, choices=seeds, default=seeds[0], help="whose weights")
     parser.add_argument("--encoding", help="the file's, such as gb18030")
     parser.add_argument("--names", help="the column names, with commas, if the file has no header")
-    parser.add_argument("--decimal", choices=[".", ","], help="the decimal mark, for 1.234")
+    parser.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark, for 1.234")
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="for 01/02/24")
     parser.add_argument("--date-number", choices=DATE_NUMBERS, help="for 20120301")
     parser.add_argument(

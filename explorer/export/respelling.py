@@ -33,6 +33,7 @@ from explorer.data.table.spelling import (
     stated,
     unread,
 )
+from explorer.table_ranges import DECIMAL_MARKS
 
 MANY_ROWS = 20
 FEW_VALUES = 100
@@ -155,7 +156,7 @@ def _loosely(texts: pd.Series) -> list[str]:
     """What is left of a value after a spreadsheet or a wrong encoding has changed it."""
     lower = normal_form(texts, "NFKC").str.lower()
     lower = lower.map(FLAGS).map({"TRUE": "1", "FALSE": "0"}).fillna(lower).astype(str)
-    point, comma = (parse_numbers(lower, mark) for mark in ".,")
+    point, comma = (parse_numbers(lower, mark) for mark in DECIMAL_MARKS)
     keys = []
     for text, number in zip(lower, np.where(np.isnan(point), comma, point), strict=True):
         letters = re.sub("[^a-z0-9]", "", text)

@@ -12,6 +12,8 @@ import pandas as pd
 from explorer.data.table.cells import clean_cells
 from explorer.data.table.charsets import detect_encoding
 from explorer.data.table.formats import format_of
+from explorer.data.table.separators import cut_lines, sniff_separator
+from explorer.table_ranges import SEPARATORS
 
 TITLE_ROWS = 20  # the header is among so many
 HEAD_LETTERS = 1_000_000
@@ -20,7 +22,7 @@ HEAD_LETTERS = 1_000_000
 def read_rows(
     content: bytes, encoding: str | None, names: list[str] | None, needed: set[str]
 ) -> tuple[pd.DataFrame, str]:
-    """Every cell as text, and the separator. It and the header give most of the needed columns."""
+    """Every cell as text, and the separator."""
     if format_of(content) == "gzip":
         content = gzip.decompress(content)
     if (form := format_of(content)) != "text":
@@ -30,19 +32,9 @@ def read_rows(
     except UnicodeError as error:
         raise ValueError("its encoding is not clear. Give it with --encoding.") from error
 
-    def named(row: list[str]) -> list[str]:
-        return _header(row if names is None else names[: len(row)], needed)
-
-    tried = 1 if names else TITLE_ROWS
-    found = {
-        (k, mark): len(needed & set(named(row)))
-        for mark in ",;\t|"
-        for k, (_, row) in enumerate(islice(_rows(text, mark, strict=False), tried))
-        if len(row) >= len(needed) or not k
-    }
-    start, separator = max(found, key=lambda at: (found[at], -at[0]), default=(0, ","))
+    start, separator = _find_header(text, names, needed)
     rows = list(_rows(text, separator, strict=True))[start:]
-    header = named(rows[0][1]) if rows else []
+    header = _header(rows[0][1], names, needed) if rows else []
     if lacking := [name for name in sorted(needed) if header.count(name) != 1]:
         raise ValueError(f"it needs exactly one column named each of {lacking}.")
     width = len(rows[0][1])
@@ -54,10 +46,27 @@ def read_rows(
     return pd.DataFrame(cells, columns=header, dtype=str), separator
 
 
+def _find_header(text: str, names: list[str] | None, needed: set[str]) -> tuple[int, str]:
+    """Which row first names most of the needed columns, and under which separator."""
+    fits = {}  # (row, separator) -> (columns named, how early, whether each name has a cell)
+    for mark in SEPARATORS:
+        top = islice(_rows(text, mark, strict=False), 1 if names else TITLE_ROWS)
+        for k, (_, row) in enumerate(top):
+            if len(row) >= len(needed) or not k:
+                named = needed & set(_header(row, names, needed))
+                fits[k, mark] = len(named), -k, 1 < len(row) == len(names or row)
+    if not fits:
+        return 0, ","
+    best = max(fits, key=fits.__getitem__)
+    tied = [mark for (_, mark), fit in fits.items() if fit == fits[best]]
+    sample = text[: csv.field_size_limit()].splitlines() if fits[best][2] else []
+    return best[0], "," if "," in tied else sniff_separator(sample, tied)
+
+
 def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each with the number of its line. Only a strict reading complains."""
     lines = StringIO(text if strict else text[:HEAD_LETTERS], newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    reader = cut_lines(lines, separator, strict=strict)
     try:
         yield from (
             (reader.line_num, row) for row in reader if len(row) > 1 or "".join(row).strip()
@@ -67,12 +76,13 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[s
             raise ValueError(f"line {reader.line_num} has a misplaced quotation mark.") from error
 
 
-def _header(row: list[str], needed: set[str]) -> list[str]:
+def _header(row: list[str], names: list[str] | None, needed: set[str]) -> list[str]:
     """User ID stands for user_id, unless that is there too."""
 
     def letters(name: str) -> str:
         return re.sub(r"[\s_]", "", name.casefold())
 
-    header = [name or f"#{k}" for k, name in enumerate(clean_cells(pd.Series(row)), 1)]
+    cells = pd.Series(row if names is None else names[: len(row)])
+    header = [name or f"#{k}" for k, name in enumerate(clean_cells(cells), 1)]
     absent = {letters(name): name for name in needed - set(header)}
     return [name if name in needed else absent.get(letters(name), name) for name in header]

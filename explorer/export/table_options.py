@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, SPLITS, WHOLE_RANGES
 from explorer.text import Text
 from explorer.value_types import Choice, Kind, Real, Switch, Whole
 
@@ -32,7 +33,7 @@ class ColumnKind(Kind):
 
 class Separator(Choice):
     def __init__(self) -> None:
-        super().__init__(",", ";", "|", "::", "tab")
+        super().__init__(*map(self.write, SEPARATORS))
 
     def read(self, text: str) -> str:
         return "\t" if text in ("\t", "\\t") else super().read(text).replace("tab", "\t")
@@ -48,13 +49,13 @@ TABLE_OPTIONS: dict[str, tuple[str, Kind]] = {
     "threshold": ("threshold", Real(-1e300, 1e300)),
     "kinds": ("kind", ColumnKind()),
     "fields": ("use", AsTyped()),
-    "split": ("split", Choice("random", "time", "group")),
+    "split": ("split", Choice(*SPLITS)),
     "split_by": ("split-by", AsTyped()),
-    "split_seed": ("split-seed", Whole(0, 2**32)),
-    "date_order": ("date-order", Choice("dmy", "mdy", "ymd")),
-    "decimal": ("decimal", Choice(".", ",")),
-    "bins": ("bins", Whole(2, 100)),
-    "least": ("least", Whole(1, 10_000)),
+    "split_seed": ("split-seed", Whole(*WHOLE_RANGES["split_seed"])),
+    "date_order": ("date-order", Choice(*DATE_ORDERS)),
+    "decimal": ("decimal", Choice(*DECIMAL_MARKS)),
+    "bins": ("bins", Whole(*WHOLE_RANGES["bins"])),
+    "least": ("least", Whole(*WHOLE_RANGES["least"])),
     "sheet": ("sheet", AsTyped()),
     "encoding": ("encoding", AsTyped()),
     "separator": ("separator", Separator()),

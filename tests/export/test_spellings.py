@@ -15,6 +15,7 @@ from explorer.data.table.spelling import Speller
 from explorer.export.respelling import Unsure, cells_of, respell
 from explorer.export.rows import read_rows
 from explorer.export.saved import open_run
+from explorer.table_ranges import SEPARATORS
 
 RANDOM, ROWS = np.random.default_rng(0), 300
 LOG = pd.DataFrame(
@@ -94,6 +95,29 @@ def test_the_script_finds_a_header_below_a_title_and_in_capitals(trained):
     encoding, content = trained["CSV"].encoding, TEXTS["CSV"](LOG)
     titled = b"sep=,\nClicks, by city\n\n" + TEXTS["CSV"](LOG.rename(columns=str.upper))
     assert np.array_equal(script_ids(titled, encoding), script_ids(content, encoding))
+
+
+@pytest.mark.parametrize("separator", SEPARATORS)
+@pytest.mark.parametrize("names", [None, ["price", "city"]])
+def test_the_script_and_the_app_find_the_same_separator(separator, names):
+    rows = [["price", "city"]] * (names is None) + [["1.5", "Bonn"], *[["2", "Köln"]] * 4]
+    content = "\n".join(map(separator.join, rows)).encode()
+    found, own = read_rows(content, None, names, {"price"})
+    assert own == read_table(content, "log").separator == separator
+    assert found.price[0] == "1.5"
+
+
+@pytest.mark.parametrize(
+    ("content", "tags"), [(b"1,a|b\n2,c|d\n", "a|b"), (b"1|a;b\n2|c\n3|d\n", "a;b")]
+)
+def test_without_a_header_a_lists_mark_is_not_taken_for_the_separator(content, tags):
+    assert read_rows(content, None, ["id", "tags"], {"tags"})[0].tags[0] == tags
+
+
+@pytest.mark.parametrize(("header", "names"), [(b"tags\n", None), (b"", ["tags"])])
+def test_a_lone_column_of_lists_is_not_cut(header, names):
+    rows, _ = read_rows(header + b"a|b\nc|d\n", None, names, {"tags"})
+    assert rows.tags.tolist() == ["a|b", "c|d"]
 
 
 def test_a_date_that_could_be_two_needs_trainings_habits_or_an_answer(trained):

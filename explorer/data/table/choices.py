@@ -4,12 +4,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from explorer.data.table.spelling import DATE_NUMBERS, DATE_ORDERS
+from explorer.data.table.spelling import DATE_NUMBERS
+from explorer.table_ranges import (
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    KINDS,
+    SEPARATORS,
+    SPLITS,
+    WHOLE_RANGES,
+)
 from explorer.text import UserError
 
-KINDS = ("category", "number", "date", "list", "ignore")
-SPLITS = ("random", "time", "group")
-SEPARATORS = ("\t", ";", "|", ",", "::")
 NO_COUNTS = "-"  # for `impressions`: each row is one
 READING = ("sheet", "encoding", "separator", "header")  # a change to one needs `read_table` again
 
@@ -48,12 +53,12 @@ class Choices:
             ("split", self.split, SPLITS),
             ("date_order", self.date_order, DATE_ORDERS),
             ("date_number", self.date_number, DATE_NUMBERS),
-            ("decimal", self.decimal, (".", ",")),
+            ("decimal", self.decimal, DECIMAL_MARKS),
             ("separator", self.separator, SEPARATORS),
         ]:
             if value is not None and value not in allowed:
                 raise Question("table.ask.one_of", name, allowed, name=name, value=value)
-        for name, low, high in [("bins", 2, 100), ("least", 1, 10_000), ("split_seed", 0, 2**32)]:
+        for name, (low, high) in WHOLE_RANGES.items():
             number = getattr(self, name)
             if number is not None and not low <= number <= high:
                 raise UserError("table.error.range", name=name, value=number, low=low, high=high)

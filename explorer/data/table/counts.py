@@ -16,6 +16,7 @@ from explorer.data.table.spelling import MOSTLY, Speller, stated
 from explorer.data.table.store import Table
 from explorer.data.table.totals import find_totals
 from explorer.limits import limits
+from explorer.table_ranges import DECIMAL_MARKS
 from explorer.text import UserError
 
 COUNT = r"(?:(?:total|num|n|link|ad) )?(?:{})(?: (?:count|cnt|all))?"
@@ -124,7 +125,7 @@ def _find(table: Table, choices: Choices) -> tuple[Cells, Cells] | None:
 def _numbers(column: Cells, speller: Speller) -> np.ndarray:
     """[row] All NaN unless the column holds counts. That 1,234 is whole settles its comma."""
     whole = {}
-    for decimal in ".,":
+    for decimal in DECIMAL_MARKS:
         numbers = parse_numbers(column.texts, decimal)
         if ((numbers % 1 == 0) & (numbers >= 0))[stated(column.texts)].all():
             whole[decimal] = numbers

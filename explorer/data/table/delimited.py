@@ -2,18 +2,16 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO, TextIOWrapper
 from itertools import islice
-from operator import methodcaller
-from typing import Any
 
 from explorer.data.table.charsets import ENCODINGS, detect_encoding
-from explorer.data.table.choices import SEPARATORS, Choices, Question, quoted
+from explorer.data.table.choices import Choices, Question, quoted
 from explorer.data.table.layout import HEAD, Line, read_grid
 from explorer.data.table.report import Note
+from explorer.data.table.separators import cut_lines, sniff_separator
 from explorer.data.table.store import Table, check_shape
 from explorer.limits import limits
 from explorer.text import UserError
@@ -32,7 +30,7 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
         raise Question("table.ask.encoding", "encoding", ENCODINGS) from error
     if sum(len(CONTROL.findall(line)) for line in sample) > sum(map(len, sample)) / 100:
         raise UserError("table.error.not_a_table")
-    separator = choices.separator or _separator(sample)
+    separator = choices.separator or sniff_separator(sample)
     try:
         table = read_grid(_lines(content, encoding, separator, '"'), choices.header)
     except UserError as error:
@@ -60,26 +58,8 @@ def _text(content: bytes, encoding: str) -> Iterator[str]:
     yield from lines
 
 
-def _cut(lines: Iterable[str], separator: str, **dialect: Any) -> Any:
-    if len(separator) > 1:  # the csv module takes a single character
-        lines, separator = map(methodcaller("replace", separator, "\x1f"), lines), "\x1f"
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
-
-
-def _separator(sample: list[str]) -> str:
-    """Of those that cut most lines evenly: the tab, or else the one that gives most columns."""
-    found = {}  # separator -> (the commonest width, how many lines have it)
-    for separator in SEPARATORS:
-        rows = (next(_cut([line], separator)) for line in sample)
-        if widths := Counter(len(row) for row in rows if len(row) > 1):
-            found[separator] = widths.most_common(1)[0]
-    most = max((lines for _, lines in found.values()), default=0)
-    even = [separator for separator, (_, lines) in found.items() if lines >= 0.6 * most]
-    return "\t" if "\t" in even else max(even, key=lambda s: found[s][0], default=",")
-
-
 def _lines(content: bytes, encoding: str, separator: str, quote: str | None) -> Iterator[Line]:
-    reader = _cut(_text(content, encoding), separator, quotechar=quote, strict=True)
+    reader = cut_lines(_text(content, encoding), separator, quotechar=quote, strict=True)
     line = 1
     try:
         for row in reader:

@@ -6,9 +6,9 @@ from explorer.data.table.fields import Learned
 from explorer.data.table.report import Dropped, Note
 from explorer.data.table.store import check_names
 from explorer.data.table.usefulness import Judge
+from explorer.settings import MOST_FIELDS
 from explorer.text import LANGUAGES, Text, UserError
 
-MOST_FIELDS = 40
 WORTH_A_NOTE = 0.02  # in AUC
 SUSPECT_AUC = 0.8  # few things known before a click predict it this well alone
 LEAKS = [f"table.dropped.{reason}" for reason in ("leak", "follows", "measured", "outcome")]

@@ -24,6 +24,7 @@ from explorer.data.table.cells import (
     parse_numbers,
 )
 from explorer.data.table.column import Cells
+from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 
 Spec = dict[str, Any]  # a field, as cells.py describes it
 # What stands for a missing number, date or label, in lower case
@@ -37,7 +38,6 @@ DATE_WORDS = (
     *" ".join(MONTH_NAMES).split(),
     *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
 )
-DATE_ORDERS = ("dmy", "mdy", "ymd")
 # Dates written as one number: format -> (above, below)
 DATE_NUMBERS = {
     "yymmdd": (100_000, 400_000),
@@ -89,7 +89,7 @@ def glance_at(column: Cells) -> pd.Series:
 
 def _decimal_marks(texts: pd.Series) -> dict[str, int]:
     """For each mark, how many texts are numbers with it and with the other are not."""
-    point, comma = (~np.isnan(parse_numbers(texts, mark)) for mark in ".,")
+    point, comma = (~np.isnan(parse_numbers(texts, mark)) for mark in DECIMAL_MARKS)
     return {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
 
 
@@ -112,7 +112,7 @@ class Speller:
         units = [match[1] for text in measured if (match := UNIT.fullmatch(text))]
         common = max(set(units), key=units.count, default="")
         unit = common if units.count(common) > max(MOSTLY * len(units), len(glance) / 2) else ""
-        read = (np.isfinite(parse_numbers(glance, mark, unit)).mean() for mark in ".,")
+        read = (np.isfinite(parse_numbers(glance, mark, unit)).mean() for mark in DECIMAL_MARKS)
         if not any(share > 1 / 3 for share in read):
             return None
         return {
@@ -125,7 +125,9 @@ class Speller:
 
     def number_habits(self, column: Cells) -> list[str]:
         """What a later file must share with this one for its 1.234 to mean the same."""
-        marks = [mark for mark in ".," if column.texts.str.contains(mark, regex=False).any()]
+        marks = [
+            mark for mark in DECIMAL_MARKS if column.texts.str.contains(mark, regex=False).any()
+        ]
         return [self.separator + mark for mark in marks] if self.separator else []
 
     def decimal_mark(self, column: Cells, unit: str) -> str:
@@ -144,13 +146,15 @@ class Speller:
             return self._marks[0]
         if self.separator in (None, ",") and "." in unclear.iloc[0]:
             return "."
-        raise Doubt("decimal", ".,", column.name, unclear.iloc[0])
+        raise Doubt("decimal", DECIMAL_MARKS, column.name, unclear.iloc[0])
 
     @cached_property
     def _marks(self) -> list[str]:
         """The decimal marks of the columns that leave no doubt."""
         votes = [(_decimal_marks(glance), len(glance)) for glance in map(glance_at, self.columns)]
-        return [mark for mark in ".," if any(vote[mark] > size / 2 for vote, size in votes)]
+        return [
+            mark for mark in DECIMAL_MARKS if any(vote[mark] > size / 2 for vote, size in votes)
+        ]
 
     def date(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no written dates or times of day."""

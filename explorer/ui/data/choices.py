@@ -7,24 +7,14 @@ from typing import Any
 import streamlit as st
 
 from explorer.data.date_parts import shown_name
-from explorer.data.table import (
-    DATE_NUMBERS,
-    DATE_ORDERS,
-    ENCODINGS,
-    KINDS,
-    MOST_FIELDS,
-    NO_COUNTS,
-    SEPARATORS,
-    SPLITS,
-    Choices,
-    Question,
-    Table,
-)
+from explorer.data.table import DATE_NUMBERS, ENCODINGS, NO_COUNTS, Choices, Question, Table
+from explorer.export.table_options import TABLE_OPTIONS
+from explorer.settings import MOST_FIELDS
+from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, KINDS, SEPARATORS, SPLITS
 from explorer.text import UserError
 from explorer.ui import controls, session
 from explorer.ui.data import upload
 from explorer.ui.upload_state import Attempt
-from explorer.value_types import Real, Whole
 
 MOST_CLICKS = 50  # of the label's values, to choose a click from
 OWN_WORDS = {",": "comma", ".": "point", ";": "semicolon", "|": "bar", "\t": "tab"}
@@ -77,9 +67,10 @@ def _several(attempt: Attempt, choice: str, options: Iterable[str], value: Itera
     )
 
 
-def _number(attempt: Attempt, choice: str, kind: Whole | Real) -> None:
+def _number(attempt: Attempt, choice: str) -> None:
     """An empty box leaves the choice to the reader."""
     t, value = session.text(), getattr(attempt.choices, choice)
+    _, kind = TABLE_OPTIONS[choice]
 
     def store(text: str) -> None:
         try:
@@ -145,7 +136,7 @@ def _label(attempt: Attempt, table: Table) -> None:
         _one(attempt, "label", table.names, label)
     with right:
         if choices.threshold is not None:
-            _threshold(attempt)
+            _number(attempt, "threshold")
         elif label in table.names and not (report and report.impressions):
             column = table.column(label, "label")
             values = column.texts.take((-column.counts).argsort(kind="stable")[:MOST_CLICKS])
@@ -154,10 +145,6 @@ def _label(attempt: Attempt, table: Table) -> None:
             else:
                 click = report.click if report else next(iter(choices.clicks), None)
                 _one(attempt, "click", filter(None, values), click)
-
-
-def _threshold(attempt: Attempt) -> None:
-    _number(attempt, "threshold", Real(-1e15, 1e15))
 
 
 def _split(attempt: Attempt, table: Table) -> None:
@@ -183,15 +170,15 @@ def _columns(attempt: Attempt, table: Table) -> None:
     automatic = t("data.automatic") + (f": {t(f'table.kind.{found}')}" if found else "")
     listed = {kind: t(f"table.kind.{kind}") if kind else automatic for kind in (None, *KINDS)}
     controls.dropdown(*_named("kinds"), kind, store, listed)
-    _number(attempt, "bins", Whole(2, 100))
-    _number(attempt, "least", Whole(1, 10_000))
+    _number(attempt, "bins")
+    _number(attempt, "least")
     _one(attempt, "date_order", DATE_ORDERS, choices.date_order)
     _one(attempt, "date_number", DATE_NUMBERS, choices.date_number)
-    _one(attempt, "decimal", ".,", choices.decimal)
+    _one(attempt, "decimal", DECIMAL_MARKS, choices.decimal)
     _one(attempt, "impressions", [NO_COUNTS, *names], choices.impressions)
     if choices.threshold is None:
-        _threshold(attempt)
-    _number(attempt, "split_seed", Whole(0, 2**32))
+        _number(attempt, "threshold")
+    _number(attempt, "split_seed")
 
 
 def _file(attempt: Attempt, table: Table | None) -> None:

@@ -45,7 +45,7 @@ def test_it_is_downloaded_once_and_split_by_respondent(server, real_file):
     server.body = zipped(real_file("coupons.csv"))
     data, other = coupons.load_coupons(0), coupons.load_coupons(1)
     assert server.requests == 1
-    assert (data.name, data.private, len(data.fields)) == ("coupons", False, coupons.FIELD_COUNT)
+    assert (data.name, data.private, len(data.fields)) == ("coupons", False, 22)
     assert sum(len(part.y) for part in data.parts) == 12_684
     assert sum(part.y.sum() for part in data.parts) == 7_210
     assert sum(len(set(part.groups)) for part in data.parts) == 567
