@@ -5,8 +5,8 @@ from explorer.ui.entry import enter
 enter()
 
 from explorer.ui import layout
-from explorer.ui.data import page as reading
+from explorer.ui.data.page import page
 
 _, status = layout.header("data")
-reading.page(status)
+page(status)
 layout.footer(["impression", "label", "bin", "leak", "split", "auc"])

@@ -4,6 +4,6 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.ui.lab import page as lab
+from explorer.ui.lab.page import page
 
-lab.page()
+page()

@@ -19,7 +19,7 @@ CACHE_VARIABLE = "CTR_EXPLORER_CACHE"
 MEMBER = "in-vehicle-coupon-recommendation.csv"
 SHA256 = "87e841f5d41cdaf31a09d0a0770187b2fc9cabe4171c30bf7ea2182dd074abaa"
 TIMEOUT = 3, 8  # seconds to connect, and to wait for more bytes
-REST = 300  # seconds for which a failed download is not tried again
+RETRY_SECONDS = 300  # seconds for which a failed download is not tried again
 
 # One respondent answers many rows, and these columns tell respondents apart.
 PROFILE = (
@@ -35,7 +35,9 @@ FIELDS = (
 )
 
 _downloading = threading.Lock()
-failures: TTLCache[tuple[str, str], str] = TTLCache(1, REST)  # (address, folder) -> the error's key
+failures: TTLCache[tuple[str, str], str] = TTLCache(
+    1, RETRY_SECONDS
+)  # (address, folder) -> the error's key
 
 
 def load_coupons(seed: int) -> Dataset:

@@ -21,7 +21,7 @@ from safetensors.torch import load_file
 from explorer.data.table.cells import encode_rows
 from explorer.data.table.spelling import DATE_NUMBERS, Speller
 from explorer.export.chosen_model import CHOSEN
-from explorer.export.respelling import Unsure, cells_of, respell
+from explorer.export.respelling import UnreadableColumn, cells_of, respell
 from explorer.export.rows import read_rows
 from explorer.layers.base import Model
 from explorer.layers.randomness import Draw
@@ -71,7 +71,7 @@ def main() -> None:
     speller = Speller(columns, separator, args.decimal, args.date_order, args.date_number)
     try:
         fields = respell(fields, speller, args.trust)
-    except Unsure as error:
+    except UnreadableColumn as error:
         parser.exit(2, f"{error}\n")
     ids = encode_rows(rows, fields)  # [field, row]
     for field, own in zip(fields, ids, strict=True):

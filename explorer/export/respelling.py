@@ -25,7 +25,7 @@ from explorer.data.table.column import Cells
 from explorer.data.table.spelling import (
     LIST_MARKS,
     MOSTLY,
-    Doubt,
+    Ambiguous,
     Spec,
     Speller,
     date_habits,
@@ -39,7 +39,7 @@ MANY_ROWS = 20
 FEW_VALUES = 100
 
 
-class Unsure(Exception):
+class UnreadableColumn(Exception):
     """The script cannot tell that it reads a column as the model learned it."""
 
 
@@ -55,17 +55,17 @@ def respell(fields: list[Spec], speller: Speller, trusted: Collection[str]) -> l
         column = columns[field["column"]]
         try:
             fitted.append(field | _spelling(column, field, fields, speller))
-        except Doubt as doubt:
+        except Ambiguous as doubt:
             option, answers = (
                 doubt.choice.replace("_", "-"),
                 " or ".join(map(repr, doubt.candidates)),
             )
-            raise Unsure(
+            raise UnreadableColumn(
                 f"In the column {column.name!r}, {doubt.value!r} can be read in more than one way. "
                 f"Give --{option} {answers}."
             ) from None
         if column.name not in trusted and (reason := _unlike(column, field, fitted[-1])):
-            raise Unsure(
+            raise UnreadableColumn(
                 f"The column {column.name!r} {reason}. Write it as it was in training, "
                 f"or give --trust {column.name!r} to score it as it stands."
             )
@@ -93,7 +93,7 @@ def _spelling(column: Cells, field: Spec, fields: list[Spec], speller: Speller) 
         return {}
     try:
         return {"decimal": speller.decimal_mark(column, field["unit"])}
-    except Doubt:
+    except Ambiguous:
         if habits and habits >= set(speller.number_habits(column)):
             return {}
         raise
@@ -140,8 +140,8 @@ def _unlike_categories(column: Cells, parsed: pd.Series, values: list[str]) -> s
         return None
     absent = pd.Series(values, dtype=str)
     absent = absent[~absent.isin(parsed)]
-    twins = dict(zip(_loosely(absent), absent, strict=True))
-    for text, key in zip(new, _loosely(new), strict=True):
+    twins = dict(zip(_loose_keys(absent), absent, strict=True))
+    for text, key in zip(new, _loose_keys(new), strict=True):
         if key and key in twins:
             return f"holds {text!r} where training had {twins[key]!r}"
     if (rounded := new[new.str.fullmatch(r"\d(?:[.,]\d+)?E\+\d\d")]).size:
@@ -152,7 +152,7 @@ def _unlike_categories(column: Cells, parsed: pd.Series, values: list[str]) -> s
     return None
 
 
-def _loosely(texts: pd.Series) -> list[str]:
+def _loose_keys(texts: pd.Series) -> list[str]:
     """What is left of a value after a spreadsheet or a wrong encoding has changed it."""
     lower = normal_form(texts, "NFKC").str.lower()
     lower = lower.map(FLAGS).map({"TRUE": "1", "FALSE": "0"}).fillna(lower).astype(str)

@@ -9,8 +9,8 @@ from streamlit.runtime import Runtime
 
 from explorer.host import process, rerun
 
-LOOKS = 24  # at a tab's connection, within the time for which Streamlit lets it reconnect
-PATIENCE = LOOKS // 4  # looks in a row that find it away, before its training stops
+CHECKS = 24  # of a tab's connection, within the time for which Streamlit lets it reconnect
+CHECKS_BEFORE_STOP = CHECKS // 4  # in a row that find it away; then its training stops
 
 _collecting = False
 
@@ -23,23 +23,23 @@ def rerun_on_return() -> None:
     """
 
 
-def follow(stop_training: Callable[[], None]) -> None:
+def free_when_gone(stop_training: Callable[[], None]) -> None:
     """Free what this visitor holds once they have gone. Called once, from their script."""
     runtime, session_id = Runtime.instance(), rerun.session_id()
-    pause = st.get_option("server.disconnectedSessionTTL") / LOOKS
+    pause = st.get_option("server.disconnectedSessionTTL") / CHECKS
     loop = cast(asyncio.Future, runtime.stopped).get_loop()  # only its thread may close a session
 
-    def look(away: int) -> None:
+    def check(away: int) -> None:
         away = 0 if runtime.is_active_session(session_id) else away + 1
-        if away >= PATIENCE:
+        if away >= CHECKS_BEFORE_STOP:
             stop_training()
-        if away < LOOKS - 1:
-            loop.call_later(pause, look, away)
+        if away < CHECKS - 1:
+            loop.call_later(pause, check, away)
         else:
             runtime.close_session(session_id)
-            _collect_later(loop, PATIENCE * pause)
+            _collect_later(loop, CHECKS_BEFORE_STOP * pause)
 
-    loop.call_soon_threadsafe(look, 0)
+    loop.call_soon_threadsafe(check, 0)
 
 
 def _collect_later(loop: asyncio.AbstractEventLoop, seconds: float) -> None:

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock
 
-PATIENCE = 0.5  # seconds for which a slow page, such as one that reads a file, holds up the next
+LONGEST_WAIT = 0.5  # seconds behind a slow page, such as one that reads a file
 
 _door = Lock()
-_last = Event()  # set once the page that began last is drawn
-_last.set()
+_last_drawn = Event()  # set once the page that began last is drawn
+_last_drawn.set()
 
 
 @contextmanager
 def turn() -> Iterator[None]:
-    global _last
+    global _last_drawn
     with _door:
-        _last.wait(PATIENCE)
-        drawn = _last = Event()
+        _last_drawn.wait(LONGEST_WAIT)
+        drawn = _last_drawn = Event()
     try:
         yield
     finally:

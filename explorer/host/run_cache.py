@@ -20,7 +20,7 @@ class RunCache:
     def __init__(self) -> None:
         self._lock = Lock()
         self._shared = runs_up_to(limits().cache_bytes)
-        self._keepers: WeakSet[Visitor] = WeakSet()  # of private runs
+        self._owners: WeakSet[Visitor] = WeakSet()  # of private runs
 
     def find(self, visitor: Visitor, request: Request) -> Run | None:
         """The finished run, if there is one. One seed is also found as the first of five."""
@@ -40,21 +40,21 @@ class RunCache:
             found = visitor.runs.get(key) or self._shared.get(key)
         return found or baked.find(key)
 
-    def share(self, run: Run) -> None:
+    def add_shared(self, run: Run) -> None:
         with self._lock:
             self._shared[run.key] = run
 
-    def keep(self, visitor: Visitor, run: Run) -> None:
+    def add_private(self, visitor: Visitor, run: Run) -> None:
         """Hold a run for this visitor alone. Whoever holds most makes room for it."""
         _require_room(run.nbytes, visitor.runs)
         with self._lock:
-            self._keepers.discard(visitor)
+            self._owners.discard(visitor)
             visitor.runs[run.key] = run
             room = limits().all_private_bytes
-            while sum(keeper.runs.currsize for keeper in (*self._keepers, visitor)) > room:
-                able = [*self._keepers, visitor] if len(visitor.runs) > 1 else self._keepers
-                max(able, key=lambda keeper: keeper.runs.currsize).runs.popitem()
-            self._keepers.add(visitor)
+            while sum(owner.runs.currsize for owner in (*self._owners, visitor)) > room:
+                able = [*self._owners, visitor] if len(visitor.runs) > 1 else self._owners
+                max(able, key=lambda owner: owner.runs.currsize).runs.popitem()
+            self._owners.add(visitor)
 
     def require_room(self, visitor: Visitor, requests: Sequence[Request]) -> None:
         """Runs that are shown together must fit together, or each would push out another."""

@@ -45,7 +45,7 @@ class RunQueue:
         if len(own) > limits().queued_runs or (full and new.keys() - self.jobs.keys()):
             raise UserError("errors.queue_full" if asked else "errors.busy")
 
-    def crowd(self) -> int:
+    def visitors_waiting(self) -> int:
         return len({visitor for job in self.jobs for visitor in job.visitors})
 
     def place(self, visitor: Visitor, job: Job) -> int:
@@ -59,7 +59,9 @@ class RunQueue:
         """Runs that someone asked for go first. Among those, visitors take turns."""
         now = time.monotonic()
         due = (job for job in self.jobs if job.started is None and job.due <= now)
-        return sorted(due, key=lambda job: (not job.asked, min(v.served for v in job.visitors)))
+        return sorted(
+            due, key=lambda job: (not job.asked, min(v.last_run_started for v in job.visitors))
+        )
 
     def _has_room(self, job: Job) -> bool:
         needs = job.bytes + sum(other.bytes for other in self.running)
@@ -69,7 +71,7 @@ class RunQueue:
         """A visitor has one thread at most, so nobody can take the whole server."""
         for job in filter(self._has_room, self._waiting()):
             for visitor in set(job.visitors) - set(self.running.values()):
-                job.started = visitor.served = time.monotonic()
+                job.started = visitor.last_run_started = time.monotonic()
                 self.running[job] = visitor
                 return job, self.jobs[job]
         return None

@@ -18,7 +18,7 @@ from explorer.training.loop import Progress, train
 from explorer.training.request import Request
 from explorer.training.run import Run
 
-REST = 0.5  # seconds that settings must rest before their automatic run starts
+AUTO_DELAY = 0.5  # seconds that settings must rest before their automatic run starts
 
 
 class _Unwanted(Exception):
@@ -32,7 +32,7 @@ class Trainer:
         self._between_steps = between_steps
         self._cache, self._queue = RunCache(), RunQueue()
         self._lock = Condition()  # for the queue
-        self._pace = 1.0  # this machine's seconds for each estimated second
+        self._slowdown = 1.0  # this machine's seconds for each estimated second
         for _ in range(WORKERS):
             Thread(
                 target=copy_context().run, args=[self._work], name="trainer", daemon=True
@@ -45,7 +45,7 @@ class Trainer:
         """How long the run would take here. It raises if the run is past this host's limits."""
         needs = cost.estimate(*request)
         cost.require_room(needs)
-        return needs.seconds * self._pace
+        return needs.seconds * self._slowdown
 
     def want(
         self, visitor: Visitor, purpose: str, requests: Sequence[Request], asked: bool
@@ -55,7 +55,7 @@ class Trainer:
         There is a job for each request, which is already finished if its run exists. Purposes that
         have ended are forgotten; one that failed is kept until the visitor next asks for a run.
         """
-        due = time.monotonic() + (0 if asked else REST)
+        due = time.monotonic() + (0 if asked else AUTO_DELAY)
         with self._lock:
             missing = {r.key: r for r in requests if not self.find(visitor, r)}
             jobs = {key: self._job(visitor, request, due) for key, request in missing.items()}
@@ -85,10 +85,10 @@ class Trainer:
             for purpose in list(visitor.jobs):
                 self.want(visitor, purpose, [], asked=False)
 
-    def crowd(self) -> int:
+    def visitors_waiting(self) -> int:
         """How many visitors are waiting for a run."""
         with self._lock:
-            return self._queue.crowd()
+            return self._queue.visitors_waiting()
 
     def place(self, visitor: Visitor, job: Job) -> int:
         """This job's place in the queue, counted in visitors. 0 if it waits for nobody else."""
@@ -98,7 +98,7 @@ class Trainer:
     def _next(self) -> tuple[Job, Request]:
         with self._lock:
             while (started := self._queue.start_next()) is None:
-                self._lock.wait(REST / 10 if self._queue.jobs else None)
+                self._lock.wait(AUTO_DELAY / 10 if self._queue.jobs else None)
             return started
 
     def _work(self) -> None:
@@ -130,11 +130,11 @@ class Trainer:
 
         start = time.thread_time()
         run = train(*request, report)
-        pace = (time.thread_time() - start) / cost.estimate(*request).seconds
+        slowdown = (time.thread_time() - start) / cost.estimate(*request).seconds
         with self._lock:
-            self._pace = self._pace**0.8 * pace**0.2
+            self._slowdown = self._slowdown**0.8 * slowdown**0.2
             if job.private:
                 for visitor in job.visitors:
-                    self._cache.keep(visitor, run)
+                    self._cache.add_private(visitor, run)
             else:
-                self._cache.share(run)
+                self._cache.add_shared(run)

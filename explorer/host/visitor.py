@@ -22,7 +22,7 @@ class Visitor:
         self.runs = runs_up_to(limits().private_bytes)
         self.opened: Run | None = None  # from a file, so no cache may let it go
         self.jobs: dict[str, list[Job]] = {}
-        self.served = 0.0  # when a run of theirs last started
+        self.last_run_started = 0.0
 
 
 @dataclass(eq=False)

@@ -63,9 +63,9 @@ class Learner:
         # Adam's state. The class torch.optim.Adam would import the compiler: 1 s and 100 MB.
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.count = torch.zeros(())
-        self.pulls = list(self._pulls(key.train.l2)) if key.train.l2 else []
+        self.l2_terms = list(self._l2_terms(key.train.l2)) if key.train.l2 else []
 
-    def _pulls(self, l2: float) -> Iterator[tuple[slice, float]]:
+    def _l2_terms(self, l2: float) -> Iterator[tuple[slice, float]]:
         """Where each table of ids lies in the vector, and how hard it is pulled towards zero.
 
         The penalty l2 · ‖e‖² / 2 counts once for the whole train part, so a value with many rows
@@ -84,8 +84,8 @@ class Learner:
         gradient = self._gradient(first, progress)
         for piece in rest:
             gradient += self._gradient(piece, progress)
-        for place, pull in self.pulls:
-            gradient[place].add_(self.weights[place], alpha=pull)
+        for place, strength in self.l2_terms:
+            gradient[place].add_(self.weights[place], alpha=strength)
         adam(
             [self.weights], [gradient], [self.mean], [self.square], [], [self.count],
             fused=True, amsgrad=False, maximize=False, weight_decay=0.0,

@@ -13,7 +13,7 @@ from explorer.settings import ModelSettings
 from explorer.training.metrics import ROWS_AT_ONCE
 
 
-class Alone(Stacked):
+class OnePlainSeed(Stacked):
     """One seed of a plain model."""
 
     def __init__(self, model: Model) -> None:
@@ -38,7 +38,7 @@ def trainable(sizes: Sequence[int], settings: ModelSettings, seeds: Sequence[int
     if fast := MODELS[settings.model].fast:
         return fast(sizes, settings, Draws(seeds)).eval()
     (seed,) = seeds
-    return Alone(build(sizes, settings, seed)).eval()
+    return OnePlainSeed(build(sizes, settings, seed)).eval()
 
 
 def load(model: Stacked, weights: Weights) -> None:

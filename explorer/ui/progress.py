@@ -69,7 +69,7 @@ def finished(purpose: str) -> bool:
 
 def pause(weight: int = 1) -> float:
     """Seconds until the next look. One that redraws a figure weighs as much as several."""
-    return max(POLL, weight * session.trainer().crowd() / LOOKS)
+    return max(POLL, weight * session.trainer().visitors_waiting() / LOOKS)
 
 
 def watch(purpose: str, prefix: str = "") -> None:

@@ -7,7 +7,7 @@ from explorer.host.page_queue import turn
 from explorer.text import UserError
 from explorer.ui import entry, figure, frame, layout, session, sidebar
 from explorer.ui.data import missing
-from explorer.ui.lab import store as lab_store
+from explorer.ui.lab import store
 
 
 @turn()
@@ -34,11 +34,11 @@ def route() -> None:
         page.run()
     except UserError as error:
         layout.message(error.say(t))
-        missing.ways_on(error)
+        missing.offer_other_data(error)
     if counter is not None:
         sidebar.foot(counter)
     with unseen:
-        lab_store.sync()  # last, so that it carries every change
+        store.sync()  # last, so that it carries every change
     connections.rerun_on_return()
     session.mark_told()
     state.inbox.redrawn()

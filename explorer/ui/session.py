@@ -68,7 +68,7 @@ def state() -> Session:
         _sessions[session_id] = _sessions[session.token] = session
         _open(rerun.query_string())
         own = trainer()
-        connections.follow(lambda: own.stop(session.work.visitor))
+        connections.free_when_gone(lambda: own.stop(session.work.visitor))
     grant(session.limits)
     return session
 

@@ -14,7 +14,7 @@ from explorer.text import UserError
 if TYPE_CHECKING:  # the reader loads pandas, so it is imported once a file has arrived
     from explorer.data.table import Choices, Prepared, Report, Table
 
-ONE_AT_A_TIME = Lock()  # reading takes several times a file's size in memory
+READING_LOCK = Lock()  # reading takes several times a file's size in memory
 VALUE_BYTES = 200  # a field's value as a Python string, with its place in the lookups
 
 
@@ -42,22 +42,22 @@ class Attempt:
 
     @property
     def nbytes(self) -> int:
-        prepared = _held(self.prepared.dataset) if self.prepared else 0
+        prepared = _dataset_bytes(self.prepared.dataset) if self.prepared else 0
         return len(self.packed) + (self.table.nbytes if self.table else 0) + prepared
 
     def changed(self, **values: Any) -> "Attempt":
         """The next attempt. It keeps the other choices, and the table unless it must be reread."""
-        from explorer.data.table import READING
+        from explorer.data.table import FILE_CHOICES
 
         if values.keys() & {"label", "click", "threshold", "impressions"}:
             values = {"click": None, "threshold": None} | values
         if "split" in values:
             values = {"split_by": ()} | values
-        table = None if values.keys() & READING else self.table
+        table = None if values.keys() & FILE_CHOICES else self.table
         return Attempt(self.name, self.packed, replace(self.choices, **values), table)
 
     def read(self, owner: "Upload") -> None:
-        with ONE_AT_A_TIME:
+        with READING_LOCK:
             if self.done:  # by a rerun that was cut short
                 return
             try:
@@ -93,7 +93,7 @@ class Attempt:
         self.prepared = built
 
 
-def _held(dataset: Dataset) -> int:
+def _dataset_bytes(dataset: Dataset) -> int:
     return dataset.nbytes + VALUE_BYTES * sum(dataset.sizes)
 
 
@@ -103,12 +103,12 @@ class Upload:
     pending: Attempt | None = None  # waiting to be read, or for an answer, or of no use
     offered: Saved | None = None  # a run that waits for leave to replace a table
     refusal: UserError | None = None  # of the last file
-    turn: int = 0  # a new number gives new, empty uploaders
+    uploader_version: int = 0  # a new number gives new, empty uploaders
 
     @property
     def nbytes(self) -> int:
         return sum(
-            one.nbytes if isinstance(one, Attempt) else _held(one.dataset) + one.run.nbytes
+            one.nbytes if isinstance(one, Attempt) else _dataset_bytes(one.dataset) + one.run.nbytes
             for one in filter(None, (self.loaded, self.pending, self.offered))
         )
 

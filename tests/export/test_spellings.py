@@ -12,7 +12,7 @@ import pytest
 from explorer.data.table import Choices, prepare, read_table
 from explorer.data.table.cells import encode_rows
 from explorer.data.table.spelling import Speller
-from explorer.export.respelling import Unsure, cells_of, respell
+from explorer.export.respelling import UnreadableColumn, cells_of, respell
 from explorer.export.rows import read_rows
 from explorer.export.saved import open_run
 from explorer.table_ranges import SEPARATORS
@@ -127,7 +127,7 @@ def test_a_date_that_could_be_two_needs_trainings_habits_or_an_answer(trained):
         content = TEXTS[form](early)
         assert np.array_equal(script_ids(content, trained[form].encoding), expected)
         for other in FORMS.keys() - {form}:
-            with pytest.raises(Unsure, match=r"'when'.*--date-order 'dmy' or 'mdy'"):
+            with pytest.raises(UnreadableColumn, match=r"'when'.*--date-order 'dmy' or 'mdy'"):
                 script_ids(content, trained[other].encoding)
     answered = script_ids(TEXTS["US"](early), trained["workbook"].encoding, date_order="mdy")
     assert np.array_equal(answered, expected)
@@ -149,7 +149,7 @@ def test_a_date_that_could_be_two_needs_trainings_habits_or_an_answer(trained):
 )
 def test_a_column_unlike_trainings_is_named(form, column, cells, trained):
     content = TEXTS["CSV"](LOG.assign(**{column: cells}))
-    with pytest.raises(Unsure, match=f"column '{column}'"):
+    with pytest.raises(UnreadableColumn, match=f"column '{column}'"):
         script_ids(content, trained[form].encoding)
     assert script_ids(content, trained[form].encoding, [column]).shape[1] == ROWS
 
@@ -158,14 +158,14 @@ def test_ids_that_a_spreadsheet_has_changed_are_named():
     for ids, changed in [(["007", "012"], "7"), ([f"{10**17 + k}" for k in (1, 2)], "1E+17")]:
         log = LOG.assign(code=np.resize(ids, ROWS))
         encoding = prepare(read_table(TEXTS["CSV"](log), "log")).encoding
-        with pytest.raises(Unsure, match="column 'code'"):
+        with pytest.raises(UnreadableColumn, match="column 'code'"):
             script_ids(TEXTS["CSV"](log[:1].assign(code=changed)), encoding)
 
 
 def test_a_thousand_or_one_is_asked_about():
     choices = Choices(fields=["price", "city"])
     encoding = prepare(read_table(TEXTS["US"](LOG), "log"), choices).encoding
-    with pytest.raises(Unsure, match=r"'price'.*--decimal"):
+    with pytest.raises(UnreadableColumn, match=r"'price'.*--decimal"):
         script_ids(b"price;city\n2.900;Bonn\n", encoding)
     assert script_ids(b"price;city\n2.900;Bonn\n", encoding, decimal=",")[0, 0] == 9
 

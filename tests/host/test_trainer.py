@@ -86,7 +86,7 @@ def hosting(monkeypatch):
     def start(**changes):
         monkeypatch.delenv(limits.VARIABLE, raising=False)
         monkeypatch.setattr(limits, "SHARED", replace(limits.SHARED, **changes))
-        monkeypatch.setattr(trainer, "REST", 0.0001)
+        monkeypatch.setattr(trainer, "AUTO_DELAY", 0.0001)
         hosts.append(Host())
         monkeypatch.setattr(trainer, "train", hosts[-1].train)
         return hosts[-1]
@@ -230,7 +230,7 @@ def test_private_runs_are_bounded_in_total_and_whoever_holds_most_makes_room(hos
     host = hosting(all_private_bytes=4 * RUN.nbytes)
     small, large, new = Visitor(), Visitor(), Visitor()
     for seed, visitor in enumerate([small, large, large, large, new]):
-        host._cache.keep(visitor, replace(RUN, key=request(seed).key))
+        host._cache.add_private(visitor, replace(RUN, key=request(seed).key))
     assert [len(visitor.runs) for visitor in (small, large, new)] == [1, 2, 1]
 
 

@@ -1,7 +1,7 @@
 """A user's own table: `read_table`, then `describe` or `prepare`. Importing this loads pandas."""
 
 from explorer.data.table.charsets import ENCODINGS
-from explorer.data.table.choices import NO_COUNTS, READING, Choices, Question
+from explorer.data.table.choices import FILE_CHOICES, NO_COUNTS, Choices, Question
 from explorer.data.table.files import SUFFIXES, read_table
 from explorer.data.table.pipeline import Prepared, build, describe, prepare
 from explorer.data.table.report import Dropped, FieldReport, Note, Report
@@ -11,8 +11,8 @@ from explorer.data.table.store import Table
 __all__ = [
     "DATE_NUMBERS",
     "ENCODINGS",
+    "FILE_CHOICES",
     "NO_COUNTS",
-    "READING",
     "SUFFIXES",
     "Choices",
     "Dropped",

@@ -16,7 +16,7 @@ from explorer.table_ranges import (
 from explorer.text import UserError
 
 NO_COUNTS = "-"  # for `impressions`: each row is one
-READING = ("sheet", "encoding", "separator", "header")  # a change to one needs `read_table` again
+FILE_CHOICES = ("sheet", "encoding", "separator", "header")  # those that `read_table` uses
 
 
 @dataclass(frozen=True)

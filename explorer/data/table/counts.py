@@ -9,7 +9,7 @@ import pandas as pd
 from explorer.data.table.cells import parse_numbers
 from explorer.data.table.choices import NO_COUNTS, Choices, Question, quoted
 from explorer.data.table.column import Cells
-from explorer.data.table.kinds import Reading, words
+from explorer.data.table.kinds import ColumnReading, words
 from explorer.data.table.label import Label, is_flag, is_outcome
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import MOSTLY, Speller, stated
@@ -48,7 +48,7 @@ class Counts(NamedTuple):
         """[impression] its row, among those that are used."""
         return np.repeat(np.arange(len(self.impressions)), self.impressions)
 
-    def measured(self, column: Cells, reading: Reading) -> bool:
+    def sums_up_row(self, column: Cells, reading: ColumnReading) -> bool:
         """Whether a column sums up its row, as cost, CTR and conversions do, and so its clicks."""
         if reading.spec["kind"] == "number":
             return True

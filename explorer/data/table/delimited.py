@@ -9,7 +9,7 @@ from itertools import islice
 
 from explorer.data.table.charsets import ENCODINGS, detect_encoding
 from explorer.data.table.choices import Choices, Question, quoted
-from explorer.data.table.layout import HEAD, Line, read_grid
+from explorer.data.table.layout import HEAD_ROWS, Line, read_grid
 from explorer.data.table.report import Note
 from explorer.data.table.separators import cut_lines, sniff_separator
 from explorer.data.table.store import Table, check_shape
@@ -24,7 +24,7 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
     _check_length(content)
     encoding = choices.encoding or detect_encoding(content)
     try:
-        lines = islice(filter(str.strip, _text(content, encoding)), 4 * HEAD)
+        lines = islice(filter(str.strip, _text(content, encoding)), 4 * HEAD_ROWS)
         sample = [line[: csv.field_size_limit()] for line in lines]
     except (LookupError, UnicodeError) as error:
         raise Question("table.ask.encoding", "encoding", ENCODINGS) from error
@@ -49,7 +49,9 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
 def _check_length(content: bytes) -> None:
     """Where no quote can hide a line break, too many rows show without parsing them."""
     if content.count(b"\n") > limits().upload_rows and b'"' not in content:
-        check_shape(sum(1 for line in BytesIO(content) if line.strip(b",;|\t \r\n\0")) - HEAD, 0)
+        check_shape(
+            sum(1 for line in BytesIO(content) if line.strip(b",;|\t \r\n\0")) - HEAD_ROWS, 0
+        )
 
 
 def _text(content: bytes, encoding: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from io import BytesIO
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from explorer.data.table.choices import Choices, Question, quoted
-from explorer.data.table.layout import HEAD, read_grid
+from explorer.data.table.layout import HEAD_ROWS, read_grid
 from explorer.data.table.report import Note
 from explorer.data.table.store import Table, check_shape, check_unpacked
 from explorer.text import UserError
@@ -64,7 +64,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
             rows = max(rows, int(cell[2]))
             letters.add(cell[1])
         columns = max(map(_column_number, letters), default=0)
-        check_shape(rows - HEAD, columns)
+        check_shape(rows - HEAD_ROWS, columns)
         check_unpacked(rows * columns * CELL_BYTES)
         check_unpacked(sum(lengths.get(int(use[1]), 0) for use in SHARED_TEXT.finditer(xml)))
 

@@ -11,10 +11,10 @@ from explorer.data.date_parts import DATE_PARTS
 from explorer.data.table.bins import learn_bins
 from explorer.data.table.cells import field_values
 from explorer.data.table.column import Cells
-from explorer.data.table.kinds import COMMON, Reading, categories
+from explorer.data.table.kinds import ROWS_PER_VALUE, ColumnReading, categories
 from explorer.data.table.report import FieldReport, Note
 from explorer.data.table.spelling import Spec, stated, unread
-from explorer.data.table.usefulness import Judge, follows_click
+from explorer.data.table.usefulness import FieldScorer, follows_click
 
 EXAMPLES = 12
 RANGES_GAIN = 0.005  # in AUC. Ranges lose what single values do in pairs, so a tie is not enough.
@@ -22,7 +22,7 @@ TRIED_TAGS = 100  # a list's commonest
 KEPT_TAGS = 20  # the best of those
 
 
-class Learned(NamedTuple):
+class LearnedField(NamedTuple):
     field: Field
     spec: Spec
     ids: tuple[np.ndarray, ...]  # for each part, [row]
@@ -31,14 +31,16 @@ class Learned(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Learner:
+class FieldLearner:
     clicks: np.ndarray
     split: Split
-    judge: Judge
+    scorer: FieldScorer
     bins: int
     least: int
 
-    def fields(self, column: Cells, reading: Reading) -> tuple[Reading, list[Learned]]:
+    def fields(
+        self, column: Cells, reading: ColumnReading
+    ) -> tuple[ColumnReading, list[LearnedField]]:
         """The reading that the train part bears out, and its fields."""
         if reading.spec["kind"] == "date":
             fields = [self._learn(column, reading, f".{part}", part=part) for part in DATE_PARTS]
@@ -46,14 +48,14 @@ class Learner:
             fields = self._tags(column, reading)
         else:
             fields = [self._single(column, reading)]
-            if reading.rival and (rival := self._better(column, reading.rival, fields[0])):
+            if reading.rival and (rival := self._winning_rival(column, reading.rival, fields[0])):
                 reading, fields = reading.rival, [rival]
         if self._follows_click(column, reading):
             fault = Note("table.dropped.follows")
             fields = [one._replace(fault=one.fault or fault) for one in fields]
         return reading, fields
 
-    def _single(self, column: Cells, reading: Reading) -> Learned:
+    def _single(self, column: Cells, reading: ColumnReading) -> LearnedField:
         if reading.spec["kind"] == "category":
             return self._learn(column, reading)
         codes = column.codes[self.split.train]
@@ -61,9 +63,11 @@ class Learner:
         edges, labels = learn_bins(numbers, self.bins)
         largest = float(np.nanmax(np.abs(numbers), initial=0))
         learned = self._learn(column, reading, edges=edges, labels=labels, largest=largest)
-        return learned._replace(fault=learned.fault or self._leak(self.judge.ordered_auc(numbers)))
+        return learned._replace(fault=learned.fault or self._leak(self.scorer.ordered_auc(numbers)))
 
-    def _better(self, column: Cells, rival: Reading, first: Learned) -> Learned | None:
+    def _winning_rival(
+        self, column: Cells, rival: ColumnReading, first: LearnedField
+    ) -> LearnedField | None:
         """Ids win if values differ within their ranges, and ranges if they differ among themselves.
 
         Either must also predict held-out rows better.
@@ -71,28 +75,30 @@ class Learner:
         if len(column.texts) <= self.bins:
             return None
         if rival.spec["kind"] == "category":
-            if not self.judge.differ(column.codes[self.split.train], within=first.ids[0]):
+            if not self.scorer.rates_differ(column.codes[self.split.train], within=first.ids[0]):
                 return None
             ids = self._single(column, rival)
             return ids if ids.report.auc > first.report.auc else None
         ranges = self._single(column, rival)
         gains = ranges.report.auc > first.report.auc + RANGES_GAIN
-        return ranges if gains and self.judge.differ(ranges.ids[0]) else None
+        return ranges if gains and self.scorer.rates_differ(ranges.ids[0]) else None
 
-    def _tags(self, column: Cells, reading: Reading) -> list[Learned]:
+    def _tags(self, column: Cells, reading: ColumnReading) -> list[LearnedField]:
         """One field for each common tag, and one for the whole list if whole lists are common."""
         rows = np.bincount(column.codes[self.split.train], minlength=len(column.texts))
         tags = reading.parsed[reading.parsed != ""]
         counts = pd.Series(rows[tags.index]).groupby(tags.to_numpy()).sum()
         common = counts[counts >= self.least].nlargest(TRIED_TAGS).index
-        best: list[Learned] = []
+        best: list[LearnedField] = []
         for tag in common:
             best.append(self._learn(column, reading, f":{tag}", tag=tag))
             best = sorted(best, key=lambda one: -one.report.auc)[:KEPT_TAGS]
-        whole = rows.sum() >= COMMON * np.count_nonzero(rows)
+        whole = rows.sum() >= ROWS_PER_VALUE * np.count_nonzero(rows)
         return [*best, self._learn(column, categories(column))] if whole or not best else best
 
-    def _learn(self, column: Cells, reading: Reading, suffix: str = "", **more: object) -> Learned:
+    def _learn(
+        self, column: Cells, reading: ColumnReading, suffix: str = "", **more: object
+    ) -> LearnedField:
         spec: Spec = {"name": column.name + suffix, "column": column.name, **reading.spec, **more}
         if spec["kind"] in ("number", "date"):
             lost = unread(column, reading.parsed)[column.codes[self.split.train]]
@@ -116,16 +122,16 @@ class Learner:
             examples=examples,
             edges=tuple(spec.get("edges", ())),
             pooled=int(seen) - len(field.values),
-            auc=self.judge.held_out_auc(ids[0]),
+            auc=self.scorer.held_out_auc(ids[0]),
         )
         all_rare = Note("table.dropped.all_rare", least=self.least)
         fault = self._leak(report.auc) if field.values else all_rare
-        return Learned(field, spec | {"values": list(field.values)}, ids, report, fault)
+        return LearnedField(field, spec | {"values": list(field.values)}, ids, report, fault)
 
     def _leak(self, auc: float) -> Note | None:
-        return Note("table.dropped.leak", auc=auc) if self.judge.leaks(auc) else None
+        return Note("table.dropped.leak", auc=auc) if self.scorer.leaks(auc) else None
 
-    def _follows_click(self, column: Cells, reading: Reading) -> bool:
+    def _follows_click(self, column: Cells, reading: ColumnReading) -> bool:
         empty = ~stated(column.texts)
         if number := reading.of_kind("number"):
             empty |= number.parsed == 0

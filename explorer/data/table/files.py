@@ -41,7 +41,7 @@ DAMAGE = (
 
 
 def read_table(content: bytes, name: str, choices: Choices | None = None) -> Table:
-    """Of `choices`, only those named in READING matter here."""
+    """Of `choices`, only those named in FILE_CHOICES matter here."""
     if len(content) > limits().upload_bytes:
         raise UserError("table.error.too_large", most=limits().upload_bytes // MB)
     try:

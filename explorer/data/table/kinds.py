@@ -9,14 +9,14 @@ from explorer.data.table.cells import FLAGS, parse_cells
 from explorer.data.table.choices import quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.spelling import (
-    FEW,
+    FEW_TEXTS,
     LIST_MARKS,
     Spec,
     Speller,
     date_numbers,
-    glance_at,
     list_mark,
     mostly_read,
+    sample_texts,
     stated,
 )
 from explorer.text import UserError
@@ -36,15 +36,15 @@ DATE_NAME = re.compile(
 )
 INDEX_NAME = re.compile(r"#1|Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0")  # pandas'
 WHOLE = r"-?[0-9]+(?:[.,]00?)?"
-COMMON = 20  # rows for each value
+ROWS_PER_VALUE = 20  # rows for each value
 
 
-class Reading(NamedTuple):
+class ColumnReading(NamedTuple):
     spec: Spec
     parsed: Any  # for each of the column's texts
-    rival: "Reading | None" = None  # whole numbers can be ids or amounts: this is the less likely
+    rival: "ColumnReading | None" = None  # whole numbers are ids or amounts: the less likely one
 
-    def of_kind(self, kind: str) -> "Reading | None":
+    def of_kind(self, kind: str) -> "ColumnReading | None":
         return next((one for one in (self, self.rival) if one and one.spec["kind"] == kind), None)
 
 
@@ -53,7 +53,7 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f]+", name)).lower()
 
 
-def read_column(column: Cells, speller: Speller, kind: str | None = None) -> Reading:
+def read_column(column: Cells, speller: Speller, kind: str | None = None) -> ColumnReading:
     """Read the column as the given kind, or as the kind that its cells and name suggest."""
     if kind:
         if reading := _as_kind(column, speller, kind):
@@ -73,7 +73,7 @@ def read_column(column: Cells, speller: Speller, kind: str | None = None) -> Rea
     return _read(column, {"kind": "list", "separator": mark}) if mark else categories(column)
 
 
-def _as_kind(column: Cells, speller: Speller, kind: str) -> Reading | None:
+def _as_kind(column: Cells, speller: Speller, kind: str) -> ColumnReading | None:
     if kind == "category":
         return categories(column)
     if kind == "list":
@@ -86,34 +86,34 @@ def _as_kind(column: Cells, speller: Speller, kind: str) -> Reading | None:
     return _read(column, spec) if spec else None
 
 
-def _read(column: Cells, spec: Spec) -> Reading:
-    return Reading(spec, parse_cells(column.texts, spec))
+def _read(column: Cells, spec: Spec) -> ColumnReading:
+    return ColumnReading(spec, parse_cells(column.texts, spec))
 
 
-def _try(column: Cells, spec: Spec | None) -> Reading | None:
+def _try(column: Cells, spec: Spec | None) -> ColumnReading | None:
     reading = _read(column, spec) if spec else None
     return reading if reading and mostly_read(column, reading.parsed) else None
 
 
-def categories(column: Cells) -> Reading:
+def categories(column: Cells) -> ColumnReading:
     texts = column.texts[column.texts != ""]
     spec = {"kind": "category", "whole": bool(texts.str.fullmatch(WHOLE).all())}
-    flag = 0 < len(texts) <= FEW and texts.str.lower().isin(FLAGS).all()
+    flag = 0 < len(texts) <= FEW_TEXTS and texts.str.lower().isin(FLAGS).all()
     return _read(column, spec | {"flag": True} if flag else spec)
 
 
 def _are_versions(column: Cells) -> bool:
     """14.2.15 is a date only beside a time or a leading zero, or among many days of few years."""
-    glance = glance_at(column)
-    if glance.empty or not glance.str.fullmatch(r"[1-9]\d?\.(?:0|[1-9]\d?)\.\d\d?").all():
+    sample = sample_texts(column)
+    if sample.empty or not sample.str.fullmatch(r"[1-9]\d?\.(?:0|[1-9]\d?)\.\d\d?").all():
         return False
-    parts = glance.str.split(".", expand=True)
+    parts = sample.str.split(".", expand=True)
     return bool(parts[0].nunique() < max(7, 3 * parts[2].nunique()))
 
 
 def _dates(
-    column: Cells, speller: Speller, number: Reading, dated: bool, amount: bool
-) -> Reading | None:
+    column: Cells, speller: Speller, number: ColumnReading, dated: bool, amount: bool
+) -> ColumnReading | None:
     """Under a name that suggests no date, only long numbers that are unlikely to fit by chance."""
     if not dated and np.nanmax(number.parsed) < 1e7:
         return None
@@ -128,7 +128,7 @@ def _dates(
     return _try(column, speller.date_as_number(column, decimal, forms))
 
 
-def _numbers(column: Cells, number: Reading, amount: bool) -> Reading:
+def _numbers(column: Cells, number: ColumnReading, amount: bool) -> ColumnReading:
     read = ~np.isnan(number.parsed)
     found, texts = np.unique(number.parsed[read]), column.texts[read]
     if (found % 1).any():
@@ -139,7 +139,8 @@ def _numbers(column: Cells, number: Reading, amount: bool) -> Reading:
     ids = _read(column, {"kind": "category", "whole": True, **spelling})
     gapless = found[-1] - found[0] < 1.1 * len(found)
     common = (
-        column.counts[read].sum() >= COMMON * len(found) and np.median(column.counts[read]) >= 5
+        column.counts[read].sum() >= ROWS_PER_VALUE * len(found)
+        and np.median(column.counts[read]) >= 5
     )
     long = found[0] >= 100_000 and len(str(int(found[0]))) == len(str(int(found[-1])))
     if len(found) <= 2 or (not amount and (gapless or common or long)):
@@ -147,12 +148,16 @@ def _numbers(column: Cells, number: Reading, amount: bool) -> Reading:
     return number._replace(rival=ids)
 
 
-def is_row_id(column: Cells, reading: Reading) -> bool:
+def is_row_id(column: Cells, reading: ColumnReading) -> bool:
     """pandas' index, or a column that differs in every row and is no amount."""
     number = reading.of_kind("number")
     numbers = number.parsed[column.codes] if number else np.array([np.nan])
     whole = bool((numbers % 1 == 0).all())
-    if whole and INDEX_NAME.fullmatch(column.name) and len(column.texts) * COMMON > len(numbers):
+    if (
+        whole
+        and INDEX_NAME.fullmatch(column.name)
+        and len(column.texts) * ROWS_PER_VALUE > len(numbers)
+    ):
         return True
     if len(column.texts) < len(column.codes):
         return False

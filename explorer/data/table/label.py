@@ -34,20 +34,24 @@ class Label(NamedTuple):
 
 def read_label(table: Table, choices: Choices, speller: Speller, notes: list[Note]) -> Label:
     column = _find(table) if choices.label is None else table.column(choices.label, "label")
-    keys, known, name = _keys(column.texts), _classes(column), quoted(column.name)
+    keys, known, name = _canonical(column.texts), _classes(column), quoted(column.name)
     if not stated(column.texts).any():
         raise UserError("table.error.no_labels", column=name)
     if keys[known].nunique() == 1:
-        raise UserError("table.error.one_class", column=name, value=_typed(column, known)[0])
+        raise UserError(
+            "table.error.one_class", column=name, value=_commonest_texts(column, known)[0]
+        )
     if choices.threshold is None and (choices.clicks or is_flag(column)):
-        wanted = set(_keys(pd.Series([click.strip() for click in choices.clicks], dtype=str)))
+        wanted = set(_canonical(pd.Series([click.strip() for click in choices.clicks], dtype=str)))
         if not wanted <= set(keys[known]) | (YES if is_flag(column) else set()):
             raise _ask_click(column, known)
         yes = keys.isin(YES if wanted <= YES and is_flag(column) else wanted).to_numpy()
-        click = ", ".join(_typed(column, yes if yes.any() else known)[: max(len(wanted), 1)])
+        click = ", ".join(
+            _commonest_texts(column, yes if yes.any() else known)[: max(len(wanted), 1)]
+        )
         blanks = (known & ~stated(column.texts)).any()
         if blanks or (keys[known & ~yes].nunique() > 1 and not is_flag(column)):
-            values = listed(_typed(column, known & ~yes))
+            values = listed(_commonest_texts(column, known & ~yes))
             notes.append(Note("table.note.no_click", column=name, values=values))
     else:
         yes, click = _by_threshold(column, known, speller, choices.threshold)
@@ -62,7 +66,7 @@ def read_label(table: Table, choices: Choices, speller: Speller, notes: list[Not
 def _classes(column: Cells) -> np.ndarray:
     """Which texts are labels. A blank or "none" is one where it says that nothing happened."""
     known = stated(column.texts)
-    keys = _keys(column.texts)
+    keys = _canonical(column.texts)
     found = keys[known]
     if found.nunique() == 1:  # only the clicks are marked
         return known if found.iloc[0] in NO else np.ones_like(known)
@@ -74,7 +78,7 @@ def _classes(column: Cells) -> np.ndarray:
 def is_flag(column: Cells) -> bool:
     """Whether it holds only words for yes and no."""
     return len(column.texts) <= MOST_CANDIDATES * 5 and _is_binary(
-        _keys(column.texts[stated(column.texts)])
+        _canonical(column.texts[stated(column.texts)])
     )
 
 
@@ -83,7 +87,7 @@ def is_outcome(column: Cells) -> bool:
     return bool(LABEL_NAME.fullmatch(words(column.name))) and is_flag(column)
 
 
-def _keys(texts: pd.Series) -> pd.Series:
+def _canonical(texts: pd.Series) -> pd.Series:
     """One spelling for TRUE and true, and for 1.0 and 1."""
     plain = normal_form(texts, "NFKC").str.lower().str.replace("−", "-").str.removeprefix("+")
     return plain.str.replace(r"(?:[.,]0*)?(?:e[+-]?0+)?$", "", regex=True)
@@ -94,7 +98,7 @@ def _is_binary(keys: pd.Series) -> bool:
     return bool(found) and found <= YES | NO and not {"0", "-1"} <= found
 
 
-def _typed(column: Cells, which: np.ndarray) -> list[str]:
+def _commonest_texts(column: Cells, which: np.ndarray) -> list[str]:
     """The commonest of these texts, commonest first."""
     order = np.argsort(-column.counts[which], kind="stable")[:MOST_CANDIDATES]
     return column.texts[which].take(order).tolist()
@@ -102,7 +106,7 @@ def _typed(column: Cells, which: np.ndarray) -> list[str]:
 
 def _find(table: Table) -> Cells:
     few = [column for column in table.columns if len(column.texts) <= MOST_CANDIDATES]
-    pairs = [c for c in few if _keys(c.texts[_classes(c)]).nunique() == 2]
+    pairs = [c for c in few if _canonical(c.texts[_classes(c)]).nunique() == 2]
     binary = [column for column in pairs if is_flag(column)]
     named, rated = (
         [column for column in table.columns if pattern.fullmatch(words(column.name))]
@@ -119,7 +123,7 @@ def _find(table: Table) -> Cells:
 
 
 def _ask_click(column: Cells, known: np.ndarray) -> Question:
-    values = _typed(column, known & (column.texts != "").to_numpy())
+    values = _commonest_texts(column, known & (column.texts != "").to_numpy())
     return Question("table.ask.click", "click", values, column=quoted(column.name))
 
 
@@ -131,7 +135,7 @@ def _by_threshold(
     strange = known & np.isnan(ratings)
     if threshold is not None:
         if strange.any():
-            value = quoted(_typed(column, strange)[0])
+            value = quoted(_commonest_texts(column, strange)[0])
             raise UserError("table.error.not_rating", column=quoted(column.name), value=value)
         return ratings >= threshold, f"≥ {threshold:g}"
     found = np.unique(ratings[known])

@@ -15,7 +15,7 @@ from explorer.data.table.totals import TOTAL
 from explorer.text import UserError
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
-HEAD = 60  # rows that decide the layout
+HEAD_ROWS = 60  # rows that decide the layout
 MOST_TOTALS = 10  # rows
 CRITEO = ["label", *(f"I{k}" for k in range(1, 14)), *(f"C{k}" for k in range(1, 27))]
 NUMERIC = re.compile(r"[+-]?\d[\d.,:/ -]*(?:[eE][+-]?\d+)?")
@@ -23,10 +23,10 @@ NUMERIC = re.compile(r"[+-]?\d[\d.,:/ -]*(?:[eE][+-]?\d+)?")
 
 def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
     lines = (line for line in lines if _has_content(line[1]))
-    head = list(islice(lines, HEAD))
+    head = list(islice(lines, HEAD_ROWS))
     if not head:
         raise UserError("table.error.empty")
-    check_shape(0, max(_extent(row) for _, row in head))
+    check_shape(0, max(_trimmed_length(row) for _, row in head))
     rows = [[cell.strip() for cell in row] for _, row in head]
     start = _first_row(rows)
     first, body = rows[start], rows[start + 1 :]
@@ -46,7 +46,7 @@ def read_grid(lines: Iterable[Line], header: bool | None) -> Table:
     if len(names) == 1 and body:
         raise UserError("table.error.one_column")
     data = chain(head[start + header :], lines)
-    columns = pack_rows(names, _even(data, first if header else names))
+    columns = pack_rows(names, _at_header_width(data, first if header else names))
     columns = [
         column._replace(name=column.name or f"#{k}")
         for k, column in enumerate(columns, 1)
@@ -64,7 +64,7 @@ def _has_content(row: list[str]) -> bool:
     return any(map(str.strip, row)) and not (len(row) == 1 and row[0].startswith(("```", "\x1a")))
 
 
-def _extent(row: list[str]) -> int:
+def _trimmed_length(row: list[str]) -> int:
     """The row's length without the empty cells at its end."""
     return next((k for k in range(len(row), 0, -1) if row[k - 1].strip()), 0)
 
@@ -130,15 +130,15 @@ def _is_units(row: list[str], body: list[list[str]]) -> bool:
 
 def _is_criteo(row: list[str]) -> bool:
     hashes = sum(bool(re.fullmatch("[0-9a-f]{8}", cell)) for cell in row[14:])
-    return _extent(row) <= len(CRITEO) <= len(row) and hashes >= 13
+    return _trimmed_length(row) <= len(CRITEO) <= len(row) and hashes >= 13
 
 
-def _even(lines: Iterable[Line], names: list[str]) -> Iterator[list[str]]:
+def _at_header_width(lines: Iterable[Line], names: list[str]) -> Iterator[list[str]]:
     """Rows as wide as the header. A header that comes again, as in joined files, is skipped."""
-    width, needed = len(names), _extent(names) or len(names)
+    width, needed = len(names), _trimmed_length(names) or len(names)
     for line, row in lines:
         if len(row) != width:
-            if len(row) < needed or _extent(row) > width:
+            if len(row) < needed or _trimmed_length(row) > width:
                 raise UserError("table.error.ragged", line=line, cells=len(row), columns=needed)
             row = (row + [""] * width)[:width]
         if row != names:

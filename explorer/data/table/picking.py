@@ -2,10 +2,10 @@
 
 from explorer.data.date_parts import shown_name
 from explorer.data.table.choices import Choices, Question, quoted
-from explorer.data.table.fields import Learned
+from explorer.data.table.fields import LearnedField
 from explorer.data.table.report import Dropped, Note
 from explorer.data.table.store import check_names
-from explorer.data.table.usefulness import Judge
+from explorer.data.table.usefulness import FieldScorer
 from explorer.settings import MOST_FIELDS
 from explorer.text import LANGUAGES, Text, UserError
 
@@ -14,13 +14,15 @@ SUSPECT_AUC = 0.8  # few things known before a click predict it this well alone
 LEAKS = [f"table.dropped.{reason}" for reason in ("leak", "follows", "measured", "outcome")]
 
 
-def rank(fields: list[Learned], judge: Judge, notes: list[Note]) -> dict[str, Learned]:
+def rank(
+    fields: list[LearnedField], scorer: FieldScorer, notes: list[Note]
+) -> dict[str, LearnedField]:
     """By the AUC that each gains alone, or that a pair with it gains over its better field."""
     check_names([one.field.name for one in fields])
     fields = sorted(fields, key=lambda one: (-one.report.auc, one.field.name.casefold()))
     sound = [one for one in fields if not one.fault]
     worth = {one.field.name: one.report.auc for one in fields}
-    pairs = judge.pairs([one.ids[0] for one in sound])
+    pairs = scorer.pairs([one.ids[0] for one in sound])
     for (i, j), auc in sorted(pairs.items(), key=lambda pair: -pair[1]):
         both, gain = (sound[i].field.name, sound[j].field.name), auc - max(sound[i].report.auc, 0.5)
         if all(0.5 + gain > worth[name] + WORTH_A_NOTE for name in both):
@@ -30,8 +32,8 @@ def rank(fields: list[Learned], judge: Judge, notes: list[Note]) -> dict[str, Le
 
 
 def pick(
-    learned: dict[str, Learned], choices: Choices, dropped: list[Dropped], notes: list[Note]
-) -> list[Learned]:
+    learned: dict[str, LearnedField], choices: Choices, dropped: list[Dropped], notes: list[Note]
+) -> list[LearnedField]:
     """The user may name a field as any language shows it."""
     names = {shown_name(Text(lang), name): name for lang in LANGUAGES for name in learned}
     names |= {name: name for name in learned}

@@ -9,21 +9,21 @@ from explorer.data.table.choices import Choices, Question, listed, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.copies import LEAST_DISTINCT, find_copies
 from explorer.data.table.counts import Counts, read_counts
-from explorer.data.table.fields import Learned, Learner
-from explorer.data.table.kinds import Reading, is_row_id, read_column
+from explorer.data.table.fields import FieldLearner, LearnedField
+from explorer.data.table.kinds import ColumnReading, is_row_id, read_column
 from explorer.data.table.label import is_outcome, read_label
 from explorer.data.table.picking import pick, rank
 from explorer.data.table.remarks import remarks
 from explorer.data.table.report import Dropped, Note, Report
-from explorer.data.table.spelling import Doubt, Spec, Speller
+from explorer.data.table.spelling import Ambiguous, Spec, Speller
 from explorer.data.table.splits import Parts, keep_together, split_table
 from explorer.data.table.store import Table
-from explorer.data.table.usefulness import MOST_ROWS, Judge
+from explorer.data.table.usefulness import MOST_ROWS, FieldScorer
 from explorer.text import UserError
 
 LEAST_ROWS = 50
 LEAST_OF_A_CLASS = 10
-Fields = dict[str, tuple[Reading, list[Learned]]]  # by column
+Fields = dict[str, tuple[ColumnReading, list[LearnedField]]]  # by column
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ def build(table: Table, choices: Choices) -> Prepared:
     """Its data set is fit to train on only if its report names no obstacle."""
     try:
         return _build(table, choices)
-    except Doubt as doubt:
+    except Ambiguous as doubt:
         values = {"column": quoted(doubt.column), "value": quoted(doubt.value)}
         key = f"table.ask.{doubt.choice}"
         raise Question(key, doubt.choice, doubt.candidates, **values) from None
@@ -75,8 +75,8 @@ def _build(table: Table, choices: Choices) -> Prepared:
     parts = split_table(table, clicks, choices, speller, notes)
     learner, fields = _learn(columns, readings, clicks, parts, choices)
     if not counts and parts.groups is None:
-        sample = parts.split.train[learner.judge.rows]
-        copies = find_copies(_identifying(columns, fields), sample, clicks[sample])
+        sample = parts.split.train[learner.scorer.rows]
+        copies = find_copies(_columns_for_copies(columns, fields), sample, clicks[sample])
         if copies is not None:
             notes.append(Note("table.note.copies", rows=len(copies) - int(copies.max()) - 1))
             parts = keep_together(parts, copies, clicks, choices.split_seed)
@@ -93,7 +93,7 @@ def _build(table: Table, choices: Choices) -> Prepared:
         if not own:
             reasons[name] = "constant"
     dropped = [Dropped(n, Note(f"table.dropped.{reasons[n]}")) for n in columns if n in reasons]
-    learned = rank(varied, learner.judge, notes)
+    learned = rank(varied, learner.scorer, notes)
     used = pick(learned, choices, dropped, notes)
     if pooled := [one.field.name for one in used if one.report.pooled]:
         notes.append(Note("table.note.pooled", least=learner.least, names=listed(pooled)))
@@ -119,7 +119,7 @@ def _build(table: Table, choices: Choices) -> Prepared:
 
 def _read_columns(
     table: Table, label: str, choices: Choices, speller: Speller, counts: Counts | None
-) -> tuple[dict[str, str], dict[str, Reading], dict[str, str]]:
+) -> tuple[dict[str, str], dict[str, ColumnReading], dict[str, str]]:
     """Each column's kind, the readings that fields may come of, and why a column is left out."""
     wanted = {table.column(name, "kinds").name: kind for name, kind in choices.kinds}
     by_one = choices.split == "group" and len(choices.split_by) == 1
@@ -146,7 +146,7 @@ def _read_columns(
             reasons[name] = "row_id"
         else:
             readings[name] = reading
-            if counts and not kind and counts.measured(column, reading):
+            if counts and not kind and counts.sums_up_row(column, reading):
                 reasons[name] = "measured"
             elif is_outcome(column):
                 reasons[name] = "outcome"
@@ -155,25 +155,27 @@ def _read_columns(
 
 def _learn(
     columns: dict[str, Cells],
-    readings: dict[str, Reading],
+    readings: dict[str, ColumnReading],
     clicks: np.ndarray,
     parts: Parts,
     choices: Choices,
-) -> tuple[Learner, Fields]:
+) -> tuple[FieldLearner, Fields]:
     train, groups = parts.split.train, parts.groups
-    judge = Judge(clicks[train], None if groups is None else groups[train], choices.split_seed)
+    scorer = FieldScorer(
+        clicks[train], None if groups is None else groups[train], choices.split_seed
+    )
     least = choices.least or (1 if len(train) < 200 else 2 if len(train) < 10_000 else 5)
-    learner = Learner(clicks, parts.split, judge, choices.bins, least)
+    learner = FieldLearner(clicks, parts.split, scorer, choices.bins, least)
     return learner, {name: learner.fields(columns[name], one) for name, one in readings.items()}
 
 
-def _identifying(columns: dict[str, Cells], fields: Fields) -> list[Cells]:
+def _columns_for_copies(columns: dict[str, Cells], fields: Fields) -> list[Cells]:
     """The columns in which copies agree. Rows that agree in a leak would all look like copies.
 
     An id that was copied with its row looks like a leak too, but has many values.
     """
 
-    def tells(one: Learned) -> bool:
+    def tells(one: LearnedField) -> bool:
         key = one.fault.key if one.fault else ""
         many = one.report.values >= LEAST_DISTINCT
         return key != "table.dropped.follows" and (many or key != "table.dropped.leak")
@@ -182,7 +184,7 @@ def _identifying(columns: dict[str, Cells], fields: Fields) -> list[Cells]:
     return [column for column in sound if len(column.texts) > 1]
 
 
-def _in_time(one: Learned, parts: Parts) -> Learned:
+def _in_time(one: LearnedField, parts: Parts) -> LearnedField:
     """Under a split by time, a field is of no use if the test rows have left its values behind."""
     unseen = (one.ids[2] == len(one.field.values)).sum() / max(len(one.ids[2]), 1)
     if one.spec["kind"] == "date":
@@ -206,7 +208,7 @@ def _obstacle(clicks: np.ndarray, split: Split, fields: int) -> Note | None:
 
 
 def _dataset(
-    used: list[Learned], clicks: np.ndarray, split: Split, groups: np.ndarray | None
+    used: list[LearnedField], clicks: np.ndarray, split: Split, groups: np.ndarray | None
 ) -> Dataset:
     train, valid, test = (
         Part(

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from explorer.data.table.cells import normal_form
 from explorer.data.table.choices import listed, quoted
 from explorer.data.table.column import Cells
-from explorer.data.table.kinds import Reading
+from explorer.data.table.kinds import ColumnReading
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import unread
 
 PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 
 
-def remarks(column: Cells, reading: Reading) -> Iterator[Note]:
+def remarks(column: Cells, reading: ColumnReading) -> Iterator[Note]:
     spec, name = reading.spec, quoted(column.name)
     if spec["kind"] == "list":
         yield Note("table.note.list", column=name)

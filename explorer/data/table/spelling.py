@@ -54,11 +54,11 @@ DATE_NUMBERS = {
 }
 LIST_MARKS = ("|", ";", ",", "，", "、", "^", " ")
 MOSTLY = 0.95
-FEW = 12  # distinct texts
-GLANCE = 300  # distinct texts that show a column not to hold numbers or dates
+FEW_TEXTS = 12  # distinct texts
+SAMPLE_TEXTS = 300  # distinct texts that show a column not to hold numbers or dates
 
 
-class Doubt(Exception):
+class Ambiguous(Exception):
     """The file does not settle `choice`: `value`, in `column`, fits each of `candidates`."""
 
     def __init__(self, choice: str, candidates: Sequence[str], column: str, value: str) -> None:
@@ -77,13 +77,13 @@ def unread(column: Cells, parsed: Any) -> np.ndarray:
 
 def mostly_read(column: Cells, parsed: Any) -> bool:
     """Among a few texts, one such as "50plus" is a value like the others and no slip."""
-    counts, share = column.counts, MOSTLY if len(column.texts) > FEW else 1
+    counts, share = column.counts, MOSTLY if len(column.texts) > FEW_TEXTS else 1
     read = counts[~np.asarray(pd.isna(parsed))].sum()
     return bool(read and read >= share * (read + counts[unread(column, parsed)].sum()))
 
 
-def glance_at(column: Cells) -> pd.Series:
-    texts = column.texts[:: len(column.texts) // GLANCE + 1]
+def sample_texts(column: Cells) -> pd.Series:
+    texts = column.texts[:: len(column.texts) // SAMPLE_TEXTS + 1]
     return texts[stated(texts)]
 
 
@@ -105,14 +105,14 @@ class Speller:
 
     def number(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no numbers."""
-        glance = glance_at(column)
-        if sum(DIGIT.search(text) is not None for text in glance) <= len(glance) / 3:
+        sample = sample_texts(column)
+        if sum(DIGIT.search(text) is not None for text in sample) <= len(sample) / 3:
             return None
-        measured = glance if len(glance) > FEW else []  # 3G, 4G and 5G are names
+        measured = sample if len(sample) > FEW_TEXTS else []  # 3G, 4G and 5G are names
         units = [match[1] for text in measured if (match := UNIT.fullmatch(text))]
         common = max(set(units), key=units.count, default="")
-        unit = common if units.count(common) > max(MOSTLY * len(units), len(glance) / 2) else ""
-        read = (np.isfinite(parse_numbers(glance, mark, unit)).mean() for mark in DECIMAL_MARKS)
+        unit = common if units.count(common) > max(MOSTLY * len(units), len(sample) / 2) else ""
+        read = (np.isfinite(parse_numbers(sample, mark, unit)).mean() for mark in DECIMAL_MARKS)
         if not any(share > 1 / 3 for share in read):
             return None
         return {
@@ -134,7 +134,7 @@ class Speller:
         texts = bare_numbers(column.texts[column.texts.str.contains("[.,]")], unit)
         if texts.empty:
             return "."
-        votes = _decimal_marks(texts[:: len(texts) // (100 * GLANCE) + 1])
+        votes = _decimal_marks(texts[:: len(texts) // (100 * SAMPLE_TEXTS) + 1])
         if any(votes.values()):
             return max(votes, key=votes.__getitem__)
         unclear = texts[~np.isnan(parse_numbers(texts))]  # such as 1.234 or 1,234
@@ -146,24 +146,26 @@ class Speller:
             return self._marks[0]
         if self.separator in (None, ",") and "." in unclear.iloc[0]:
             return "."
-        raise Doubt("decimal", DECIMAL_MARKS, column.name, unclear.iloc[0])
+        raise Ambiguous("decimal", DECIMAL_MARKS, column.name, unclear.iloc[0])
 
     @cached_property
     def _marks(self) -> list[str]:
         """The decimal marks of the columns that leave no doubt."""
-        votes = [(_decimal_marks(glance), len(glance)) for glance in map(glance_at, self.columns)]
+        votes = [
+            (_decimal_marks(sample), len(sample)) for sample in map(sample_texts, self.columns)
+        ]
         return [
             mark for mark in DECIMAL_MARKS if any(vote[mark] > size / 2 for vote, size in votes)
         ]
 
     def date(self, column: Cells) -> Spec | None:
         """None where the column plainly holds no written dates or times of day."""
-        glance = glance_at(column)
-        shaped = glance[glance.str.contains(DATE_SHAPE)]
-        if sum(map(_has_only_date_words, shaped)) <= len(glance) / 3:
+        sample = sample_texts(column)
+        shaped = sample[sample.str.contains(DATE_SHAPE)]
+        if sum(map(_has_only_date_words, shaped)) <= len(sample) / 3:
             return None
         for form in (*DATE_ORDERS, "clock"):
-            if parse_dates(glance, form).count() > len(glance) / 3:
+            if parse_dates(sample, form).count() > len(sample) / 3:
                 form = form if form == "clock" else self._order(column)
                 return {
                     "kind": "date",
@@ -188,7 +190,7 @@ class Speller:
             fitting.remove("ymd")
         if differing := [one for one in fitting if not dates[one].equals(dates[fitting[0]])]:
             value = days[dates[differing[0]] != dates[fitting[0]]].iloc[0]
-            raise Doubt("date_order", [fitting[0], *differing], column.name, value)
+            raise Ambiguous("date_order", [fitting[0], *differing], column.name, value)
         return fitting[0]
 
     def date_as_number(self, column: Cells, decimal: str, forms: Sequence[str]) -> Spec | None:
@@ -198,7 +200,7 @@ class Speller:
         if not forms:
             return None
         if len(digits := [form for form in forms if form in DIGIT_FORMATS]) > 1:
-            raise Doubt("date_number", digits, column.name, glance_at(column).iloc[0])
+            raise Ambiguous("date_number", digits, column.name, sample_texts(column).iloc[0])
         return {"kind": "date", "format": forms[0], "decimal": decimal}
 
 
@@ -238,7 +240,7 @@ def _has_only_date_words(text: str) -> bool:
 
 def list_mark(column: Cells) -> str | None:
     """The mark between tags. A tag is in many lists, and unlike a name's parts has no set place."""
-    texts = column.texts[:: len(column.texts) // (10 * GLANCE) + 1]
+    texts = column.texts[:: len(column.texts) // (10 * SAMPLE_TEXTS) + 1]
     for mark in LIST_MARKS:
         if texts.str.contains(mark, regex=False).mean() >= 0.2:
             tags = parse_lists(texts, mark)

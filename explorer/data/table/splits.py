@@ -11,7 +11,7 @@ from explorer.data.table.choices import Choices, Question, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.kinds import read_column
 from explorer.data.table.report import Note
-from explorer.data.table.spelling import Speller, glance_at, stated
+from explorer.data.table.spelling import Speller, sample_texts, stated
 from explorer.data.table.store import Table
 from explorer.text import UserError
 
@@ -64,7 +64,7 @@ def _stratified(clicks: np.ndarray, random: np.random.Generator) -> np.ndarray:
 def _timelike(table: Table) -> list[str]:
     """A time of any spelling has digits in it, and is no short code such as s3."""
     varied = [column for column in table.columns if len(column.texts) > 2]
-    return [c.name for c in varied if glance_at(c).str.match(r"-?\d|.*\d\D+\d").mean() > 0.5]
+    return [c.name for c in varied if sample_texts(c).str.match(r"-?\d|.*\d\D+\d").mean() > 0.5]
 
 
 def _times(column: Cells, speller: Speller, kind: str | None) -> pd.Series:

@@ -10,7 +10,7 @@ from explorer.data.table.spelling import MOSTLY, stated
 WORD = r"(?:(?:grand |sub-? ?)?totals?|sum|(?:zwischen)?summe|gesamt|合计|总计|总和|小计|汇总)"
 TOTAL = rf"(?i){WORD}(?: ?[:：(].*)?"  # a whole cell
 HINT = rf"(?i)(?:.*\W)?{WORD}(?:\W.*)?|.*(?:合计|小计|汇总)|\(?all\)?"
-LARGER = 1.5  # times the usual row. Among counts of 1 and 2, any row equals some sum by chance.
+TIMES_USUAL_ROW = 1.5  # among counts of 1 and 2, any row equals some sum by chance
 
 
 def find_totals(columns: Sequence[Cells], shown: np.ndarray, clicked: np.ndarray) -> np.ndarray:
@@ -28,7 +28,9 @@ def find_totals(columns: Sequence[Cells], shown: np.ndarray, clicked: np.ndarray
     for marked in (np.any(hints, axis=0), *blanks):
         if (suspects := marked & ~totals & (counts != 0)).any():
             adding_up = suspects & _sum_a_run(counts, totals | suspects)
-            large = counts[suspects].real.mean() >= LARGER * np.median(counts[~totals].real)
+            large = counts[suspects].real.mean() >= TIMES_USUAL_ROW * np.median(
+                counts[~totals].real
+            )
             if large and adding_up.sum() >= MOSTLY * suspects.sum():
                 totals |= adding_up
     half = ~totals & (2 * counts == counts[~totals].sum())

@@ -13,20 +13,22 @@ MOST_ROWS = 50_000
 LEAK_AUC = 0.98
 LEAK_LEAST = 10  # with fewer rows of either class, a column can reach that AUC by luck
 PRIOR_ROWS = 5
-CLEAR = 4  # standard deviations
+CLEAR_SIGMAS = 4  # standard deviations
 PAIR_VALUES = 64  # a field's commonest, in the search for pairs
 PAIR_FIELDS = 200
 PAIR_WORK = 50_000_000  # pairs × rows
 
 
-class Surplus(NamedTuple):
+class ExcessChi2(NamedTuple):
     """Pearson's χ², less what chance gives."""
 
     size: float
     variance: float
 
 
-def surplus(ids: np.ndarray, clicks: np.ndarray, rates: np.ndarray | float, fitted: int) -> Surplus:
+def excess_chi2(
+    ids: np.ndarray, clicks: np.ndarray, rates: np.ndarray | float, fitted: int
+) -> ExcessChi2:
     """How far the ids' clicks stray from `rates`, of which `fitted` came from these rows."""
     if isinstance(rates, float):
         spread, rate = np.bincount(ids) * rates * (1 - rates), rates
@@ -35,7 +37,7 @@ def surplus(ids: np.ndarray, clicks: np.ndarray, rates: np.ndarray | float, fitt
     used = spread > 0
     squares = np.bincount(ids, clicks - rates)[used] ** 2 / spread[used]
     variance = (2 + (1 - 6 * rate * (1 - rate)) / spread[used]).clip(1).sum()
-    return Surplus(float(squares.sum() - used.sum() + fitted), float(max(variance, 2)))
+    return ExcessChi2(float(squares.sum() - used.sum() + fitted), float(max(variance, 2)))
 
 
 def follows_click(codes: np.ndarray, empty: np.ndarray, clicks: np.ndarray) -> bool:
@@ -52,7 +54,7 @@ def follows_click(codes: np.ndarray, empty: np.ndarray, clicks: np.ndarray) -> b
     return bool(certain and misses <= (~clicks).sum() / 100 and rate**hits < 1e-6)
 
 
-class Judge:
+class FieldScorer:
     """Scores fields on the train part, or on a sample of a large one that keeps a rare class."""
 
     def __init__(self, clicks: np.ndarray, groups: np.ndarray | None, seed: int) -> None:
@@ -85,15 +87,15 @@ class Judge:
     def leaks(self, score: float) -> bool:
         return score >= LEAK_AUC and min(self.clicks.sum(), (~self.clicks).sum()) >= LEAK_LEAST
 
-    def differ(self, ids: np.ndarray, within: np.ndarray | None = None) -> bool:
+    def rates_differ(self, ids: np.ndarray, within: np.ndarray | None = None) -> bool:
         """Whether these ids clearly differ in their click rates, among rows of equal `within`."""
         if not len(self.rows):
             return False
         coarse = np.zeros(len(self.rows), int) if within is None else within[self.rows]
         sizes = np.bincount(coarse)
         rates = (np.bincount(coarse, self.clicks) / sizes.clip(1))[coarse]
-        found = surplus(ids[self.rows], self.clicks, rates, int((sizes > 0).sum()))
-        return found.size > CLEAR * found.variance**0.5
+        found = excess_chi2(ids[self.rows], self.clicks, rates, int((sizes > 0).sum()))
+        return found.size > CLEAR_SIGMAS * found.variance**0.5
 
     def pairs(self, fields: Sequence[np.ndarray]) -> dict[tuple[int, int], float]:
         """The held-out AUC of pairs that clearly say more than their two fields do apart."""
@@ -104,15 +106,15 @@ class Judge:
         some = slice(PAIR_WORK // max(len(pairs), 1))
         clicks = self.clicks[some].astype(float)
 
-        def strays(values: np.ndarray) -> Surplus:
-            return surplus(values, clicks, float(clicks.mean()), 1)
+        def strays(values: np.ndarray) -> ExcessChi2:
+            return excess_chi2(values, clicks, float(clicks.mean()), 1)
 
         alone, evidence = [strays(field[some]).size for field in ids], {}
         for i, j in pairs:
             both = strays(ids[i][some] * PAIR_VALUES + ids[j][some])
             evidence[i, j] = (both.size - alone[i] - alone[j]) / both.variance**0.5
         best = sorted(evidence, key=evidence.__getitem__, reverse=True)[: 2 * len(ids)]
-        clear = [pair for pair in best if evidence[pair] > 2 * CLEAR]
+        clear = [pair for pair in best if evidence[pair] > 2 * CLEAR_SIGMAS]
         return {(i, j): self._held_out(ids[i] * PAIR_VALUES + ids[j]) for i, j in clear}
 
 

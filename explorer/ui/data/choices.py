@@ -17,18 +17,18 @@ from explorer.ui.data import upload
 from explorer.ui.upload_state import Attempt
 
 MOST_CLICKS = 50  # of the label's values, to choose a click from
-OWN_WORDS = {",": "comma", ".": "point", ";": "semicolon", "|": "bar", "\t": "tab"}
-OWN_WORDS |= {"::": "colons"}
+MARK_NAMES = {",": "comma", ".": "point", ";": "semicolon", "|": "bar", "\t": "tab"}
+MARK_NAMES |= {"::": "colons"}
 OPTIONAL = ("date_order", "date_number", "decimal", "impressions")  # a table need not settle these
-WORDED = (*OPTIONAL, "split", "separator", "header", "encoding")
+TRANSLATED = (*OPTIONAL, "split", "separator", "header", "encoding")
 
 
 def _words(choice: str) -> Callable[[Any], str]:
     t = session.text()
 
     def say(option: Any) -> str:
-        key = f"data.option.{choice}.{OWN_WORDS.get(option, str(option).lower())}"
-        if choice in WORDED and key in t:
+        key = f"data.option.{choice}.{MARK_NAMES.get(option, str(option).lower())}"
+        if choice in TRANSLATED and key in t:
             return t(key)
         return f"{option:g}" if isinstance(option, float) else str(option)
 
@@ -40,11 +40,11 @@ def _store(choice: str, new: Any) -> None:
     upload.choose(**{choice: (new,) if one else new})
 
 
-def _named(choice: str, place: str = "choice-") -> tuple[str, str]:
+def _key_and_label(choice: str, place: str = "choice-") -> tuple[str, str]:
     return place + choice, session.text()(f"data.choice.{choice}")
 
 
-def _one(
+def _dropdown(
     attempt: Attempt, choice: str, options: Iterable[Any], value: Any, place: str = "choice-"
 ) -> None:
     t, say = session.text(), _words(choice)
@@ -52,12 +52,16 @@ def _one(
     if choice in OPTIONAL and place != "answer-":
         listed = {None: t("data.automatic")} | listed
     store = partial(_store, choice)
-    controls.dropdown(*_named(choice, place), value, store, listed, placeholder=t("data.choose"))
+    controls.dropdown(
+        *_key_and_label(choice, place), value, store, listed, placeholder=t("data.choose")
+    )
 
 
-def _several(attempt: Attempt, choice: str, options: Iterable[str], value: Iterable[str]) -> None:
+def _multiselect(
+    attempt: Attempt, choice: str, options: Iterable[str], value: Iterable[str]
+) -> None:
     controls.several(
-        *_named(choice, "several-"),
+        *_key_and_label(choice, "several-"),
         value,
         partial(_store, choice),
         {option: option for option in [*options, *value]},
@@ -76,11 +80,13 @@ def _number(attempt: Attempt, choice: str) -> None:
         try:
             _store(choice, kind.read(text) if text.strip() else getattr(Choices(), choice))
         except ValueError:
-            label, allowed = _named(choice)[1], kind.describe(t)
+            label, allowed = _key_and_label(choice)[1], kind.describe(t)
             raise UserError("options.refused.other", label=label, allowed=allowed) from None
 
     shown = "" if value is None else kind.write(value)
-    controls.text(*_named(choice), shown, store, placeholder=t("data.automatic"), max_chars=20)
+    controls.text(
+        *_key_and_label(choice), shown, store, placeholder=t("data.automatic"), max_chars=20
+    )
 
 
 def answer(attempt: Attempt) -> None:
@@ -89,7 +95,7 @@ def answer(attempt: Attempt) -> None:
             _answer_clicks(list(map(str, question.candidates)))
         else:
             with st.container(width=360):
-                _one(attempt, question.choice, question.candidates, None, "answer-")
+                _dropdown(attempt, question.choice, question.candidates, None, "answer-")
 
 
 class _Ticked(list[str]):
@@ -107,7 +113,7 @@ def _answer_clicks(values: list[str]) -> None:
 
     keep, options = partial(ticked.__setitem__, slice(None)), {value: value for value in values}
     more: dict[str, Any] = {"placeholder": t("data.choose"), "width": 360}
-    controls.several(*_named("click", "answer-"), ticked, keep, options, **more)
+    controls.several(*_key_and_label("click", "answer-"), ticked, keep, options, **more)
     controls.button("answer-done", t("data.done"), confirm, type="primary", disabled=not ticked)
 
 
@@ -121,7 +127,7 @@ def draw(attempt: Attempt) -> None:
                 [shown_name(t, name) for name in these]
                 for these in (report.available, attempt.choices.fields)
             )
-            _several(attempt, "fields", *names)
+            _multiselect(attempt, "fields", *names)
         with st.expander(t("data.more.columns"), key="more-columns"):
             _columns(attempt, table)
     with st.expander(t("data.more.file"), key="more-file"):
@@ -133,7 +139,7 @@ def _label(attempt: Attempt, table: Table) -> None:
     label = report.label if report else choices.label
     left, right = st.columns(2)
     with left:
-        _one(attempt, "label", table.names, label)
+        _dropdown(attempt, "label", table.names, label)
     with right:
         if choices.threshold is not None:
             _number(attempt, "threshold")
@@ -141,19 +147,19 @@ def _label(attempt: Attempt, table: Table) -> None:
             column = table.column(label, "label")
             values = column.texts.take((-column.counts).argsort(kind="stable")[:MOST_CLICKS])
             if report and choices.clicks and len(values) > 2:
-                _several(attempt, "click", filter(None, values), choices.clicks)
+                _multiselect(attempt, "click", filter(None, values), choices.clicks)
             else:
                 click = report.click if report else next(iter(choices.clicks), None)
-                _one(attempt, "click", filter(None, values), click)
+                _dropdown(attempt, "click", filter(None, values), click)
 
 
 def _split(attempt: Attempt, table: Table) -> None:
     choices = attempt.choices
-    _one(attempt, "split", SPLITS, choices.split)
+    _dropdown(attempt, "split", SPLITS, choices.split)
     if choices.split == "time":
-        _one(attempt, "split_by", table.names, next(iter(choices.split_by), None))
+        _dropdown(attempt, "split_by", table.names, next(iter(choices.split_by), None))
     elif choices.split == "group":
-        _several(attempt, "split_by", table.names, choices.split_by)
+        _multiselect(attempt, "split_by", table.names, choices.split_by)
 
 
 def _columns(attempt: Attempt, table: Table) -> None:
@@ -169,20 +175,20 @@ def _columns(attempt: Attempt, table: Table) -> None:
 
     automatic = t("data.automatic") + (f": {t(f'table.kind.{found}')}" if found else "")
     listed = {kind: t(f"table.kind.{kind}") if kind else automatic for kind in (None, *KINDS)}
-    controls.dropdown(*_named("kinds"), kind, store, listed)
+    controls.dropdown(*_key_and_label("kinds"), kind, store, listed)
     _number(attempt, "bins")
     _number(attempt, "least")
-    _one(attempt, "date_order", DATE_ORDERS, choices.date_order)
-    _one(attempt, "date_number", DATE_NUMBERS, choices.date_number)
-    _one(attempt, "decimal", DECIMAL_MARKS, choices.decimal)
-    _one(attempt, "impressions", [NO_COUNTS, *names], choices.impressions)
+    _dropdown(attempt, "date_order", DATE_ORDERS, choices.date_order)
+    _dropdown(attempt, "date_number", DATE_NUMBERS, choices.date_number)
+    _dropdown(attempt, "decimal", DECIMAL_MARKS, choices.decimal)
+    _dropdown(attempt, "impressions", [NO_COUNTS, *names], choices.impressions)
     if choices.threshold is None:
         _number(attempt, "threshold")
     _number(attempt, "split_seed")
 
 
 def _file(attempt: Attempt, table: Table | None) -> None:
-    read, one = table or attempt.choices, partial(_one, attempt)
+    read, one = table or attempt.choices, partial(_dropdown, attempt)
     if table is not None and table.sheets:
         one("sheet", table.sheets, table.sheet)
     if table is None or table.encoding:

@@ -1,4 +1,4 @@
-"""Ways on, for a page whose data is not there."""
+"""Other choices, for a page whose data is not there."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from explorer.text import UserError
 from explorer.ui import controls, session
 
 
-def ways_on(error: UserError) -> None:
+def offer_other_data(error: UserError) -> None:
     t, no_table = session.text(), error.key == "errors.no_upload"
     if not no_table and not error.key.startswith("coupons.error."):
         return

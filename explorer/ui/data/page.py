@@ -10,8 +10,7 @@ from explorer.data.names import model_name
 from explorer.export.saved import Saved
 from explorer.limits import MB, limits
 from explorer.ui import controls, entry, layout, session
-from explorer.ui.data import report as html
-from explorer.ui.data import upload
+from explorer.ui.data import report, upload
 from explorer.ui.upload_state import Attempt
 
 
@@ -29,7 +28,7 @@ def page(status: DeltaGenerator) -> None:
     shown = state.pending or state.loaded
     if state.loaded is not None and state.pending is None:  # they would lead to the other table
         with status:
-            _onward()
+            _next_steps()
     with st.container(key="reading"):
         if isinstance(shown, Attempt):
             _table(shown)
@@ -45,7 +44,7 @@ def page(status: DeltaGenerator) -> None:
 def _offer() -> None:
     t, state = session.text(), session.work().upload
     if state.offered is not None and isinstance(table := state.pending or state.loaded, Attempt):
-        layout.message(t("data.replace.ask", file=html.short(table.name)))
+        layout.message(t("data.replace.ask", file=report.short(table.name)))
         with st.container(horizontal=True):
             controls.button("replace", t("data.replace.yes"), upload.use_run, type="primary")
             controls.button("keep", t("data.replace.no"), partial(setattr, state, "offered", None))
@@ -61,7 +60,7 @@ def _problem() -> None:
         return
     said = problem.say(t)
     if pending is not None and state.refusal is None:  # a refusal is of another file
-        said = t("data.problem", file=html.short(pending.name), problem=said)
+        said = t("data.problem", file=report.short(pending.name), problem=said)
     if loaded is not None:
         said += " " + t("data.stays")
     layout.message(said)
@@ -73,29 +72,30 @@ def _problem() -> None:
         controls.button("discard", t("data.back" if loaded else "data.discard"), upload.discard)
 
 
-def _onward() -> None:
+def _next_steps() -> None:
     t = session.text()
-    controls.button("to-train", t("data.to_train"), partial(upload.go_on, "train"), type="primary")
-    controls.button("to-probe", t("data.to_probe"), partial(upload.go_on, "probe"))
+    train, probe = (partial(upload.open_page, page) for page in ("train", "probe"))
+    controls.button("to-train", t("data.to_train"), train, type="primary")
+    controls.button("to-probe", t("data.to_probe"), probe)
     controls.button("forget", t("data.forget"), upload.forget)
 
 
 def _table(attempt: Attempt) -> None:
     from explorer.ui.data.choices import draw  # loads pandas
 
-    t, report, chosen = session.text(), attempt.report, session.settings().data
-    used, parts = len(report.fields) if report else 0, []
+    t, found, chosen = session.text(), attempt.report, session.settings().data
+    used, parts = len(found.fields) if found else 0, []
     if attempt.prepared is not None:
         used = chosen.fields if chosen.data == UPLOAD else min(used, upload.FIRST_FIELDS)
-    if report is not None:
+    if found is not None:
         parts = [
-            html.summary(t, attempt.name, report),
-            html.left_out(t, report),
-            html.notes(t, report),
-            html.fields(t, report, used),
+            report.summary(t, attempt.name, found),
+            report.left_out(t, found),
+            report.notes(t, found),
+            report.fields(t, found, used),
         ]
     if attempt.table is not None:
-        parts.append(html.first_rows(t, attempt.table))
+        parts.append(report.first_rows(t, attempt.table))
     left, right = st.columns([7, 3])
     if parts:
         left.html("".join(parts))
@@ -106,15 +106,15 @@ def _table(attempt: Attempt) -> None:
 def _run(saved: Saved) -> None:
     t, run, data = session.text(), saved.run, saved.dataset
     rows = sum(len(part.y) for part in data.parts)
-    source = html.short(saved.file) or t(f"options.data.{data.name}")
+    source = report.short(saved.file) or t(f"options.data.{data.name}")
     st.html(
-        html.facts(
+        report.facts(
             (model_name(t, run.key.model), t("data.run.model", steps=run.steps)),
             (f"{run.test_auc.mean():.3f}", t("data.run.auc", seeds=run.key.train.seeds)),
             (t("data.fact.rows", rows=rows), source),
         )
-        + html.heading(t("data.run.title"))
-        + html.bullets(t.items("data.run.points"))
+        + report.heading(t("data.run.title"))
+        + report.bullets(t.items("data.run.points"))
     )
 
 
@@ -122,7 +122,9 @@ def _welcome() -> None:
     t = session.text()
     names, *rows = (line.split(",") for line in t.items("data.welcome.example"))
     left, right = st.columns(2)
-    left.html(html.heading(t("data.welcome.table")) + html.cells(names, rows))
-    right.html(html.heading(t("data.welcome.good")) + html.bullets(t.items("data.welcome.points")))
+    left.html(report.heading(t("data.welcome.table")) + report.cells(names, rows))
+    right.html(
+        report.heading(t("data.welcome.good")) + report.bullets(t.items("data.welcome.points"))
+    )
     steps = zip(t.items("data.welcome.steps"), t.items("data.welcome.step_notes"), strict=True)
-    st.html(html.facts(*steps))
+    st.html(report.facts(*steps))

@@ -15,10 +15,10 @@ from explorer.settings import GROUP, DataSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
 from explorer.ui import session
-from explorer.ui.upload_state import ONE_AT_A_TIME, Attempt, Upload
+from explorer.ui.upload_state import READING_LOCK, Attempt, Upload
 
 FIRST_FIELDS = 10  # F for a new table: it trains quickly, and every diagram shows them all
-OF_VISITOR = ("lang", "tab", "beat", "reveal", "typed", "criteo")  # no saved run changes these
+KEPT_SETTINGS = ("lang", "tab", "beat", "reveal", "typed", "criteo")  # no saved run changes these
 
 
 def uploader(kind: str) -> None:
@@ -26,7 +26,9 @@ def uploader(kind: str) -> None:
     t, upload = session.text(), session.work().upload
     most = (limits().upload_bytes if kind == "table" else limits().file_bytes) // MB
     file = st.file_uploader(
-        t(f"data.bring.{kind}", most=most), key=f"{kind}-file-{upload.turn}", max_upload_size=most
+        t(f"data.bring.{kind}", most=most),
+        key=f"{kind}-file-{upload.uploader_version}",
+        max_upload_size=most,
     )
     if file is not None:
         with st.spinner(t("data.reading"), show_time=True):
@@ -39,7 +41,7 @@ def _receive(file: UploadedFile, upload: Upload) -> None:
     try:
         upload.require_room()
         if file.name.lower().endswith(".safetensors"):
-            with ONE_AT_A_TIME:
+            with READING_LOCK:
                 upload.require_room()
                 upload.offered = open_run(file.getvalue())
             if not isinstance(upload.pending or upload.loaded, Attempt):  # else the page asks first
@@ -48,7 +50,7 @@ def _receive(file: UploadedFile, upload: Upload) -> None:
             upload.pending = Attempt.of(file.name, file.getvalue())
     except UserError as error:
         upload.refusal = UserError(error.key, **error.values)  # without its frames
-    upload.turn += 1
+    upload.uploader_version += 1
     rerun.release(file)
 
 
@@ -61,19 +63,21 @@ def read_pending() -> None:
         attempt.read(upload)
     if attempt.prepared is not None:
         before, dataset, chosen = upload.loaded, attempt.prepared.dataset, session.work().chosen
-        fields = _first_f(attempt)
+        fields = _initial_fields(attempt)
         same = isinstance(before, Attempt) and before.packed is attempt.packed
         if isinstance(before, Attempt) and same and before.choices.fields == attempt.choices.fields:
             session.change(data=UPLOAD)
-            if session.settings().data.fields != _first_f(before):  # the visitor has moved it
+            if session.settings().data.fields != _initial_fields(
+                before
+            ):  # the visitor has moved it
                 fields = session.settings().data.fields
-        _own(attempt, dataset)
+        _set_loaded(attempt, dataset)
         chosen.bring(UPLOAD, fields=min(fields, len(dataset.fields)))
         upload.pending = None
     st.rerun()
 
 
-def _first_f(attempt: Attempt) -> int:
+def _initial_fields(attempt: Attempt) -> int:
     assert attempt.report is not None
     return len(attempt.choices.fields) or min(FIRST_FIELDS, len(attempt.report.fields))
 
@@ -84,16 +88,16 @@ def use_run() -> None:
     if (saved := upload.offered) is None:
         return
     discard()
-    _own(saved, replace(saved.dataset, private=True))
+    _set_loaded(saved, replace(saved.dataset, private=True))
     _, model, train = saved.run.key
     tuned = RunKey.of(saved.dataset, model, replace(train, rate=None)) == saved.run.key
-    names = [name for name, group in GROUP.items() if group != "data" and name not in OF_VISITOR]
+    names = [name for name, group in GROUP.items() if group != "data" and name not in KEPT_SETTINGS]
     values = {name: saved.settings.get(name) for name in names}
     values |= {"lineup": (model.model,), "sweep": "none", "rate": None if tuned else train.rate}
     session.work().chosen.bring(UPLOAD, fields=len(saved.dataset.fields), **values)
 
 
-def _own(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
+def _set_loaded(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
     work = session.work()
     for purpose, jobs in list(work.visitor.jobs.items()):
         if any(job.private for job in jobs):
@@ -104,7 +108,7 @@ def _own(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None:
     work.upload.loaded, work.own_data, work.first_fields = loaded, dataset, None
 
 
-def go_on(page: str) -> None:
+def open_page(page: str) -> None:
     """Open a page on what is loaded, even if the sidebar has moved to other data since."""
     session.change(data=UPLOAD)
     session.go_to(page)
@@ -124,7 +128,7 @@ def discard() -> None:
 
 def forget() -> None:
     discard()
-    _own(None, None)
+    _set_loaded(None, None)
     session.work().visitor.runs.clear()
     if session.settings().data.data == UPLOAD:
         session.change(data=DataSettings().data)

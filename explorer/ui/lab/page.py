@@ -12,8 +12,8 @@ from explorer.course.lab import LONGEST_NAME, TASKS, report
 from explorer.draw.lettering import plain, shorten
 from explorer.text import UserError
 from explorer.ui import controls, entry, layout, live, progress, session, sidebar
-from explorer.ui.lab import task as lab_task
 from explorer.ui.lab.store import place, store
+from explorer.ui.lab.task import draw_task
 
 
 @dataclass
@@ -61,7 +61,7 @@ def _lab(student: str) -> None:
     tab, status = layout.header("lab", [*TASKS, "report"])
     training = status.container(horizontal=True, vertical_alignment="center", width="content")
     if tab in TASKS:
-        lab_task.work(lab.task_of(tab, seed), seed, training)
+        draw_task(lab.task_of(tab, seed), seed, training)
     else:
         _report(student, seed, training)
     answered = [name for name in TASKS if store().get(f"{place(seed, name)}/answer")]

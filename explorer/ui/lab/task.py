@@ -39,7 +39,7 @@ def _look(key: str, action: Action) -> None:
     _looks(key).change(**{name: values[name] for name in LOOKS if name in values})
 
 
-def work(task: Task, seed: int, status: DeltaGenerator) -> None:
+def draw_task(task: Task, seed: int, status: DeltaGenerator) -> None:
     """The draft is what the inputs hold. Check makes it the answer."""
     t, key = session.text(), place(seed, task.name)
     draft, answer = _draft(task, key), store().get(f"{key}/answer")

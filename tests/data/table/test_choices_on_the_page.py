@@ -8,7 +8,7 @@ import pytest
 from explorer.data.names import Names
 from explorer.data.table import Choices, prepare
 from explorer.text import Text
-from explorer.ui.data import report as reading_report
+from explorer.ui.data import report
 from explorer.ui.upload_state import Attempt, Upload
 
 CHOSEN = {"split": "time", "split_by": ("when",), "bins": 4, "kinds": {"city": "ignore"}}
@@ -50,7 +50,5 @@ def test_a_dates_parts_are_shown_and_picked_in_chinese(log, table_of):
     t, prepared = Text("zh"), prepare(table_of(log), Choices(fields=["when.小时", "device"]))
     assert Names(prepared.dataset, t).fields == ["when.小时", "device"]
     assert Names(prepared.dataset, Text()).fields == ["when.hour", "device"]
-    page = reading_report.fields(t, prepared.report, 2) + reading_report.left_out(
-        t, prepared.report
-    )
+    page = report.fields(t, prepared.report, 2) + report.left_out(t, prepared.report)
     assert "when.星期" in page and "hour" not in page and "weekday" not in page
