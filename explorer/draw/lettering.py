@@ -1,17 +1,13 @@
 """Text for SVG and HTML: measured, shortened, wrapped and escaped."""
 
 import re
+from bisect import bisect
 from html import escape
+from itertools import accumulate
 
-# Widths in Arial, as shares of the font size.
-_WIDTHS = {
-    **dict.fromkeys("ijl'|", 0.23),
-    **dict.fromkeys("ftI .,:;!/[]·", 0.28),
-    **dict.fromkeys("r-()“”²", 0.34),
-    **dict.fromkeys("cksvxyzJ", 0.5),
-    **dict.fromkeys("ABCDEGHKNOPQRSUVXYw&", 0.73),
-    **dict.fromkeys("mMW%@…→⊙", 0.95),
-}
+from explorer.draw.font import advance
+
+SLACK = 0.01  # px: widths are sums of floats
 _CJK = "\u2e80-\U0001ffff"
 _WORDS = re.compile(rf"[（“]?[{_CJK}][，。、：；？！）”]*\s*|[^\s{_CJK}]+[，。、：；？！）]*\s*")
 _SUBSCRIPT = re.compile(r"(?<=[^\W_])_([A-Za-z0-9]+)")
@@ -19,25 +15,24 @@ _CONTROL = re.compile("[\x00-\x1f\ufffe\uffff]")  # XML cannot hold these
 
 
 def width_of(text: str, size: float, bold: bool = False) -> float:
-    shares = sum(_WIDTHS.get(c, 1.0 if c >= "\u2e80" else 0.57) for c in text)
-    return shares * size * (1.09 if bold else 1)
+    return size * sum(advance(letter, bold) for letter in text)
 
 
 def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
-    text = text[:200]
-    if width_of(text, size, bold) <= room:
+    if len(text) <= 200 and width_of(text, size, bold) <= room + SLACK:
         return text
-    while len(text) > 1 and width_of(text + "…", size, bold) > room:
-        text = text[:-1]
-    return text.rstrip() + "…"
+    ends = accumulate(size * advance(letter, bold) for letter in text[:200])
+    fitting = bisect(list(ends), room - width_of("…", size, bold))
+    return text[: max(1, fitting)].rstrip() + "…"
 
 
 def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
-    lines = [""]
+    lines, used = [""], 0.0
     for word in _WORDS.findall(text):
-        if lines[-1] and width_of((lines[-1] + word).rstrip(), size, bold) > room:
-            lines.append("")
+        if lines[-1] and used + width_of(word.rstrip(), size, bold) > room + SLACK:
+            lines, used = [*lines, ""], 0.0
         lines[-1] += word
+        used += width_of(word, size, bold)
     return [line.rstrip() for line in lines]
 
 

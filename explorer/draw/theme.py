@@ -6,11 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL.ImageColor import getrgb
 
-from explorer.settings import ModelSettings
-
 INK, MUTED, FAINT, RULE, TINT = "#1B1D23", "#555D6B", "#ECECF2", "#CFD3DB", "#F7F8FA"
 BLUE, ORANGE, PURPLE, LILAC, WHITE = "#0072B2", "#D55E00", "#5B3A9B", "#EAE3F6", "#FFFFFF"
-FONT = "Arial, 'Liberation Sans', Helvetica, sans-serif"
+SMALL = 14  # px. No text is smaller.
 TRUTH_DASH = "6 4"  # truth and ceilings are dashed black
 
 
@@ -77,23 +75,7 @@ class Look:
     """How a model is drawn, on every page. Its marker tells it apart without colour."""
 
     colour: str
-    marker: str
-
-
-_LOOKS = {
-    "lr": Look("#9AA0AA", "circle"),
-    "fm": Look("#757C88", "square"),
-    "mlp": Look("#484E59", "diamond"),
-    "fibinet.all": Look("#009E73", "circle"),
-    "fibinet.each": Look("#3D9BD6", "square"),
-    "fibinet.interaction": Look("#E69F00", "diamond"),
-    "tfnet": Look("#C2538F", "up"),
-}
-
-
-def look(model: ModelSettings) -> Look:
-    other = _LOOKS.get(model.model, Look("#8C510A", "down"))
-    return _LOOKS.get(f"{model.model}.{model.sharing}", other)
+    marker: str  # circle, square, diamond, up or down
 
 
 def number(value: float, digits: int = 2, sign: bool = False) -> str:
@@ -108,6 +90,11 @@ def short(value: float) -> str:
     if abs(value) < 999.5:
         return number(value, 1 if abs(value) < 9.95 else 0)
     return f"{value:.0e}".replace("e+0", "e").replace("-", "−")
+
+
+def each(values: np.ndarray, digits: int = 2) -> list[str]:
+    """A number for each frame."""
+    return [number(value, digits) for value in values.tolist()]
 
 
 def percent(share: float) -> str:

@@ -1,20 +1,22 @@
 """The pair triangle: pair (i, j) sits in column i and row j."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.data.dataset import Pair
-from explorer.data.names import Names
-from explorer.draw.canvas import SMALL, Panel
+from explorer.draw import theme
+from explorer.draw.cells import fill
 from explorer.draw.lettering import width_of
-from explorer.draw.theme import MUTED, Scale
-from explorer.scene.actions import action
+from explorer.draw.part import Box, Part, space
+from explorer.draw.pen import Action, Pen, Rect
+from explorer.draw.theme import INK, MUTED, SMALL, Scale
 
 LINE = 16  # the least distance between two labels
+LONGEST = 84  # label of a row
+Pair = tuple[int, int]
 
 
 def spaced(count: int, pitch: float) -> Sequence[int]:
@@ -22,59 +24,102 @@ def spaced(count: int, pitch: float) -> Sequence[int]:
     return range(0, count, math.ceil(LINE / pitch))
 
 
-@dataclass
-class Triangle:
-    panel: Panel
-    names: Names
-    x: float  # of the first column. Row labels lie to its left,
-    y: float  # and the first column's label just above the first row.
-    side: float
-    largest: float = 44  # cell
+class Grid(NamedTuple):
+    x: float
+    y: float
+    pitch: float
+    fields: int
+
+    def cell(self, pair: Pair) -> Rect:
+        x, y = self.x + pair[0] * self.pitch, self.y + (pair[1] - 1) * self.pitch
+        return Rect(x, y, self.pitch - 1, self.pitch - 1)
 
     @property
-    def count(self) -> int:
-        return len(self.names.dataset.fields)
+    def pairs(self) -> list[Pair]:
+        return list(combinations(range(self.fields), 2))
 
     @property
-    def pitch(self) -> float:
-        return min(self.largest, self.side / (self.count - 1))
+    def whole(self) -> Rect:
+        return Rect(self.x, self.y, *[self.pitch * (self.fields - 1)] * 2)
 
-    def corner(self, pair: Pair) -> tuple[float, float]:
-        return self.x + pair[0] * self.pitch, self.y + (pair[1] - 1) * self.pitch
 
-    def cells(self, opens: bool = True) -> Iterator[tuple[int, Pair, float, float]]:
-        """Each pair's place, itself and its corner. What the caller draws there `opens` it."""
-        fields = self.names.fields
-        for place, (i, j) in enumerate(combinations(range(self.count), 2)):
-            label = f"{fields[i]} × {fields[j]}"
-            with self.panel.clickable(action(pair=(i, j)) if opens else None, label, focus=False):
-                yield place, (i, j), *self.corner((i, j))
+Layer = Callable[[Pen, Grid], None]
 
-    def paint(self, values: np.ndarray, scale: Scale, name: str) -> None:
-        """Colour each pair by values [frame, pair]."""
-        grid = np.full((len(values), self.count - 1, self.count - 1), np.nan)
-        i, j = np.triu_indices(self.count, 1)
-        grid[:, j - 1, i] = values
-        labels = self.names.fields[1:], self.names.fields[:-1]
-        self.panel.cells(self.x, self.y, grid, scale, self.pitch, name=name, labels=labels)
 
-    def heat(self, values: np.ndarray, scale: Scale, name: str) -> None:
-        """Paint, and let a click open a pair."""
-        self.paint(values, scale, name)
-        for _, _, x, y in self.cells():
-            self.panel.rect(x, y, self.pitch, self.pitch, "transparent")
+def triangle(
+    fields: Sequence[str],
+    *layers: Layer,
+    side: float = 238,
+    largest: float = 60,  # cell
+    click: Callable[[Pair], Action | None] | None = None,
+    corner: Part | None = None,  # for the empty top right
+    rows_named: bool = True,  # else a neighbour names them, and the first field gets its own row
+) -> Part:
+    steps, widths = len(fields) - 1, [width_of(field[:40], SMALL) for field in fields]
+    left = min(LONGEST, max(widths[1:])) + 6 if rows_named else 0
+    ideal, aside = min(largest, side / steps), corner or space()
+    tail = min(LONGEST, max(0, widths[-2] + 4 - ideal))  # of the last column's label
 
-    def label(self, left: float = 8, right: float | None = None) -> None:
-        """Name the rows and the columns, between `left` and `right`."""
-        fields, pitch = self.names.fields, self.pitch
-        for k in spaced(self.count - 1, pitch):
-            x, y = self.corner((k, k + 1))
-            end, room = self.x - 5, (right or self.panel.width - 4) - x - 3
-            middle = y + pitch / 2
-            self.panel.text(end, middle, fields[k + 1], fill=MUTED, anchor="end", room=end - left)
-            if pitch >= LINE or width_of(fields[k], SMALL) <= room:
-                self.panel.text(x + 3, y - 10, fields[k], fill=MUTED, room=room)
+    def lay(room: float) -> Box:
+        pitch, extra = min(ideal, (room - left - tail) / steps), aside.lay(room)
+        top = LINE + 4 if rows_named else pitch
 
-    def mark(self, pair: Pair) -> None:
-        x, y = self.corner(pair)
-        self.panel.outline(x - 1, y - 1, self.pitch + 1, self.pitch + 1)
+        def paint(pen: Pen, at: Rect) -> None:
+            grid = Grid(at.x + left, at.y + top, pitch, len(fields))
+            for layer in layers:
+                layer(pen, grid)
+            for i, j in grid.pairs if click else ():
+                with pen.clickable(click and click((i, j)), f"{fields[i]} × {fields[j]}", False):
+                    pen.rect(grid.cell((i, j)), "transparent")
+            for k in spaced(steps, pitch):
+                cell = grid.cell((k, k + 1))
+                if rows_named:
+                    at_row = cell.x - k * pitch - 6, cell.centre[1]
+                    pen.text(*at_row, fields[k + 1], ink=MUTED, anchor="end", room=left - 6)
+                free = at.right - cell.x - 2 - extra.width * (cell.y - LINE < at.y + extra.height)
+                if pitch >= LINE or widths[k] <= free:
+                    pen.text(cell.x + 2, cell.y - 10, fields[k], ink=MUTED, room=free)
+            extra.put(pen, at.right - extra.width, at.y)
+
+        width = room if corner else min(room, left + ideal * steps + max(tail, 0))
+        return Box(width, max(top + pitch * steps, extra.height), paint)
+
+    most = left + ideal * steps + tail
+    return Part(most - 0.15 * ideal * steps, most, lay, bool(corner), [*aside.numbers])
+
+
+def as_grid(values: np.ndarray) -> np.ndarray:
+    """Values [frame, pair] as [frame, row, column], with NaN where there is no pair."""
+    steps = math.isqrt(2 * values.shape[1])
+    grid, (i, j) = np.full((len(values), steps, steps), np.nan), np.triu_indices(steps + 1, 1)
+    grid[:, j - 1, i] = values
+    return grid
+
+
+def heat(values: np.ndarray | None, scale: Scale, name: str) -> Layer:
+    """Colours each pair by values [frame, pair], or leaves it grey."""
+
+    def paint(pen: Pen, grid: Grid) -> None:
+        if values is None:
+            for pair in grid.pairs:
+                pen.rect(grid.cell(pair), theme.FAINT)
+        else:
+            with pen.named(name):
+                fill(pen, grid.whole, as_grid(values), scale)
+
+    return paint
+
+
+def marked(pair: Pair | None) -> Layer:
+    return lambda pen, grid: pen.outline(grid.cell(pair).inset(-1)) if pair else None
+
+
+def ringed(places: Iterable[int], dash: str | None = None) -> Layer:
+    """Rings these pairs, given by their places in pair order."""
+
+    def paint(pen: Pen, grid: Grid) -> None:
+        style = {"stroke_width": 2.5 if grid.pitch > LINE else 1, "stroke_dasharray": dash}
+        for place in places:
+            pen.rect(grid.cell(grid.pairs[place]), "none", stroke=INK, class_="mark", **style)
+
+    return paint

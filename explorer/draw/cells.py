@@ -1,0 +1,124 @@
+"""Numbers as colour: matrices, vectors, bars and their legends. The first axis is the frame."""
+
+import base64
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from explorer.draw import theme
+from explorer.draw.part import Box, Part, drawn
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.theme import MUTED, SMALL, Scale
+
+NUMBER_FITS = 30  # the narrowest cell that prints its number
+MOST_RECTS = 150  # more cells than this, with no numbers, are one image
+
+
+def fill(pen: Pen, at: Rect, values: np.ndarray, scale: Scale, numbered: bool = True) -> None:
+    """Cover a rectangle with values [frame, row, column]. NaN leaves its cell out."""
+    _, rows, columns = values.shape
+    wide, high, index = at.width / columns, at.height / rows, scale.index(values)
+    numbered = numbered and wide >= NUMBER_FITS - 0.01 and high >= 16
+    if not numbered and (rows * columns > MOST_RECTS or min(wide, high) < 6):
+        images = [_png(frame, scale) for frame in np.where(np.isnan(values), 255, index)]
+        pen.add("image", href=images, preserveAspectRatio="none", **at._asdict())
+        return
+    gap = 1 if min(wide, high) >= 12 else 0
+    roomy = wide >= 60 and np.nanmax(np.abs(values), initial=0) < 9.99
+    size = int(max(SMALL, min(22, wide / (3 if roomy else 2.3), high / 1.8)))
+    write = theme.number if roomy else theme.short
+    fills, inks = scale.palette.fills[index], scale.palette.inks[index]
+    for r, c in np.argwhere(~np.isnan(values[-1])).tolist():
+        cell = Rect(at.x + c * wide, at.y + r * high, wide - gap, high - gap)
+        pen.rect(cell, fills[:, r, c].tolist())
+        if numbered:
+            texts = [write(value) for value in values[:, r, c].tolist()]
+            pen.text(*cell.centre, texts, size, inks[:, r, c].tolist(), anchor="middle")
+
+
+def _png(index: np.ndarray, scale: Scale) -> str:
+    """Index 255 is transparent."""
+    colours = np.zeros((256, 4), np.uint8)
+    colours[:255, :3], colours[:255, 3] = scale.palette.rgb, 255
+    file = io.BytesIO()
+    Image.fromarray(colours[index]).save(file, "PNG", compress_level=1)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def matrix(
+    values: np.ndarray,  # [frame, row, column]
+    scale: Scale,
+    width: float,
+    high: float | None = None,  # of a row. None makes the cells square.
+    name: str = "",  # a named matrix is in the figure's CSV
+    labels: tuple[Sequence[str], Sequence[str]] = ((), ()),  # for the CSV
+) -> Part:
+    """Its cells print their numbers if they can, and it gives up its width before it loses them."""
+    _, rows, columns = values.shape
+
+    def paint(pen: Pen, at: Rect) -> None:
+        with pen.named(name):
+            fill(pen, at, values, scale)
+
+    def lay(room: float) -> Box:
+        own = min(room, width)
+        return Box(own, rows * (high or own / columns), paint)
+
+    numbered = NUMBER_FITS * columns
+    part = Part(numbered if numbered <= width else 0.8 * width, width, lay)
+    return part.record(name, values, *labels, replayed=True) if name else part
+
+
+def vector(values: np.ndarray, scale: Scale, width: float, high: float, name: str = "") -> Part:
+    """Values [frame, entry], side by side."""
+    return matrix(values[:, None], scale, width, high, name)
+
+
+def bar(shares: Any, colours: Any, width: float, height: float = 18) -> Part:
+    """A gauge, filled to a share from 0 to 1. Both may hold a value for each frame."""
+
+    def paint(pen: Pen, at: Rect) -> None:
+        pen.rect(at, theme.FAINT, rx=3)
+        pen.rect(at, colours, width=(at.width * np.clip(shares, 0, 1)).tolist(), rx=3)
+
+    return drawn(width, height, paint, 0.5 * width)
+
+
+def gauge(values: np.ndarray, scale: Scale, width: float, height: float = 18) -> Part:
+    """A bar from zero to the top of the scale, in the scale's colours, for values [frame]."""
+    return bar(values / scale.high, scale.fill(scale.high * 0.25 + values * 0.75), width, height)
+
+
+def swatch(colour: str, width: float = 14, height: float = 14) -> Part:
+    return drawn(width, height, lambda pen, at: pen.rect(at, colour))
+
+
+def legend(scale: Scale, width: float = 104) -> Part:
+    """A colour bar with its ends written under it."""
+
+    def paint(pen: Pen, at: Rect) -> None:
+        ramp, y = np.linspace(scale.low, scale.high, 51)[None, None], at.y + 16
+        with pen.named("legend"):
+            fill(pen, at._replace(height=5.9), ramp, scale)
+            pen.text(at.x, y, theme.short(scale.low) if scale.low else "0", ink=MUTED)
+            pen.text(at.right, y, theme.short(scale.high), ink=MUTED, anchor="end")
+            if scale.low:
+                pen.text(at.centre[0], y, "0", ink=MUTED, anchor="middle")
+
+    return drawn(width, 25, paint, min(width, 80))
+
+
+def units(values: np.ndarray, scale: Scale, columns: int, pitch: float = 20) -> Part:
+    """A layer's units, values [frame, unit], as rows of dots."""
+    count = values.shape[1]
+
+    def paint(pen: Pen, at: Rect) -> None:
+        for n in range(count):
+            x, y = at.x + (n % columns + 0.5) * pitch, at.y + (n // columns + 0.5) * pitch
+            colours = scale.fill(values[:, n])
+            pen.add("circle", cx=x, cy=y, r=0.4 * pitch, fill=colours, stroke=theme.RULE)
+
+    return drawn(min(count, columns) * pitch, -(-count // columns) * pitch, paint)

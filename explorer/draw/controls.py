@@ -1,0 +1,61 @@
+"""Buttons and drop-downs inside a picture."""
+
+import json
+from collections.abc import Sequence
+
+from explorer.draw import theme
+from explorer.draw.lettering import plain, width_of
+from explorer.draw.part import Part, drawn
+from explorer.draw.pen import Action, Pen, Rect
+from explorer.draw.theme import INK, MUTED, RULE
+
+HEIGHT, SIZE = 30, 15
+INDENT, ARROW = 8, 20  # of a drop-down, before and after its words
+
+
+def button(said: str, action: Action, on: bool = False) -> Part:
+    def paint(pen: Pen, at: Rect) -> None:
+        fill, edge, ink = (theme.LILAC, theme.PURPLE, theme.PURPLE) if on else ("#fff", RULE, INK)
+        with pen.clickable(action, said):
+            pen.rect(at.inset(0.5), fill, stroke=edge, rx=8)
+            pen.text(*at.centre, said, SIZE, ink, anchor="middle", bold=on)
+
+    return drawn(width_of(said, SIZE, bold=True) + 20, HEIGHT, paint)
+
+
+def select(
+    name: str,
+    options: Sequence[tuple[str, Action]],
+    chosen: int,
+    width: float,
+    height: float = HEIGHT,
+    prefix: float = 0,  # with room for it, the name stands in the box too
+    marked: bool = False,
+) -> Part:
+    """A drop-down: drawn in SVG, with the browser's own, transparent, on top."""
+    value = options[chosen][0]
+
+    def paint(pen: Pen, at: Rect) -> None:
+        edge = {"stroke": INK if marked else RULE, "stroke_width": 1.5 if marked else 1}
+        pen.rect(at.inset(1), theme.WHITE, rx=6, **edge)
+        x, y, room = at.x + INDENT, at.centre[1], at.width - INDENT - ARROW
+        indent = prefix and min(prefix + 6, max(room - width_of(value, SIZE, marked), room / 2))
+        if prefix:
+            pen.text(x, y, name, ink=MUTED, room=indent - 5)
+        pen.text(x + indent, y, value, SIZE, bold=marked, room=room - indent + 2)
+        tip = at.right - 12
+        pen.polygon((tip - 4, y - 2), (tip + 4, y - 2), (tip, y + 4), fill=MUTED)
+        items = "".join(
+            f'<option value="{plain(json.dumps(action))}"{" selected" * (k == chosen)}>'
+            f"{plain(said[:80])}</option>"
+            for k, (said, action) in enumerate(options)
+        )
+        pen.control(at, f'<select aria-label="{plain(name)}">{items}</select>')
+
+    return drawn(width, height, paint, 0.8 * width)
+
+
+def entry(pen: Pen, at: Rect, name: str, value: float, action: Action) -> None:
+    """Lets the number that is drawn here be edited. In `action`, # stands for what is typed."""
+    said = f'aria-label="{plain(name)}" data-template="{plain(json.dumps(action))}"'
+    pen.control(at, f'<input type="number" step="any" value="{value:.12g}" {said}>')

@@ -1,0 +1,82 @@
+"""A Figure: a picture with its words, for the page, as an image, and as numbers."""
+
+import json
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+
+from explorer.draw import font, theme
+from explorer.draw.flow import column
+from explorer.draw.lettering import plain
+from explorer.draw.part import Part, Value
+from explorer.draw.pen import Pen
+from explorer.draw.theme import SMALL
+from explorer.draw.words import text
+
+WIDTH = 980  # It fills a 1280 px screen beside the sidebar. A wider screen enlarges the picture.
+NARROWEST = 280
+MARGIN = 8  # of a saved image
+
+
+def _drawn(body: Part, width: float) -> tuple[Pen, float]:
+    pen, box = Pen(), body.lay(width)
+    box.put(pen, 0, 0)
+    return pen, round(box.height + 2)
+
+
+@dataclass
+class Figure:
+    name: str  # for files
+    summary: str  # one line that says in words what the picture shows
+    body: Part
+    frames: list[str] = field(default_factory=list)  # a label for each frame of the replay
+    caveat: str = ""  # goes wherever the picture goes, such as "Untrained"
+    headline: str = ""  # a result, stated above the picture
+
+    def html(self, width: float = WIDTH, controls: bool = True) -> str:
+        """For assets/web/figure.css."""
+        pen, height = _drawn(self.body, width)
+        inner = f"<g>{''.join(pen.marks)}</g>{''.join(pen.controls) * controls}"
+        headline = f'<p class="headline">{plain(self.headline)}</p>' if self.headline else ""
+        return f'{headline}<svg viewBox="0 0 {width:g} {height}" font-size="{SMALL}">{inner}</svg>'
+
+    def _earlier(self, frame: int) -> bool:
+        """Any other frame stands for the trained model, as does one that the replay lacks."""
+        return 0 <= frame < len(self.frames) - 1
+
+    def svg(self, frame: int = -1, with_font: bool = True) -> str:
+        """The whole figure as one image. An earlier frame has its step in place of the results."""
+        summary, headline = self.summary, self.headline
+        if earlier := self._earlier(frame):
+            summary = headline = self.frames[frame]
+        sheet = column(
+            text(self.caveat, 17, theme.ORANGE, bold=True) if self.caveat else None,
+            text(headline, 20, bold=True) if headline else None,
+            self.body,
+        )
+        pen, height = _drawn(sheet, WIDTH)
+        wide, high = WIDTH + 2 * MARGIN, height + 2 * MARGIN
+        size = f'width="{wide}" height="{high}"'
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {wide} {high}" '
+            f'font-family="{font.FAMILY}" font-size="{SMALL}" text-rendering="geometricPrecision" '
+            f'style="image-rendering:pixelated"><title>{plain(summary)}</title>'
+            f'{f"<style>{font.embedded()}</style>" * with_font}<rect {size} fill="#fff"/>'
+            f"{_stopped(''.join(pen.marks), frame if earlier else -1)}</svg>"
+        )
+
+    def numbers(self, frame: int = -1) -> list[tuple[str, str, str, Value]]:
+        """The lines of the CSV: what, row, column, value."""
+        at = frame if self._earlier(frame) else -1
+        return [(*line[:3], line[3][at if len(line[3]) > 1 else 0]) for line in self.body.numbers]
+
+
+def _stopped(markup: str, frame: int) -> str:
+    """As the browser shows it at this frame, without the other frames."""
+    root = ElementTree.fromstring(f'<g transform="translate({MARGIN} {MARGIN})">{markup}</g>')
+    for element in root.iterfind(".//*[@data-frames]"):
+        for name, values in json.loads(element.attrib.pop("data-frames")).items():
+            if name == "text":
+                element.text = values[frame]
+            else:
+                element.set(name, values[frame])
+    return ElementTree.tostring(root, encoding="unicode")

@@ -1,0 +1,142 @@
+"""A small SVG pen.
+
+Replay: wherever an attribute or a text is a list, it holds one value for each frame. The last is
+drawn, and the browser swaps in the others.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from explorer.draw.lettering import plain, shorten, svg_maths
+from explorer.draw.theme import INK, RULE, SMALL
+
+Action = Mapping[str, str]  # what a click asks for: see scene/actions.py
+Point = tuple[float, float]
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def inset(self, by: float) -> "Rect":
+        return Rect(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
+
+
+def _written(value: Any) -> str:
+    return str(value) if isinstance(value, str | int) else f"{value:.1f}".removesuffix(".0")
+
+
+def _points(points: tuple[Point, ...]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+class Pen:
+    def __init__(self) -> None:
+        self.marks: list[str] = []
+        self.controls: list[str] = []  # HTML inputs, which a saved image leaves out
+
+    def add(self, tag: str, inner: str | list[str] = "", /, **attributes: Any) -> None:
+        """One element. `inner` is markup, or a list of plain texts for the frames."""
+        frames: dict[str, list[str]] = {}
+        written = ""
+        for name, value in attributes.items():
+            if isinstance(value, list):
+                if len(set(value)) > 1:
+                    frames[name.replace("_", "-")] = [_written(one) for one in value]
+                value = value[-1]
+            if value is not None:
+                value = plain(value) if isinstance(value, str) else _written(value)
+                written += f' {name.rstrip("_").replace("_", "-")}="{value}"'
+        if isinstance(inner, list):
+            if len(set(inner)) > 1:
+                frames["text"] = inner
+            inner = plain(inner[-1])
+        if frames:
+            packed = json.dumps(frames, separators=(",", ":"), ensure_ascii=False)
+            written += f" data-frames='{plain(packed).replace('&quot;', chr(34))}'"
+        self.marks.append(f"<{tag}{written}>{inner}</{tag}>")
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str | list[str],
+        size: float = SMALL,
+        ink: str | list[str] = INK,
+        *,
+        anchor: str | None = None,  # "middle" or "end"
+        bold: bool = False,
+        room: float | None = None,  # longer text is shortened, and whole on hover
+        maths: bool = False,  # p_ij gets a subscript
+        turn: int = 0,
+        name: str | None = None,
+    ) -> None:
+        """One line, whose middle is at height y."""
+        inner = text
+        if isinstance(text, str):
+            shown = text if room is None else shorten(text, room, size, bold)
+            inner = svg_maths(shown, size) if maths else plain(shown)
+            inner += f"<title>{plain(text[:500])}</title>" if shown != text else ""
+        self.add(
+            "text",
+            inner,
+            x=x,
+            y=y + 0.33 * size,
+            font_size=None if size == SMALL else size,
+            fill=ink,
+            text_anchor=anchor,
+            font_weight="bold" if bold else None,
+            transform=f"rotate({turn} {x:.1f} {y:.1f})" if turn else None,
+            data_name=name,
+        )
+
+    def rect(self, at: Rect, fill: str | list[str], **style: Any) -> None:
+        self.add("rect", **at._asdict() | style, fill=fill)
+
+    def outline(self, at: Rect) -> None:
+        """Marks what is chosen."""
+        self.rect(at, "none", stroke=INK, stroke_width=2.5, rx=3, class_="mark")
+
+    def line(self, *points: Point, stroke: str = RULE, **style: Any) -> None:
+        self.add("polyline", points=_points(points), fill="none", stroke=stroke, **style)
+
+    def polygon(self, *points: Point, fill: str, **style: Any) -> None:
+        self.add("polygon", points=_points(points), fill=fill, **style)
+
+    @contextmanager
+    def named(self, name: str) -> Iterator[None]:
+        self.marks.append(f'<g data-name="{plain(name)}">' if name else "<g>")
+        yield
+        self.marks.append("</g>")
+
+    @contextmanager
+    def clickable(self, action: Action | None, label: str, focus: bool = True) -> Iterator[None]:
+        """What is drawn inside answers a click. Without `focus`, give the keyboard a `select`."""
+        if action is None:
+            yield
+            return
+        keys = f' tabindex="0" role="button" aria-label="{plain(label)}"' if focus else ""
+        self.marks.append(f'<g data-set="{plain(json.dumps(action))}"{keys}>')
+        yield
+        self.marks.append(f"<title>{plain(label)}</title></g>")
+
+    def control(self, at: Rect, html: str) -> None:
+        """The browser's own input, transparent, over what is drawn here."""
+        place = " ".join(f'{name}="{_written(value)}"' for name, value in at._asdict().items())
+        self.controls.append(f"<foreignObject {place}>{html}</foreignObject>")
