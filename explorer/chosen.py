@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from explorer.options import consistent, defaults, key_of, kind_of
-from explorer.settings import GROUP, KIND, PRESETS, DataSettings, Settings
+from explorer.options import consistent, defaults, kind_of
+from explorer.settings import GROUP, KIND, PRESETS, DataSettings, Settings, key_of
 from explorer.text import Text, UserError
 
 # Each data set keeps its own of these.

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from explorer.data import SOURCES
 from explorer.models import MODELS
-from explorer.settings import GROUP, KIND, PRESETS, ModelSettings, Settings
+from explorer.settings import GROUP, KIND, PRESETS, ModelSettings, Settings, key_of
 from explorer.text import Text, UserError
 from explorer.value_types import Choice, Kind, ListOf, Whole
 
@@ -55,10 +55,6 @@ class BadValue(UserError):
 
     def say(self, t: Text) -> str:
         return t(self.key, **self.values, allowed=self.kind.describe(t))
-
-
-def key_of(name: str) -> str:
-    return name.replace("_", "-")
 
 
 def kind_of(name: str, data: str) -> Any:

@@ -5,3 +5,4 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 ASSETS = ROOT / "assets"
+MODEL_FOLDERS = _PACKAGE / "models"

@@ -1,10 +1,11 @@
 """Every setting, with its default and its range.
 
 A setting's name, with hyphens for underscores, is its key in the URL and its command-line option.
+A model's card may declare settings of its own: see `Own`.
 """
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.text import LANGUAGES
 from explorer.value_types import Choice, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
@@ -18,6 +19,22 @@ _PAIR = Record(_FIELD, _FIELD)
 
 def setting(default: Any, kind: Kind) -> Any:
     return field(default=default, metadata={"kind": kind})
+
+
+def key_of(name: str) -> str:
+    return name.replace("_", "-")
+
+
+class Own(NamedTuple):
+    """A whole number that a model's card declares. It then behaves as any other setting does."""
+
+    default: int
+    low: int
+    high: int
+    symbol: str  # in parameter formulas
+
+
+OWN: dict[str, Own] = {}  # filled as explorer.models is imported
 
 
 @dataclass(frozen=True)
@@ -50,6 +67,18 @@ class ModelSettings:
     linear: bool = setting(False, Switch())
     senet: bool = setting(True, Switch())
     bilinear: bool = setting(True, Switch())  # off: every W is the identity
+    own: tuple[tuple[str, int], ...] = ()  # those of OWN that differ from their defaults
+
+    def get(self, name: str) -> Any:
+        return dict(self.own).get(name, OWN[name].default) if name in OWN else getattr(self, name)
+
+    def replace(self, **values: Any) -> "ModelSettings":
+        own = dict(self.own) | {name: values.pop(name) for name in values.keys() & OWN}
+        changed = sorted(item for item in own.items() if item[1] != OWN[item[0]].default)
+        return replace(self, **values, own=tuple(changed))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: self.get(name) for name, group in GROUP.items() if group == "model"}
 
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -126,17 +155,30 @@ class Settings:
     view: ViewSettings = ViewSettings()
 
     def get(self, name: str) -> Any:
-        return getattr(getattr(self, GROUP[name]), name)
+        return self.model.get(name) if name in OWN else getattr(getattr(self, GROUP[name]), name)
 
     def replace(self, **values: Any) -> "Settings":
         """These settings with some replaced, each by its own name, whatever its group."""
         result = self
         for name, value in values.items():
-            group = replace(getattr(result, GROUP[name]), **{name: value})
+            change: Any = ModelSettings.replace if name in OWN else replace
+            group = change(getattr(result, GROUP[name]), **{name: value})
             result = replace(result, **{GROUP[name]: group})
         return result
 
 
-_ALL = [(group.name, one) for group in fields(Settings) for one in fields(group.type)]  # type: ignore[arg-type]
+_ALL = [
+    (group.name, one)
+    for group in fields(Settings)
+    for one in fields(group.type)  # type: ignore[arg-type]
+    if one.metadata
+]
 GROUP: dict[str, str] = {one.name: group for group, one in _ALL}
 KIND: dict[str, Any] = {one.name: one.metadata["kind"] for _, one in _ALL}
+
+
+def declare(name: str, own: Own) -> None:
+    """Several cards may declare the same setting, if they do so alike."""
+    if name in GROUP and OWN.get(name) != own:
+        raise ValueError(f"There is already another setting named {name!r}.")
+    OWN[name], GROUP[name], KIND[name] = own, "model", Whole(own.low, own.high)

@@ -1,4 +1,7 @@
-"""All wording. Each folder of assets/text is a language; each file in it is a group of keys."""
+"""All wording. Each folder of assets/text is a language; each file in it is a group of keys.
+
+A model's own words are in its folder, in en.toml and zh.toml.
+"""
 
 import tomllib
 from collections.abc import Iterator
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from explorer.paths import ASSETS
+from explorer.paths import ASSETS, MODEL_FOLDERS
 
 LANGUAGES = tuple(sorted(folder.name for folder in (ASSETS / "text").iterdir() if folder.is_dir()))
 
@@ -14,19 +17,22 @@ LANGUAGES = tuple(sorted(folder.name for folder in (ASSETS / "text").iterdir() i
 def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in table.items():
         if isinstance(value, dict):
-            yield from _flatten(f"{prefix}.{name}", value)
+            yield from _flatten(f"{prefix}{name}.", value)
         else:
-            yield f"{prefix}.{name}", value
+            yield f"{prefix}{name}", value
+
+
+def phrases(lang: str) -> Iterator[tuple[str, Any]]:
+    """`title` in train.toml has the key `train.title`. A model's file spells its keys out."""
+    files = {path: f"{path.stem}." for path in (ASSETS / "text" / lang).glob("*.toml")}
+    files |= dict.fromkeys(MODEL_FOLDERS.glob(f"*/{lang}.toml"), "")
+    for path, prefix in sorted(files.items()):
+        yield from _flatten(prefix, tomllib.loads(path.read_text(encoding="utf-8")))
 
 
 @cache
 def catalogue(lang: str) -> dict[str, Any]:
-    """Every phrase of a language. `title` in senet.toml has the key `senet.title`."""
-    return {
-        key: value
-        for path in sorted((ASSETS / "text" / lang).glob("*.toml"))
-        for key, value in _flatten(path.stem, tomllib.loads(path.read_text(encoding="utf-8")))
-    }
+    return dict(phrases(lang))
 
 
 @dataclass(frozen=True)

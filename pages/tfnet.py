@@ -5,7 +5,8 @@ from explorer.ui.entry import enter
 enter()
 
 from explorer.models.tfnet import model as source
-from explorer.models.tfnet.pictures.slices import gates, slices
+from explorer.models.tfnet.pictures.gates import gates
+from explorer.models.tfnet.pictures.slices import slices
 from explorer.ui import export, layout, live
 from explorer.ui.figure import show
 

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/setup.sh"
 
 if ! command -v "${CHROMIUM:-chromium}" >/dev/null || [ -z "$(fc-list :lang=zh)" ]; then
-    packages="chromium fontconfig fonts-liberation fonts-noto-cjk"
+    packages="chromium fontconfig fonts-noto-cjk"
     if [ "$(id -u)" != 0 ]; then
         echo "The browser tests need Chromium and a Chinese font. On Debian:" >&2
         echo "    sudo apt-get install $packages" >&2

@@ -4,9 +4,10 @@ import pytest
 
 from explorer.chosen import Chosen, Refused
 from explorer.options import read_link
-from explorer.scene.actions import NEXT_ROW, edit, values_of
+from explorer.scene.actions import NEXT_ROW, edit
 from explorer.settings import Settings
 from explorer.text import LANGUAGES, Text
+from explorer.ui.clicks import values_of
 
 
 def chosen_with(**values):

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import settings as configured
 from hypothesis import strategies as st
 
-from explorer.options import defaults, key_of, read_settings, write_settings
-from explorer.settings import GROUP, Settings
+from explorer.options import defaults, read_settings, write_settings
+from explorer.settings import GROUP, Settings, key_of
 from explorer.text import LANGUAGES, Text
 
 AWKWARD = ["", "0", "1", "2", "-1", "40", "1e9", "nan", "inf", "on", "none", "each", "0_1", "7_3"]

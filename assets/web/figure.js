@@ -1,7 +1,8 @@
-// Shows the markup of explorer/draw/canvas.py, which has escaped every user's text.
+// Shows the markup of explorer/draw/figure.py, which has escaped every user's text.
 // Streamlit calls this again on each change of data, so the frame is built once and kept.
 
 const FRAME_MS = 350;
+const WIDTH_STEP = 20;
 const awaited = (window.awaitedFiles ??= new Set());
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -14,13 +15,16 @@ class View {
   constructor(parent) {
     const root = document.createElement("div");
     root.className = "figure";
-    root.innerHTML = `<div class="picture" role="group"></div><div class="tools">
+    root.innerHTML = `<div class="sheet"><div class="picture" role="group"></div></div><div class="tools">
       <button class="play"></button><input type="range" min="0"><output></output><p></p>
       ${["png", "svg", "csv"].map((k) => `<button value="${k}">↓ ${k.toUpperCase()}</button>`).join("")}
     </div>`;
     parent.append(root);
     this.root = root;
-    [this.picture, this.tools] = root.children;
+    [this.sheet, this.tools] = root.children;
+    this.picture = this.sheet.firstChild;
+    this.plots = new Plots(this.sheet);
+    new ResizeObserver(() => this.data && this.fits()).observe(root);
     [this.play, this.scrub, this.step, this.summary, ...this.saves] = this.tools.children;
 
     const act = (text) => text && this.send("act", JSON.parse(text));
@@ -72,9 +76,11 @@ class View {
   }
 
   show(data) {
-    const changed = data.html !== this.data?.html;
     this.data = data;
-    if (changed) this.draw();
+    this.asked = null;
+    // The first picture waits for its width, so that a phone never shows the wide one.
+    if ((this.fits() || this.html) && data.html !== this.html) this.draw();
+    if (this.html) this.plots.show(data);
     Object.assign(this.root.dataset, { name: data.name, untrained: data.untrained });
     this.picture.classList.toggle("still", data.still);
     this.root.lang = data.lang;
@@ -85,7 +91,19 @@ class View {
     for (const file of data.files) if (awaited.delete(file.id)) save(file);
   }
 
+  // If the picture was laid out for another width, ask for this one. A scrollbar alone is no cause.
+  fits() {
+    const [least, most] = this.data.widths;
+    if (!this.root.clientWidth) return true;
+    const room = Math.min(Math.max(this.root.clientWidth, least), most);
+    if (room >= this.data.width && room < this.data.width + 2 * WIDTH_STEP) return true;
+    const wanted = room - (room % WIDTH_STEP);
+    if (wanted !== this.asked) this.send("width", (this.asked = wanted));
+    return false;
+  }
+
   draw() {
+    this.html = this.data.html;
     const focused = this.picture.querySelector(":focus")?.ariaLabel;
     const fresh = this.picture.cloneNode();
     fresh.innerHTML = this.data.html;

@@ -13,8 +13,8 @@ from torch import nn
 
 from explorer.analysis.pairs import all_pairs
 from explorer.data.dataset import Pair
+from explorer.layers.formulas import Formula, evaluate
 from explorer.layers.randomness import Draw
-from explorer.models.counts import Formula, evaluate
 from explorer.models.fibinet.card import formulas
 from explorer.models.fibinet.model import Bilinear, FiBiNet
 from explorer.models.fm.model import FM

@@ -14,12 +14,15 @@ from explorer.analysis.scoring import (
     swapped,
 )
 from explorer.data.dataset import Dataset, Truth
-from explorer.scene.versions import Versions, as_ids
+from explorer.layers.base import SHUT, Model
+from explorer.models.fibinet.model import FiBiNet
+from explorer.models.fibinet.pictures.senet import gates_of
+from explorer.scene.versions import Versions
 from explorer.training.metrics import aucs
 from explorer.training.run import Run
 
 MOST_ROWS, GATE_ROWS = 3_000, 1_024
-SHUT, NEARLY_ALWAYS = 0.01, 0.99  # a dead gate is below the first on this share of the rows
+NEARLY_ALWAYS = 0.99  # a dead gate is shut on this share of the rows
 
 
 class Gates(NamedTuple):
@@ -68,12 +71,9 @@ def true_importance(truth: Truth, fields: int) -> np.ndarray:
     return np.sqrt(variance)
 
 
-def senet_gates(models: Versions, x: np.ndarray) -> np.ndarray | None:
+def senet_gates(models: Versions[Model], x: np.ndarray) -> np.ndarray | None:
     """[version, row, field] for ids [field, row]. None for a model without FiBiNet's SENET."""
-    if getattr(models[0], "senet", None) is None:
-        return None
-    ids = as_ids(x)
-    return models.each(lambda model: model.senet.trace(model.embedding(ids)).gates).numpy()
+    return gates_of(models.of(FiBiNet), x) if getattr(models[0], "senet", None) else None
 
 
 def control_gates(run: Run) -> np.ndarray | None:

@@ -5,8 +5,8 @@ from math import isfinite
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.verdict import LEAST_CLICKS
-from explorer.data.names import model_name
 from explorer.draw.theme import number
+from explorer.models.names import model_name
 from explorer.text import Text
 
 

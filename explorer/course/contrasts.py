@@ -3,129 +3,173 @@
 import numpy as np
 
 from explorer.analysis.tables import pair_table
-from explorer.data.names import model_name
 from explorer.draw import theme
-from explorer.draw.canvas import WIDTH, Figure, Panel
+from explorer.draw.cells import fill, gauge, legend, matrix, vector
+from explorer.draw.figure import Figure
+from explorer.draw.flow import (
+    CENTRE,
+    END,
+    card,
+    centred,
+    column,
+    either,
+    equals,
+    painted,
+    row,
+    sized,
+    table,
+)
+from explorer.draw.grid import labelled
+from explorer.draw.part import Part, space
+from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import MUTED, number
-from explorer.models.fibinet.by_hand import Sum
+from explorer.draw.words import label, note, sign, text
+from explorer.models.fibinet.by_hand import Operands
+from explorer.models.fibinet.model import FiBiNet
+from explorer.models.fibinet.pictures.senet import gates_of
+from explorer.models.fm.model import FmTrace
+from explorer.models.names import model_name
+from explorer.models.tfnet.model import TfnetTrace
+from explorer.scene.pieces import held_back
 from explorer.scene.scene import Scene, frames
 from explorer.training.run import Run
 
-HEIGHT = 400
-
-
-def held_back(width: float, height: float = HEIGHT, title: str = "") -> Panel:
-    panel = Panel(width, height)
-    panel.card()
-    panel.text(16, 24, title, 18, bold=True, room=width - 32)
-    panel.text(width / 2, height / 2, "?", 72, MUTED, anchor="middle")
-    return panel
+SIZE = 20  # for the back row
 
 
 def click_tables(scene: Scene, runs: list[Run], shown: bool) -> Figure:
     """The chosen pair's click rates: as they are in the data, and as each model predicts them."""
-    t, (i, j), width = scene.t, scene.pair, WIDTH / (1 + len(runs))
+    t, (i, j) = scene.t, scene.pair
     tables = [pair_table(run, scene.dataset, scene.pair) for run in runs]
     rows = [scene.names.value(i, value) for value in tables[0].left]
     columns = [scene.names.value(j, value) for value in tables[0].right]
 
-    def card(title: str, note: str, rates: np.ndarray) -> Panel:
-        panel, cell, scale = Panel(width, HEIGHT), 232 / len(columns), theme.gated(rates)
-        panel.card()
-        panel.text(16, 24, title, 18, bold=True)
-        panel.text(width - 16, 24, note, 18, anchor="end", bold=True)
-        panel.cells(80, 104, rates[None], scale, cell, name=title, labels=(rows, columns))
-        for n, (row, column) in enumerate(zip(rows, columns, strict=True)):
-            panel.text(74, 104 + (n + 0.5) * cell, row, fill=MUTED, anchor="end", room=66)
-            panel.text(80 + (n + 0.5) * cell, 96, column, fill=MUTED, turn=-60, room=60)
-        panel.text(74, 358, t("lecture.click_rate"), fill=MUTED, anchor="end", room=68)
-        panel.legend(80, 354, 232, scale)
-        return panel
+    def rates(name: str, score: str, values: np.ndarray) -> Part:
+        scale = theme.gated(values)
+        return card(
+            row(text(name, SIZE, bold=True), text(score, SIZE, bold=True), spread=True),
+            labelled(rows, columns, lambda pen, at: fill(pen, at, values[None], scale), 232),
+            row(note(t("lecture.click_rate")), legend(scale, 200)),
+        ).record(name, values, rows, columns)
 
-    panels = [card(t("lecture.the_data"), "", tables[0].observed)]
-    for run, table in zip(runs, tables, strict=True):
-        name = model_name(t, run.key.model)
-        note = t("lecture.test_auc", auc=number(run.test_auc.mean()))
-        panels.append(card(name, note, table.learned) if shown else held_back(width, title=name))
-    return Figure("click-tables", t("lecture.tables", pair=scene.names.pair(scene.pair)), [panels])
+    cards = [rates(t("lecture.the_data"), "", tables[0].observed)]
+    for run, one in zip(runs, tables, strict=True):
+        name, score = (
+            model_name(t, run.key.model),
+            t("lecture.test_auc", auc=number(run.test_auc.mean())),
+        )
+        cards.append(rates(name, score, one.learned) if shown else held_back(name, 200))
+    return Figure(
+        "click-tables", t("lecture.tables", pair=scene.names.pair(scene.pair)), equals(*cards)
+    )
 
 
 def products_of(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     """Every product of the chosen pair's entries, and those that FM's dot product adds up."""
-    left, right = frames(scene.trace.embeddings)[-1, scene.pair, :]
-    return Sum(left, right, np.eye(len(left))).products()
+    left, right = frames(scene.trace(FmTrace).embeddings)[-1, scene.pair, :]
+    return Operands(left, right, np.eye(len(left))).products()
 
 
 def outer_product(scene: Scene, shown: bool) -> Figure:
-    t, (i, j), panel = scene.t, scene.pair, Panel(600, HEIGHT)
-    e, (outer, terms) = frames(scene.trace.embeddings), products_of(scene)
-    cell, scale = 288 / len(outer), theme.signed(e[:, [i, j]], outer)
-    panel.cells(190, 104, e[:, i, :, None], scale, cell, name="e_i")
-    panel.cells(290, 8, e[:, j, None], scale, cell, name="e_j")
-    panel.cells(290, 104, outer[None], scale, cell, name="e_i e_jᵀ")
-    for k, y, symbol, x in ((i, 236, "e_i", 176), (j, 30, "e_j", 276)):
-        panel.text(x, y, symbol, 24, anchor="end", maths=True)
-        panel.text(x, y + 30, scene.value(k), 18, MUTED, anchor="end", room=170)
-    side, dot = Panel(380, HEIGHT), float(frames(scene.trace.dots)[-1, scene.pairs[i, j]])
-    side.paragraph(20, 120, 340, t("lecture.outer"), 20, maths=True)
-    if shown:
+    t, (i, j), trace = scene.t, scene.pair, scene.trace(FmTrace)
+    e, (outer, terms) = frames(trace.embeddings), products_of(scene)
+    d, scale = len(outer), theme.signed(e[:, [i, j]], outer)
+
+    def used(pen: Pen, at: Rect) -> None:
+        side = at.width / d
         for (r, c), term in np.ndenumerate(terms):
-            box = 290 + c * cell, 104 + r * cell, cell - 1, cell - 1
-            if term:
-                panel.outline(*box)
-            else:
-                panel.rect(*box, theme.WHITE, opacity="0.7")
-        side.text(20, 250, f"⟨e_i, e_j⟩ ≈ {number(dot)}", 30, bold=True, maths=True)
-        side.paragraph(20, 292, 340, t("lecture.outlined"), 20)
-    return Figure("outer-product", t("lecture.products", count=outer.size), [[panel, side]])
+            cell = Rect(at.x + c * side, at.y + r * side, side - 1, side - 1)
+            pen.outline(cell) if term else pen.rect(cell, theme.WHITE, opacity="0.7")
+
+    def named(k: int, symbol: str) -> Part:
+        return row(text(symbol, 24, maths=True), label(scene.value(k), SIZE, MUTED), gap=6)
+
+    def square(cell: float) -> Part:
+        products = painted(
+            matrix(outer[None], scale, cell * d, name="e_i e_jᵀ"), used if shown else None
+        )
+        top = column(
+            named(j, "e_j"),
+            vector(e[:, j], scale, cell * d, 52, "e_j"),
+            space(),
+            gap=6,
+            across=CENTRE,
+        )
+        side = matrix(e[:, i, :, None], scale, cell, name="e_i")
+        grid = table(
+            [[sized(named(i, "e_i"), cell, 96, END, END), top], [side, products]], "cc", gap=10
+        )
+        return sized(grid, cell * (d + 1) + 10)
+
+    dot = text(
+        f"⟨e_i, e_j⟩ ≈ {number(frames(trace.dots)[-1, scene.place])}", 32, bold=True, maths=True
+    )
+    words = [text(t("lecture.outer"), 22, MUTED, maths=True)]
+    words += [dot, text(t("lecture.outlined"), 22, MUTED)] if shown else []
+    picture = either(square(296 / d), square(240 / d))
+    body = centred(row(picture, sized(column(*words, gap=16), 360), gap=60))
+    return Figure("outer-product", t("lecture.products", count=outer.size), body)
+
+
+def _impression(scene: Scene, body: Part, shown: bool) -> Part:
+    return card(
+        text(scene.impression, SIZE, bold=True),
+        row(body, None if shown else centred(sign("?", 72)), wraps=False),
+    )
 
 
 def senet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
-    gates = [frames(scene.trace.senet.gates) for scene in scenes]
-    scale, panels = theme.gated(*gates), list[Panel]()
-    for scene, own in zip(scenes, gates, strict=True):
-        panel, pitch = _impression(scene), 336 / scene.count
-        panel.text(250, 24, scene.t("overview.gates"), 18, MUTED)
-        for i in range(scene.count):
-            y = 50 + (i + 0.5) * pitch
-            panel.text(20, y, scene.names.field(i), 18, MUTED, room=96)
-            panel.text(120, y, scene.value(i), 18, room=124)
-            if shown or not panels:
-                panel.bar(250, y - 13, (170, 26), own[:, i], scale)
-                panel.text(430, y, number(own[-1, i]), 18)
-        if panels and not shown:
-            panel.text(350, HEIGHT / 2, "?", 72, MUTED, anchor="middle")
-        panels.append(panel)
-    return Figure("two-impressions", scenes[0].t("lecture.two_impressions"), [panels])
+    gates = [gates_of(scene.models.of(FiBiNet), scene.x[:, None])[:, 0] for scene in scenes]
+    scale = theme.gated(*gates)
+
+    def one(scene: Scene, own: np.ndarray, shown: bool) -> Part:
+        lines = [
+            [label(scene.names.field(i), SIZE, MUTED), label(scene.value(i), SIZE)]
+            + [gauge(own[:, i], scale, 170, 26), text(number(own[-1, i]), SIZE)] * shown
+            for i in range(scene.count)
+        ]
+        head = [None, None, text(scene.t("overview.gates") * shown, 18, MUTED, least=60), None][
+            : len(lines[0])
+        ]
+        body = table(lines, "llll"[: len(head)], [text("", 18), *head[1:]], 312 / scene.count, 16)
+        return _impression(scene, body, shown)
+
+    cards = equals(one(scenes[0], gates[0], True), one(scenes[1], gates[1], shown))
+    return Figure("two-impressions", scenes[0].t("lecture.two_impressions"), cards)
 
 
 def widest(scene: Scene) -> list[int]:
     """The six pairs whose control gates are widest."""
-    return np.argsort(-scene.trace.tensor.control[-1].numpy(), kind="stable")[:6].tolist()
+    control = scene.trace(TfnetTrace).tensor.control
+    return np.argsort(-control[-1].numpy(), kind="stable")[:6].tolist()
 
 
 def tfnet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
-    t, places = scenes[0].t, widest(scenes[0])
-    adaptive = [frames(scene.trace.tensor.adaptive)[:, places] for scene in scenes]
-    scale, panels = theme.gated(*adaptive, least=0), list[Panel]()
-    for scene, own in zip(scenes, adaptive, strict=True):
-        panel, control = _impression(scene), scene.trace.tensor.control.numpy()[:, places, None]
-        panel.text(270, 62, t("tfnet.adaptive"), 16, anchor="middle", maths=True)
-        panel.text(424, 62, t("lecture.control"), 16, anchor="middle", maths=True)
-        for n, place in enumerate(places):
-            panel.text(158, 108 + 52 * n, scene.names.pairs[place], 17, anchor="end", room=148)
-        if shown or not panels:
-            panel.cells(166, 82, own, scale, 208 / own.shape[2], 52, "g_a")
-            panel.cells(398, 82, control, theme.gated(control, least=0), 52, name="g_c")
-        else:
-            for x in (270, 424):
-                panel.text(x, 230, "?", 72, MUTED, anchor="middle")
-        panels.append(panel)
-    return Figure("two-gates", t("lecture.two_impressions"), [panels])
+    t, places, tensors = (
+        scenes[0].t,
+        widest(scenes[0]),
+        [one.trace(TfnetTrace).tensor for one in scenes],
+    )
+    scale = theme.gated(*(frames(tensor.adaptive)[:, places] for tensor in tensors), least=0)
 
+    def one(n: int, shown: bool) -> Part:
+        adaptive, control = (
+            frames(tensors[n].adaptive)[:, places],
+            tensors[n].control.numpy()[:, places, None],
+        )
+        names = [
+            sized(text(scenes[n].names.pairs[k], 18, across=END, least=80), height=50)
+            for k in places
+        ]
+        blocks = [
+            matrix(adaptive, scale, 208, 50, "g_a"),
+            matrix(control, theme.gated(control, least=0), 52, 50, "g_c"),
+        ]
+        head = [
+            text(t(key), 17, maths=True, least=60, across=CENTRE)
+            for key in ("tfnet.adaptive", "lecture.control")
+        ]
+        line = [column(*names, gap=0, across=END), *(blocks if shown else [sign("?", 72)] * 2)]
+        return _impression(scenes[n], table([line], "rcc", [None, *head], gap=12), True)
 
-def _impression(scene: Scene) -> Panel:
-    panel = Panel(WIDTH / 2, HEIGHT)
-    panel.card()
-    panel.text(20, 24, scene.t("senet.impression", n=scene.row + 1), 18, bold=True)
-    return panel
+    return Figure("two-gates", t("lecture.two_impressions"), equals(one(0, True), one(1, shown)))

@@ -20,24 +20,28 @@ from explorer.analysis.pictures import comparison, parameters, truth
 from explorer.analysis.pictures.family import family as one_family
 from explorer.analysis.pictures.importance import gates as importance_of_gates
 from explorer.analysis.scoring import one_seed
+from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
 from explorer.data import load
-from explorer.draw.canvas import Figure
-from explorer.draw.theme import INK, number
+from explorer.draw.figure import Figure
+from explorer.draw.theme import number
 from explorer.models.counts import count, total
-from explorer.models.fibinet.by_hand import Sum
-from explorer.models.fibinet.model import matrix_owners
+from explorer.models.fibinet.by_hand import Operands
+from explorer.models.fibinet.model import FiBiNet, FibinetTrace, matrix_owners
 from explorer.models.fibinet.pictures import bilinear
 from explorer.models.fibinet.pictures.calculator import calculator
 from explorer.models.fibinet.pictures.senet import gates_of
+from explorer.models.tfnet.model import TFNet, TfnetTrace
 from explorer.models.tfnet.pictures import slices as tfnet
 from explorer.options import defaults
 from explorer.scene.scene import Scene, frames
+from explorer.scene.versions import as_ids
 from explorer.settings import CRITEO, SHARING, Settings
 from explorer.text import Text, UserError
 from explorer.training import baked
 from explorer.training.request import Request
 from explorer.training.run import Run
+from explorer.training.scene import scene_of
 
 
 class Slide(NamedTuple):
@@ -57,7 +61,7 @@ class Stage:
 
     def scene(self, n: int = 0, **view: Any) -> Scene:
         settings = replace(self.settings.replace(**view), model=self.runs[n].key.model)
-        return Scene(self.t, settings, load(settings.data), self.runs[n])
+        return scene_of(self.t, settings, load(settings.data), self.runs[n])
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ def diagonal(stage: Stage) -> Slide:
 
 
 def matrix(stage: Stage) -> Slide:
-    typed, asked = Sum.of(stage.settings.view.typed), Sum.of(SWAPPED)
+    typed, asked = Operands.of(stage.settings.view.typed), Operands.of(SWAPPED)
     now = typed if stage.shown else asked._replace(matrix=np.eye(2))
     before, after = asked._replace(matrix=np.eye(2)).work()[1], asked.work()[1]
     answer = _choice((after == before).all(), (after == before[::-1]).all(), True)
@@ -122,12 +126,7 @@ def matrix(stage: Stage) -> Slide:
 def sharing(stage: Stage) -> Slide:
     scene = stage.scene()
     counts = {mode: matrix_owners(mode, scene.count)[1] for mode in SHARING}
-    figure = bilinear.sharing(scene, opened=False)
-    if not stage.shown:
-        figure.rows[0][1:] = [
-            contrasts.held_back(card.width, card.height, stage.t(f"bilinear.mode.{mode}"))
-            for card, mode in zip(figure.rows[0][1:], SHARING[1:], strict=True)
-        ]
+    figure = bilinear.sharing(scene, opened=False, withheld=() if stage.shown else SHARING[1:])
     answer = _choice(*(counts["each"] == n for n in (1, scene.count, len(scene.pairs))))
     return Slide(figure, answer, counts)
 
@@ -139,7 +138,9 @@ def budget(stage: Stage) -> Slide:
     if stage.shown:
         figure = parameters.shares(stage.t, *shape)
     else:
-        scene = Scene(stage.t, stage.settings.replace(hidden=(1,)), load(stage.settings.data), None)
+        scene = scene_of(
+            stage.t, stage.settings.replace(hidden=(1,)), load(stage.settings.data), None
+        )
         figure = bilinear.sharing(scene, opened=False)
     facts = {name: f"{parts[name].value:,}" for name in ("bilinear", "head")} | {
         "share": f"{share:.2%}"
@@ -156,15 +157,13 @@ def _vote(stage: Stage) -> Slide:
     )
     first, *rest = race.finished
     if stage.shown:
-        figure = comparison.curves(stage.t, race, 400)
-        aside = comparison.verdict(stage.t, deep, (first, rest[-1]))
-        standings = figure.rows[0][-1]
-        standings.paragraph(12, 280, 396, stage.t("lecture.deep", verdict=aside), 17, fill=INK)
+        aside = stage.t("lecture.deep", verdict=verdict_on(stage.t, deep, (first, rest[-1])))
+        figure = comparison.curves(stage.t, race, aside)
         figure.headline = ""  # it is on the first two; the beat's is on the first and last
     else:
         figure = bilinear.sharing(scene, opened=False, marked=False)
     clear = all(race.verdicts[first, other].decided for other in rest)
-    verdict = comparison.verdict(stage.t, race, (first, rest[-1]))
+    verdict = verdict_on(stage.t, race, (first, rest[-1]))
     return Slide(figure, first if clear else None, {"verdict": verdict})
 
 
@@ -185,12 +184,14 @@ def _two_impressions(stage: Stage, gates: np.ndarray) -> tuple[Scene, Scene]:
 
 def _senet_scenes(stage: Stage) -> tuple[Scene, Scene]:
     scene = stage.scene()
-    return _two_impressions(stage, gates_of(scene, scene.dataset.test.x[:, :FEW_ROWS])[-1])
+    return _two_impressions(
+        stage, gates_of(scene.models.of(FiBiNet), scene.dataset.test.x[:, :FEW_ROWS])[-1]
+    )
 
 
 def gates(stage: Stage) -> Slide:
     scenes = _senet_scenes(stage)
-    a, b = (frames(scene.trace.senet.gates)[-1] for scene in scenes)
+    a, b = (gates_of(scene.models.of(FiBiNet), scene.x[:, None])[-1, 0] for scene in scenes)
     i = int(np.abs(a - b).argmax())
     answer = _choice(abs(a[i] - b[i]) < 0.05, abs(b.sum() - 1) < 0.05, True)
     facts = {"a": number(a[i]), "b": number(b[i]), "sums": [number(a.sum()), number(b.sum())]}
@@ -203,7 +204,7 @@ def importance(stage: Stage) -> Slide:
     found = [analysed(field_importance, run, dataset).gates for run in stage.runs]
     sigmoid, relu = (float(np.nanmean(gates.versus_lost)) for gates in found if gates)
     if stage.shown:
-        figure = importance_of_gates(stage.t, stage.settings, dataset, stage.runs)
+        figure = importance_of_gates(stage.t, dataset, stage.runs)
     else:
         figure = contrasts.senet_gates(_senet_scenes(stage), shown=True)
     answer = _choice(min(sigmoid, relu) > 0.9, max(sigmoid, relu) > 0.3, True)
@@ -212,7 +213,7 @@ def importance(stage: Stage) -> Slide:
 
 def slices(stage: Stage) -> Slide:
     scene = stage.scene()
-    scores = frames(scene.trace.tensor.scores)[-1, scene.pairs[scene.pair]]
+    scores = frames(scene.trace(TfnetTrace).tensor.scores)[-1, scene.place]
     m, d = scene.settings.model.slices, scene.settings.model.dim
     answer = _choice(*(scores.size == n for n in (1, m, m * d)))
     figure = tfnet.slices(scene, opened=False, scored=stage.shown)
@@ -221,10 +222,10 @@ def slices(stage: Stage) -> Slide:
 
 def two_gates(stage: Stage) -> Slide:
     scene = stage.scene()
-    many = scene.models.trace(scene.dataset.test.x[:, :FEW_ROWS]).tensor
-    weighted = (many.adaptive[-1] * many.control[-1, :, None]).numpy()  # open pairs count most
+    many = scene.models.of(TFNet)[-1].trace(as_ids(scene.dataset.test.x[:, :FEW_ROWS])).tensor
+    weighted = (many.adaptive * many.control[:, None]).numpy()  # open pairs count most
     scenes = _two_impressions(stage, weighted)
-    a, b = (one.trace.tensor for one in scenes)
+    a, b = (one.trace(TfnetTrace).tensor for one in scenes)
     places = contrasts.widest(scene)
     adaptive = float((a.adaptive - b.adaptive)[:, 0, places].abs().max())
     control = float((a.control - b.control).abs().max())
@@ -246,14 +247,12 @@ def secrets(stage: Stage) -> Slide:
 
 def family(stage: Stage) -> Slide:
     scene = stage.scene()
-    stops = morph(scene.models[-1], scene.settings.model, scene.x, scene.pair).stops
-    real, last = frames(scene.trace.plain.pairs)[-1, scene.pairs[scene.pair]], stops[-1]
+    stops = morph(scene.models.of(FiBiNet)[-1], scene.settings.model, scene.x, scene.pair).stops
+    real, last = frames(scene.trace(FibinetTrace).plain.pairs)[-1, scene.place], stops[-1]
     same, used = np.allclose(last.output, real, atol=1e-5), len(last.matrices)
     answer = _choice(same and used == 1, same and used == len(real), True)
     stop = -1 if stage.shown else [one.name for one in stops].index("learned")
-    figure = one_family(scene, stop, height=476, still=True)
-    if not stage.shown:
-        figure.rows[0][-1] = contrasts.held_back(300, figure.rows[0][-1].height)
+    figure = one_family(scene, stop, still=True, answered=stage.shown)
     return Slide(figure, answer, {"count": used})
 
 

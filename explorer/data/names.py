@@ -1,15 +1,11 @@
 """What things are called on screen, in the visitor's language."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from explorer.data import SOURCES, UPLOAD, worlds
 from explorer.data.dataset import Dataset, Pair
 from explorer.data.date_parts import shown_name
-from explorer.models import MODELS
-from explorer.models.identity import in_use
-from explorer.settings import ModelSettings
 from explorer.text import Text
 
 
@@ -55,20 +51,3 @@ class Names:
     def pairs(self) -> list[str]:
         """In the models' pair order."""
         return [f"{a} × {b}" for a, b in combinations(self.fields, 2)]
-
-
-def model_name(t: Text, model: ModelSettings, among: Sequence[ModelSettings] = ()) -> str:
-    """Its title, and whatever tells it apart from the models it stands among."""
-    used, words = in_use(model), []
-    if "sharing" in used:
-        words.append(t(f"options.sharing.{model.sharing}"))
-    same = [other for other in among if other.model == model.model]
-    for name in ("head", "senet", "bilinear", "gate", "shared_w", "dim", "ratio", "slices"):
-        value, key = getattr(model, name), f"figure.variant.{name}"
-        rivals = [getattr(other, name) for other in same if name in in_use(other)]
-        if name in used and any(rival != value for rival in rivals):
-            if key in t:
-                words.append(t(key, value=value))
-            elif (key := f"{key}.{str(value).lower()}") in t:
-                words.append(t(key))
-    return " ".join([MODELS[model.model].title, ", ".join(words)]).strip()

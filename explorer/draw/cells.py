@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from explorer.draw import theme
-from explorer.draw.part import Box, Part, drawn
+from explorer.draw.part import Part, drawn, scaled
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import MUTED, SMALL, Scale
 
@@ -63,12 +63,12 @@ def matrix(
         with pen.named(name):
             fill(pen, at, values, scale)
 
-    def lay(room: float) -> Box:
-        own = min(room, width)
-        return Box(own, rows * (high or own / columns), paint)
-
     numbered = NUMBER_FITS * columns
-    part = Part(numbered if numbered <= width else 0.8 * width, width, lay)
+    least = numbered if numbered <= width else 0.8 * width
+    if high is None:
+        part = scaled(width, width * rows / columns, paint, least)
+    else:
+        part = drawn(width, high * rows, paint, least)
     return part.record(name, values, *labels, replayed=True) if name else part
 
 

@@ -1,35 +1,26 @@
-"""Axes, lines, bands and markers, on a Panel."""
+"""A chart with axes: what it holds, and its still picture for slides, reports and saved files."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.draw import theme
-from explorer.draw.canvas import Panel
-from explorer.draw.theme import INK, MUTED, Look
+from explorer.draw.flow import column, row
+from explorer.draw.part import Part, drawn
+from explorer.draw.pen import Pen, Point, Rect
+from explorer.draw.theme import INK, MUTED, SMALL, Look
+from explorer.draw.words import label
 
+Numbers = Sequence[float] | np.ndarray
 _MARKERS = {
     "circle": [(math.cos(a), math.sin(a)) for a in np.linspace(0, 2 * math.pi, 12, endpoint=False)],
     "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
     "diamond": [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
-    "up": [(0, -1.25), (1.2, 0.9), (-1.2, 0.9)],
-    "down": [(0, 1.25), (1.2, -0.9), (-1.2, -0.9)],
+    "triangle-up": [(0, -1.25), (1.2, 0.9), (-1.2, 0.9)],
+    "triangle-down": [(0, 1.25), (1.2, -0.9), (-1.2, -0.9)],
 }
-
-
-def marker(panel: Panel, x: float, y: float, look: Look, size: float = 6) -> None:
-    corners = [(x + size * dx, y + size * dy) for dx, dy in _MARKERS[look.marker]]
-    panel.polygon(*corners, fill=look.colour, stroke=theme.WHITE)
-
-
-def rounded(value: float) -> str:
-    """1k, 10M"""
-    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if value >= size:
-            return f"{value / size:g}{suffix}"
-    return f"{value:zg}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -38,7 +29,7 @@ class Axis:
     low: float
     high: float
     log: bool = False
-    write: Callable[[float], str] = rounded
+    digits: int = 0  # after the point. With none, thousands are written 1k.
 
     @staticmethod
     def decades(title: str, values: Sequence[float]) -> "Axis":
@@ -54,78 +45,134 @@ class Axis:
         if self.log:
             powers = range(round(math.log10(self.low)), round(math.log10(self.high)) + 1)
             return [10.0**power for power in powers[:: math.ceil(len(powers) / most)]]
-        rough = (self.high - self.low) / most
+        rough = max((self.high - self.low) / most, 10.0**-self.digits)
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * k for k in (1, 2, 5, 10) if unit * k >= rough)
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [round(k * step, 10) for k in range(first, last + 1)]
 
+    def write(self, value: float) -> str:
+        for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+            if value >= size:
+                return f"{value / size:g}{suffix}"
+        return theme.number(value, self.digits)
 
-@dataclass
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    look: Look
+    x: Numbers
+    y: Numbers
+    spread: tuple[Numbers, Numbers] | None = None  # the lowest and the highest at each x
+    curve: bool = True  # its spread is a band. Else each point has a whisker.
+    joined: bool = True
+    dash: str | None = None
+    marked: Sequence[int] | None = None  # the points that get a marker. None: all
+    size: float = 6  # of a marker
+
+
+@dataclass(frozen=True)
+class Level:
+    """A labelled line across the chart: dashed black for a truth, else dotted grey."""
+
+    y: float
+    label: str
+    truth: bool = False
+
+    @property
+    def style(self) -> tuple[str, str]:
+        return (INK, theme.TRUTH_DASH) if self.truth else (MUTED, "2 3")
+
+
+@dataclass(frozen=True)
 class Chart:
-    panel: Panel
-    box: tuple[float, float, float, float]  # of the plot. Ticks and titles lie outside it.
     x: Axis
     y: Axis
+    series: Sequence[Series]
+    levels: Sequence[Level] = ()
+    keyed: bool = False  # a legend names the series
+    now: float | None = None  # an upright line at this x
+    goal: tuple[float, float, str] | None = None  # shades what is left of x and above y
 
-    def __post_init__(self) -> None:
-        left, top, width, height = self.box
-        for tick in self.y.ticks(max(3, int(height / 46))):
-            _, y = self.at(self.x.low, tick)
-            self.panel.line((left, y), (left + width, y), stroke=theme.FAINT)
-            self.panel.text(left - 6, y, self.y.write(tick), fill=MUTED, anchor="end")
-        for tick in self.x.ticks(max(2, int(width / 60))):
-            x, y = self.at(tick, self.y.low)
-            self.panel.line((x, y), (x, y + 4), stroke=MUTED)
-            self.panel.text(x, y + 15, self.x.write(tick), fill=MUTED, anchor="middle")
-        self.panel.line(
-            (left, top), (left, top + height), (left + width, top + height), stroke=MUTED
-        )
-        if self.x.title:
-            self.panel.text(left + width / 2, top + height + 36, self.x.title, 15, anchor="middle")
-        if self.y.title:
-            x = max(2, left - 44)
-            self.panel.text(x, top - 20, self.y.title, 15, bold=True, room=self.panel.width - x)
 
-    def at(self, x: float, y: float) -> tuple[float, float]:
-        left, top, width, height = self.box
-        return left + width * self.x.share(x), top + height * (1 - self.y.share(y))
+def _marker(pen: Pen, at: Point, look: Look, size: float = 6) -> None:
+    corners = [(at[0] + size * dx, at[1] + size * dy) for dx, dy in _MARKERS[look.marker]]
+    pen.polygon(*corners, fill=look.colour, stroke=theme.WHITE)
 
-    def line(
-        self,
-        xs: Sequence[float] | np.ndarray,
-        ys: Sequence[float] | np.ndarray,
-        colour: str,
-        dash: str | None = None,
-    ) -> None:
-        points = map(self.at, xs, ys)
-        self.panel.line(*points, stroke=colour, stroke_width=2.5, stroke_dasharray=dash)
 
-    def band(self, xs: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str) -> None:
-        edge = [*map(self.at, xs, low), *map(self.at, xs[::-1], high[::-1])]
-        self.panel.polygon(*edge, fill=colour, opacity="0.18")
+def sample(look: Look | None, length: float = 14, dash: str | None = None) -> Part:
+    """A series' marker on a short piece of its line. Without a look, a black line alone."""
 
-    def level(self, y: float, label: str, truth: bool = False, below: bool = False) -> None:
-        """A labelled line across the chart: dashed black for a truth, else dotted grey."""
-        start, end = self.at(self.x.low, y), self.at(self.x.high, y)
-        ink, dash = (INK, theme.TRUTH_DASH) if truth else (MUTED, "2 3")
-        self.panel.line(start, end, stroke=ink, stroke_width=1.5, stroke_dasharray=dash)
-        self.panel.text(end[0] - 4, end[1] + (12 if below else -11), label, fill=ink, anchor="end")
+    def paint(pen: Pen, at: Rect) -> None:
+        y, ink = at.centre[1], look.colour if look else INK
+        if length > 14:
+            pen.line((at.x, y), (at.right, y), stroke=ink, stroke_width=2.5, stroke_dasharray=dash)
+        if look:
+            _marker(pen, at.centre, look)
 
-    def end_labels(self, labels: Sequence[tuple[float, float, str, Look]]) -> None:
-        """Name each line (x, y, name, look) right of the plot, moved apart, with a leader."""
-        left, top, width, height = self.box
-        ordered = sorted(labels, key=lambda label: -label[1])
-        pitch, ys = 19, [self.at(x, y)[1] for x, y, _, _ in ordered]
-        for n in range(1, len(ys)):
-            ys[n] = max(ys[n], ys[n - 1] + pitch)
-        for n in reversed(range(len(ys))):
-            ys[n] = min(ys[n], ys[n + 1] - pitch if n + 1 < len(ys) else top + height)
-        edge = left + width
-        for at, (x, y, name, look) in zip(ys, ordered, strict=True):
-            start = self.at(x, y)
-            self.panel.line(
-                start, (edge, start[1]), (edge + 20, at), stroke=look.colour, stroke_dasharray="1 2"
+    return drawn(length, 16, paint)
+
+
+def still(chart: Chart, height: float) -> Part:
+    """Without the title of its y axis."""
+
+    def paint(pen: Pen, at: Rect) -> None:
+        plot = Rect(at.x + 42, at.y + 10, at.width - 58, at.height - 34 - 20 * bool(chart.x.title))
+
+        def place(x: float, y: float) -> Point:
+            across, up = chart.x.share(x), chart.y.share(y)
+            return plot.x + plot.width * across, plot.bottom - plot.height * up
+
+        with pen.named("axes"):
+            _axes(pen, plot, chart)
+        if chart.goal:
+            right, floor = place(*chart.goal[:2])
+            shaded = Rect(plot.x, plot.y, right - plot.x, floor - plot.y)
+            pen.rect(shaded, theme.LILAC, stroke=theme.PURPLE)
+            pen.text(plot.x + 10, plot.y + 15, chart.goal[2], 15, theme.PURPLE, bold=True)
+        if chart.now is not None:
+            pen.line(place(chart.now, chart.y.low), place(chart.now, chart.y.high), stroke_width=2)
+        for level in chart.levels:
+            (ink, dash), (_, y) = level.style, place(chart.x.low, level.y)
+            pen.line(
+                (plot.x, y), (plot.right, y), stroke=ink, stroke_width=1.5, stroke_dasharray=dash
             )
-            marker(self.panel, edge + 24, at, look)
-            self.panel.text(edge + 35, at, name, room=self.panel.width - edge - 36)
+            pen.text(plot.right - 4, y - 11, level.label, ink=ink, anchor="end")
+        for one in chart.series:
+            points, ink = list(map(place, one.x, one.y)), one.look.colour
+            lows, highs = (list(map(place, one.x, edge)) for edge in one.spread or ((), ()))
+            if lows and one.curve:
+                pen.polygon(*lows, *highs[::-1], fill=ink, opacity="0.18")
+            for ends in () if one.curve else zip(lows, highs, strict=True):
+                pen.line(*ends, stroke=ink, stroke_width=2)
+            if one.joined:
+                pen.line(*points, stroke=ink, stroke_width=2.5, stroke_dasharray=one.dash)
+            for k in range(len(points)) if one.marked is None else one.marked:
+                _marker(pen, points[k], one.look, one.size)
+
+    key = [
+        row(sample(one.look, 28 if one.joined else 14, one.dash), label(one.name, SMALL), gap=5)
+        for one in chart.series
+        if one.name
+    ]
+    plot = drawn(420, height, paint, 300, grows=True)
+    return column(plot, _beneath(row(*key, gap=14)) if chart.keyed else None)
+
+
+def _beneath(part: Part) -> Part:
+    """It takes the width of what is above it."""
+    return Part(0, 0, part.lay)
+
+
+def _axes(pen: Pen, plot: Rect, chart: Chart) -> None:
+    for tick in chart.y.ticks(max(3, int(plot.height / 46))):
+        y = plot.bottom - plot.height * chart.y.share(tick)
+        pen.line((plot.x, y), (plot.right, y), stroke=theme.FAINT)
+        pen.text(plot.x - 6, y, chart.y.write(tick), ink=MUTED, anchor="end")
+    for tick in chart.x.ticks(max(2, int(plot.width / 60))):
+        x = plot.x + plot.width * chart.x.share(tick)
+        pen.line((x, plot.bottom), (x, plot.bottom + 4), stroke=MUTED)
+        pen.text(x, plot.bottom + 15, chart.x.write(tick), ink=MUTED, anchor="middle")
+    pen.line((plot.x, plot.y), (plot.x, plot.bottom), (plot.right, plot.bottom), stroke=MUTED)
+    pen.text(plot.centre[0], plot.bottom + 35, chart.x.title, 15, anchor="middle")

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from explorer.draw import font, theme
@@ -23,6 +24,13 @@ def _drawn(body: Part, width: float) -> tuple[Pen, float]:
     return pen, round(box.height + 2)
 
 
+class Sheet(NamedTuple):
+    """A Figure at one width, for assets/web/figure.js."""
+
+    html: str
+    plots: list[str]
+
+
 @dataclass
 class Figure:
     name: str  # for files
@@ -32,12 +40,12 @@ class Figure:
     caveat: str = ""  # goes wherever the picture goes, such as "Untrained"
     headline: str = ""  # a result, stated above the picture
 
-    def html(self, width: float = WIDTH, controls: bool = True) -> str:
-        """For assets/web/figure.css."""
+    def sheet(self, width: float = WIDTH, controls: bool = True) -> Sheet:
         pen, height = _drawn(self.body, width)
         inner = f"<g>{''.join(pen.marks)}</g>{''.join(pen.controls) * controls}"
         headline = f'<p class="headline">{plain(self.headline)}</p>' if self.headline else ""
-        return f'{headline}<svg viewBox="0 0 {width:g} {height}" font-size="{SMALL}">{inner}</svg>'
+        svg = f'<svg viewBox="0 0 {width:g} {height}" font-size="{SMALL}">{inner}</svg>'
+        return Sheet(headline + svg, pen.plots)
 
     def _earlier(self, frame: int) -> bool:
         """Any other frame stands for the trained model, as does one that the replay lacks."""
@@ -48,12 +56,12 @@ class Figure:
         summary, headline = self.summary, self.headline
         if earlier := self._earlier(frame):
             summary = headline = self.frames[frame]
-        sheet = column(
+        whole = column(
             text(self.caveat, 17, theme.ORANGE, bold=True) if self.caveat else None,
             text(headline, 20, bold=True) if headline else None,
             self.body,
         )
-        pen, height = _drawn(sheet, WIDTH)
+        pen, height = _drawn(whole, WIDTH)
         wide, high = WIDTH + 2 * MARGIN, height + 2 * MARGIN
         size = f'width="{wide}" height="{high}"'
         return (

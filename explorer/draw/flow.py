@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from explorer.draw import theme
-from explorer.draw.part import Box, Line, Paint, Part, space
+from explorer.draw.part import Box, Line, Paint, Part, drawn, space
 from explorer.draw.pen import Action, Pen, Rect
 
 START, CENTRE, END = 0.0, 0.5, 1.0  # where a part stands in the room that it does not need
@@ -91,16 +91,22 @@ def row(
     return Part(least + gaps, most + gaps, lay, any(part.grows for part in own), _numbers(own))
 
 
-def equals(*parts: Part, gap: float = GAP) -> Part:
-    """A row of things to compare. They get the same width, whether it wraps or not."""
-    least = max(part.least for part in parts)
+def equals(*parts: Part, most: int = 0, gap: float = GAP) -> Part:
+    """Things to compare, all of one width, and at `most` so many to a line."""
+    least, most = max(part.least for part in parts), most or len(parts)
 
     def lay(room: float) -> Box:
-        count = max(1, min(len(parts), int((room + gap) // (least + gap))))
+        count = max(1, min(most, int((room + gap) // (least + gap))))
         width = (room + gap) / count - gap
-        return row(*(sized(part, width) for part in parts), gap=gap, down=START).lay(room)
+        own = (sized(part, width, down=START) for part in parts)
+        return row(*own, gap=gap, down=START).lay(room)
 
-    return replace(row(*(sized(part, least) for part in parts), gap=gap), lay=lay, grows=True)
+    needs = most * (least + gap) - gap
+    return Part(needs, needs, lay, True, _numbers(parts))
+
+
+def rule() -> Part:
+    return drawn(0, 1, lambda pen, at: pen.line((at.x, at.y), (at.right, at.y)), grows=True)
 
 
 def table(
@@ -110,7 +116,10 @@ def table(
     pitch: float = 0,  # the least height of a row
     gap: float = GAP,
     behind: Callable[[Pen, int, Rect], None] | None = None,  # paints under row n
+    fills: bool = False,  # the gaps widen until it fills its room
 ) -> Part:
+    if not rows:
+        return space()
     cells = [[part or space() for part in line] for line in ([head] if head else []) + [*rows]]
     columns = [column(*parts) for parts in zip(*cells, strict=True)]
     across = [{"l": START, "c": CENTRE, "r": END}[letter] for letter in align]
@@ -118,6 +127,7 @@ def table(
     def lay(room: float) -> Box:
         widths = _share_out(columns, room - gap * (len(columns) - 1))
         boxes = [[p.lay(width) for p, width in zip(line, widths, strict=True)] for line in cells]
+        step = (room - sum(widths)) / (len(widths) - 1) if fills else gap
 
         def line(n: int, own: list[Box]) -> Box:
             def paint(pen: Pen, at: Rect) -> None:
@@ -127,10 +137,10 @@ def table(
                 for box, width, share in zip(own, widths, across, strict=True):
                     y = at.y + down * (at.height - box.height)
                     box.put(pen, x + share * (width - box.width), y)
-                    x += width + gap
+                    x += width + step
 
             height = max(pitch * (n >= 0), *(box.height for box in own))
-            return Box(sum(widths) + gap * (len(widths) - 1), height, paint)
+            return Box(sum(widths) + step * (len(widths) - 1), height, paint)
 
         return _stack([line(n, own) for n, own in enumerate(boxes, -bool(head))], 0, START)
 
@@ -176,7 +186,7 @@ def centred(part: Part, height: float = 0) -> Part:
     return sized(part, height=height, across=CENTRE, grows=True)
 
 
-def _repainted(part: Part, paint: Callable[[Pen, Rect, Paint], None]) -> Part:
+def repainted(part: Part, paint: Callable[[Pen, Rect, Paint], None]) -> Part:
     def lay(room: float) -> Box:
         box = part.lay(room)
         return box._replace(paint=lambda pen, at: paint(pen, at, box.paint))
@@ -191,7 +201,7 @@ def painted(part: Part, over: Paint | None = None, under: Paint | None = None) -
         for layer in filter(None, (under, own, over)):
             layer(pen, at)
 
-    return _repainted(part, paint)
+    return repainted(part, paint)
 
 
 def outlined(part: Part, chosen: bool = True) -> Part:
@@ -204,7 +214,7 @@ def clickable(part: Part, action: Action | None, label: str, focus: bool = True)
             own(pen, at)
             pen.rect(at, "transparent", rx=3)
 
-    return part if action is None else _repainted(part, paint)
+    return part if action is None else repainted(part, paint)
 
 
 def card(

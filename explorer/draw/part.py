@@ -64,5 +64,14 @@ def drawn(
     return Part(width if least is None else least, width, lay, grows)
 
 
+def scaled(width: float, height: float, paint: Paint, least: float) -> Part:
+    """The same, for a part that keeps its shape as it shrinks."""
+
+    def lay(room: float) -> Box:
+        return Box(min(room, width), height * min(1, room / width), paint)
+
+    return Part(least, width, lay)
+
+
 def space(width: float = 0, height: float = 0, grows: bool = False) -> Part:
     return drawn(width, height, lambda pen, at: None, grows=grows)

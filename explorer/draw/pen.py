@@ -50,6 +50,7 @@ class Pen:
     def __init__(self) -> None:
         self.marks: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which a saved image leaves out
+        self.plots: list[str] = []  # for Plotly, as JSON: see plotly.py
 
     def add(self, tag: str, inner: str | list[str] = "", /, **attributes: Any) -> None:
         """One element. `inner` is markup, or a list of plain texts for the frames."""

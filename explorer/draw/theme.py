@@ -75,7 +75,7 @@ class Look:
     """How a model is drawn, on every page. Its marker tells it apart without colour."""
 
     colour: str
-    marker: str  # circle, square, diamond, up or down
+    marker: str  # circle, square, diamond, triangle-up or triangle-down
 
 
 def number(value: float, digits: int = 2, sign: bool = False) -> str:

@@ -19,9 +19,9 @@ LONGEST = 84  # label of a row
 Pair = tuple[int, int]
 
 
-def spaced(count: int, pitch: float) -> Sequence[int]:
+def spaced(count: int, pitch: float, line: float = LINE) -> Sequence[int]:
     """Which of `count` rows, `pitch` apart, have room for a label."""
-    return range(0, count, math.ceil(LINE / pitch))
+    return range(0, count, math.ceil(line / pitch))
 
 
 class Grid(NamedTuple):

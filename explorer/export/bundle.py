@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ def bundle(
 ) -> dict[str, bytes]:
     """File names and their content. A user's table needs its `encoding`."""
     facts = {
-        "settings": asdict(run.key.model),
+        "settings": run.key.model.as_dict(),
         "keywords": MODELS[run.key.model.model].reads,
         "sizes": run.sizes,
         "seeds": list(run.key.seeds),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def settings_of(run: Run, settings: Settings) -> Settings:
     """These settings, with the run's own in place of any that would give another run."""
     model = run.key.model
-    own = {name: getattr(model, name) for name in ("model", *MODELS[model.model].reads)}
+    own = {name: model.get(name) for name in ("model", *MODELS[model.model].reads)}
     return consistent(replace(settings, train=run.key.train).replace(fields=len(run.sizes), **own))
 
 

@@ -21,8 +21,8 @@ from explorer.export.implied import IMPLIED_BY_FORMAT_1
 from explorer.export.table_options import read_choices, write_choices
 from explorer.layers.stacked import plain_layout
 from explorer.limits import MB, limits
-from explorer.options import key_of, read_settings
-from explorer.settings import GROUP, KIND, Settings
+from explorer.options import read_settings
+from explorer.settings import GROUP, KIND, Settings, key_of
 from explorer.text import UserError
 from explorer.training.packing import pack, unpack
 from explorer.training.run import Run, RunKey
@@ -127,7 +127,7 @@ def _unpack(arrays: Arrays, facts: dict[str, Any]) -> Saved:
     checks.require(dataset.sha256 == facts["sha256"])
 
     key = RunKey.of(dataset, settings.model, settings.train)
-    named = {"data": key.data, "model": vars(key.model), "train": vars(key.train)}
+    named = {"data": key.data, "model": key.model.as_dict(), "train": vars(key.train)}
     run = unpack(_under("run", arrays), named | {"sizes": dataset.sizes})
     checks.check_run(run, dataset)
 

@@ -37,7 +37,7 @@ class _Control:
     drawn: int
     value: Any = None  # as the browser last reported it
     shape: Any = None
-    by_visitor: bool = True
+    automatic: str = ""  # the event that a script sends by itself
 
 
 class Inbox:
@@ -58,9 +58,9 @@ class Inbox:
         self._widgets[keys[-1]] = _Control(take, self._redraws, value, shape)
         return keys[-1]
 
-    def trigger(self, key: str, take: Callable[..., None], by_visitor: bool = True) -> str:
+    def trigger(self, key: str, take: Callable[..., None], automatic: str = "") -> str:
         """A button's `take` gets nothing, and a component's gets the event's name and value."""
-        self._triggers[key] = _Control(take, self._redraws, by_visitor=by_visitor)
+        self._triggers[key] = _Control(take, self._redraws, automatic=automatic)
         return key
 
     def forget(self, key: str) -> None:
@@ -87,8 +87,8 @@ class Inbox:
                 widget.value = value
                 changes.append(partial(widget.take, value))
             elif (trigger := self._triggers.get(key or "")) and value:
-                scripted.append(not trigger.by_visitor)
-                events = [()] if value is True else map(_event, json.loads(value))
+                events = [()] if value is True else [*map(_event, json.loads(value))]
+                scripted += [event[:1] == (trigger.automatic,) for event in events]
                 clicks += [partial(trigger.take, *event) for event in events]
         link = message.query_string if message.is_history_navigation else None
         return Message(changes + clicks, link, bool(changes) or not (scripted and all(scripted)))

@@ -16,6 +16,7 @@ class Edits(NamedTuple):
 
 
 NO_EDITS = Edits()
+SHUT = 0.01  # a gate below this counts as closed
 
 
 def overwrite(x: Tensor, dim: int, places: Sequence[int], value: float = 0.0) -> Tensor:

@@ -8,11 +8,14 @@ from typing import Any
 from explorer.layers.base import Model
 from explorer.layers.randomness import Draw
 from explorer.models.card import Card
-from explorer.settings import KIND, ModelSettings
+from explorer.settings import KIND, ModelSettings, declare
 
 _FOLDERS = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
 _CARDS = [import_module(f"{__name__}.{folder}.card").CARD for folder in _FOLDERS]
 MODELS: dict[str, Card] = {card.id: card for card in sorted(_CARDS, key=lambda card: card.place)}
+for _card in MODELS.values():
+    for _name, _own in _card.settings.items():
+        declare(_name, _own)
 
 
 def create(model: str, sizes: Sequence[int], seed: int = 0, **options: Any) -> Model:
@@ -22,7 +25,7 @@ def create(model: str, sizes: Sequence[int], seed: int = 0, **options: Any) -> M
     """
     if model not in MODELS:
         raise ValueError(f"There is no model {model!r}. The models are {', '.join(MODELS)}.")
-    settings = ModelSettings(model, **options)
+    settings = ModelSettings(model).replace(**options)
     for name, value in options.items():
         try:
             KIND[name].read(KIND[name].write(value))
@@ -39,4 +42,4 @@ def build(sizes: Sequence[int], settings: ModelSettings, seed: int = 0) -> Model
 
 def essential(settings: ModelSettings) -> ModelSettings:
     """These settings with all that the model does not read put back to the default."""
-    return ModelSettings(settings.model, **MODELS[settings.model].options(settings))
+    return ModelSettings(settings.model).replace(**MODELS[settings.model].options(settings))

@@ -7,9 +7,13 @@ from inspect import Parameter, signature
 from itertools import pairwise
 from typing import Any
 
+from explorer.draw.figure import Figure
+from explorer.draw.theme import Look
 from explorer.layers.base import Model
 from explorer.layers.stacked import Draws, Stacked
-from explorer.settings import ModelSettings
+from explorer.scene.overview import overview
+from explorer.scene.scene import Scene
+from explorer.settings import ModelSettings, Own
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,13 @@ class Card:
     model: type[Model]
     formulas: Callable[[ModelSettings], dict[str, str]]  # each part's parameters: see counts.py
     activations: str  # roughly how many numbers one row needs, for training/cost.py
+    look: Look  # its colour and marker in charts
+    mode_looks: Mapping[str, Look] = field(default_factory=dict)  # a look for each sharing mode
+    diagram: Callable[[Scene], Figure] = overview  # for the Overview
+    terms: tuple[str, ...] = ()  # the words that its diagram uses, defined under `terms`
+    settings: Mapping[str, Own] = field(default_factory=dict)  # those that it brings along
+    edits: tuple[str, ...] = ()  # which of the Edits its `trace` honours
+    bypass: bool = False  # its deep head also reads the embeddings, so closing a pair leaks
     rate: float = 0.025  # Adam's learning rate, from benchmarks/learning_rates.py
     shallow_rate: float | None = None  # if the shallow head does better with another
     fast: Callable[[Sequence[int], ModelSettings, Draws], Stacked] | None = None
@@ -33,7 +44,10 @@ class Card:
         return tuple(one.name for one in parameters if one.kind is Parameter.KEYWORD_ONLY)
 
     def options(self, settings: ModelSettings) -> dict[str, Any]:
-        return {name: getattr(settings, name) for name in self.reads}
+        return {name: settings.get(name) for name in self.reads}
+
+    def look_of(self, settings: ModelSettings) -> Look:
+        return self.mode_looks.get(settings.sharing, self.look)
 
     def tuned_rate(self, settings: ModelSettings) -> float:
         return self.shallow_rate if settings.head == "shallow" and self.shallow_rate else self.rate

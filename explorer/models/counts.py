@@ -1,23 +1,15 @@
-"""Parameter counts from formulas, so that a model of any size is counted without being built.
+"""Parameter counts from formulas, so that a model of any size is counted without being built."""
 
-A formula is a sum of products, such as "2·F·k + k + F". The text that a page shows is the text
-that is evaluated.
-"""
+from math import comb
 
-from math import comb, prod
-from typing import NamedTuple
-
+from explorer.layers.formulas import Formula, evaluate
 from explorer.models import MODELS
 from explorer.models.fibinet.model import bottleneck
-from explorer.settings import ModelSettings
+from explorer.settings import OWN, ModelSettings
 
-PARTS = ("embedding", "linear", "senet", "bilinear", "tensor", "head")
-
-
-class Formula(NamedTuple):
-    text: str  # "F·d²"
-    filled: str  # "8·4²"
-    value: int  # 128
+SHARED = ("embedding", "linear", "head")  # the parts that many models have. The rest cross fields.
+_ALL = {part: None for card in MODELS.values() for part in card.formulas(ModelSettings(card.id))}
+PARTS = ("embedding", "linear", *(part for part in _ALL if part not in SHARED), "head")
 
 
 def symbols(fields: int, values: int, settings: ModelSettings) -> dict[str, int]:
@@ -30,18 +22,8 @@ def symbols(fields: int, values: int, settings: ModelSettings) -> dict[str, int]
         "q": comb(fields, 2),
         "k": bottleneck(fields, settings.ratio),
         **{f"h{mark}": size for mark, size in zip("₁₂₃₄₅₆", settings.hidden, strict=False)},
+        **{own.symbol: settings.get(name) for name, own in OWN.items()},
     }
-
-
-def evaluate(text: str, symbols: dict[str, int]) -> Formula:
-    def factor(name: str) -> tuple[str, int]:
-        base = name.removesuffix("²")
-        number = symbols[base] if base in symbols else int(base)
-        return (f"{number:,}", number) if base == name else (f"{number:,}²", number**2)
-
-    terms = [[factor(name) for name in term.split("·")] for term in text.split(" + ")]
-    filled = " + ".join("·".join(shown for shown, _ in term) for term in terms)
-    return Formula(text, filled, sum(prod(value for _, value in term) for term in terms))
 
 
 def count(fields: int, values: int, settings: ModelSettings) -> dict[str, Formula]:

@@ -13,7 +13,7 @@ def in_use(settings: ModelSettings) -> list[str]:
     idle = {
         name
         for (switch, value), names in card.takes_away.items()
-        if getattr(settings, switch) == value
+        if settings.get(switch) == value
         for name in names
     }
     return [name for name in card.reads if name not in idle]
@@ -21,7 +21,7 @@ def in_use(settings: ModelSettings) -> list[str]:
 
 def identity(settings: ModelSettings, fields: int) -> Hashable:
     """Equal for settings that give the same model on this many fields."""
-    values = {name: getattr(settings, name) for name in in_use(settings)}
+    values = {name: settings.get(name) for name in in_use(settings)}
     if "ratio" in values:
         values["ratio"] = bottleneck(fields, settings.ratio)
     return settings.model, *values.items()

@@ -1,230 +1,188 @@
-"""The whole model as one diagram, filled with one impression's numbers."""
+"""The frame of every model's diagram: an impression, the model's stages, and the answer.
 
-from itertools import combinations
-from typing import NamedTuple
+On a wide screen the stages stand in a row, and a field keeps its height from one to the next.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from torch import Tensor
 
 from explorer.draw import theme
-from explorer.draw.canvas import Figure, Panel
-from explorer.draw.theme import FAINT, INK, MUTED, RULE, number, percent
-from explorer.models import MODELS
-from explorer.models.fibinet.pictures.arithmetic import bilinear_band, slice_band
-from explorer.scene.actions import NEXT_ROW, action
+from explorer.draw.cells import bar, fill, legend, units, vector
+from explorer.draw.controls import button
+from explorer.draw.figure import Figure
+from explorer.draw.flow import START, card, column, either, painted, row, sized
+from explorer.draw.part import Part, drawn
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.theme import FAINT, INK, RULE, number, percent
+from explorer.draw.triangle import Grid, Layer, triangle
+from explorer.draw.words import heading, note, text
+from explorer.layers.plain import HeadTrace
+from explorer.scene.actions import NEXT_ROW
+from explorer.scene.pieces import FieldRows, opens_pair
 from explorer.scene.scene import Scene, frames
 
-HEIGHT, TOP, DEPTH = 356, 48, 280  # DEPTH: of the rows of fields
-MIDDLE = TOP + DEPTH / 2
+DEPTH = 272  # of a stage
 MOST_UNITS = 32
 
 
-class Rows(NamedTuple):
-    fields: list[int]
+@dataclass
+class Stages(FieldRows):
+    """Makes the stages of one diagram."""
 
-    @property
-    def pitch(self) -> float:
-        return min(48, DEPTH / len(self.fields))
+    wide: bool
 
-    @property
-    def height(self) -> float:
-        return self.pitch - 5
+    def stage(self, title: Part, body: Part, foot: Part | None = None) -> Part:
+        return column(title, sized(body, height=DEPTH * self.wide), foot, gap=4)
 
-    def top(self, n: int) -> float:
-        return MIDDLE + (n - len(self.fields) / 2) * self.pitch
+    def by_field(self, title: Part, draw: Callable[[int], Part], foot: Part | None = None) -> Part:
+        """A stage with a row for each field, and a wire that leads on from it."""
 
+        def wired(i: int) -> Part:
+            def wire(pen: Pen, at: Rect) -> None:
+                ink = INK if i in self.scene.pair else RULE
+                pen.line((at.x + 2, at.y), (at.right - 2, at.y), stroke=ink)
 
-def overview(scene: Scene) -> Figure:
-    rows = Rows(scene.window(*scene.pair))
-    model = MODELS[scene.settings.model.model].title
-    summary = scene.t("overview.summary", model=model, chance=percent(scene.probability))
-    if scene.settings.model.model == "tfnet":
-        stages = [_fields(scene, rows, 320), _slices(scene, rows), _branches(scene)]
-        return scene.figure("overview", summary, [*stages, _answer(scene)], slice_band(scene))
-    stages = [_fields(scene, rows, 320), _gates(scene, rows), _pairs(scene, rows), _head(scene)]
-    return scene.figure("overview", summary, [*stages, _answer(scene)], bilinear_band(scene))
+            return row(draw(i), drawn(16, 0, wire, 8, grows=True), gap=0, wraps=False)
 
+        return self.stage(title, self.each(wired), foot)
 
-def _wire(scene: Scene, panel: Panel, start: float, end: float, y: float, i: int) -> None:
-    panel.line((start, y), (end, y), stroke=INK if i in scene.pair else RULE)
-
-
-def _fields(scene: Scene, rows: Rows, width: float) -> Panel:
-    t, panel, d = scene.t, Panel(width, HEIGHT), scene.settings.model.dim
-    e = frames(scene.trace.embeddings)
-    scale, shown = theme.signed(e), len(rows.fields)
-    key = "overview.fields" if shown == scene.count else "overview.some_fields"
-    panel.heading(1, t("overview.impression"), t(key, shown=shown, count=scene.count), 190)
-    panel.heading(204, t("overview.embed"), f"{scene.count} × {d}", 110)
-    cell = min(rows.height + 1, 104 / d)
-    for n, i in enumerate(rows.fields):
-        y = rows.top(n)
-        _wire(scene, panel, 188, width, y + rows.height / 2, i)
-        scene.value_picker(panel, (1, y, 188, rows.height), i, marked=i in scene.pair)
-        panel.rect(204, y, cell * d, rows.height, theme.WHITE)
-        panel.cells(204, y, e[:, i, None], scale, cell, rows.height + 1)
-    panel.record("e", e[-1], scene.names.fields)
-    panel.legend(204, HEIGHT - 27, 104, scale)
-    return panel
-
-
-def _gates(scene: Scene, rows: Rows) -> Panel:
-    t, panel, senet = scene.t, Panel(142, HEIGHT, "spills"), scene.trace.senet
-    shape = f"{scene.count} → {scene.formula('k').value} → {scene.count}"
-    panel.heading(4, t("overview.gates"), shape if senet else t("overview.off"), 136, "senet")
-    if senet is None:
-        for n, i in enumerate(rows.fields):
-            _wire(scene, panel, 0, 142, rows.top(n) + rows.height / 2, i)
-        return panel
-    gates = frames(senet.gates)
-    scale = theme.gated(gates)
-    for n, i in enumerate(rows.fields):
-        y = rows.top(n) + rows.height / 2
-        _wire(scene, panel, 0, 4, y, i)
-        panel.bar(4, y - 10, (82, 20), gates[:, i], scale)
-        panel.text(92, y, number(gates[-1, i]), name=f"gate {i}")
-        panel.narrow_label(148, y, scene.names.field(i), 160)
-        _wire(scene, panel, 128, 142, y, i)
-    panel.record("a", gates[-1], scene.names.fields)
-    return panel
-
-
-def _triangle(
-    scene: Scene, rows: Rows, panel: Panel, values: np.ndarray
-) -> list[tuple[int, float, float, float]]:
-    """Draw values [frame, pair, row, column] in each pair's box. Returns (place, x, y, width)."""
-    scale, boxes = theme.signed(values), []
-    pitch = min(rows.pitch, (panel.width - 34) / max(1, len(rows.fields) - 1))
-    width, (high, wide) = pitch - 5, values.shape[2:]
-    for (m, i), (n, j) in combinations(enumerate(rows.fields), 2):
-        x, y, place = 3 + m * pitch, rows.top(n), scene.pairs[i, j]
-        with panel.clickable(action(pair=(i, j)), scene.names.pair((i, j)), focus=False):
-            panel.cells(
-                x, y, values[:, place], scale, width / wide, rows.height / high, numbered=False
-            )
-            panel.rect(x, y, width, rows.height, "transparent", stroke=RULE, rx=2)
-        if (i, j) == scene.pair:
-            panel.outline(x - 1, y - 1, width + 2, rows.height + 2)
-        boxes.append((place, x, y, width))
-    for m, i in enumerate(rows.fields[:-1]):
-        x, ink = 4 + m * pitch, INK if i == scene.pair[0] else MUTED
-        y = rows.top(m + 1) - 12
-        panel.text(x, y, scene.names.field(i), fill=ink, room=panel.width - x)
-    panel.legend(3, HEIGHT - 27, 104, scale)
-    return boxes
-
-
-def _pairs(scene: Scene, rows: Rows) -> Panel:
-    t, panel, trace = scene.t, Panel(282, HEIGHT), scene.trace
-    paths = {"p": trace.plain.pairs, "q": trace.gated}
-    drawn = {name: frames(path) for name, path in paths.items() if path is not None}
-    note = t("overview.pair_count", q=len(scene.pairs), d=scene.settings.model.dim)
-    panel.heading(3, t("overview.pairs"), note, 276, "bilinear")
-    _triangle(scene, rows, panel, np.stack(list(drawn.values()), axis=2))
-    if len(drawn) == 2:
-        panel.text(118, HEIGHT - 12, t("overview.halves"), fill=MUTED, room=164)
-    for name, values in drawn.items():
-        panel.record(name, values[-1], scene.names.pairs)
-    return panel
-
-
-def _head(scene: Scene) -> Panel:
-    t, panel, head = scene.t, Panel(126, HEIGHT), scene.trace.head
-    inputs = scene.formula("2·q·d" if scene.trace.senet else "q·d").value
-    panel.polygon(
-        (0, TOP + 14), (30, TOP + 40), (30, TOP + DEPTH - 40), (0, TOP + DEPTH - 4), fill=FAINT
-    )
-    panel.polygon(
-        (104, TOP + 40), (124, MIDDLE - 16), (124, MIDDLE + 16), (104, TOP + DEPTH - 40), fill=FAINT
-    )
-    panel.record(t("figure.csv.inputs"), inputs)
-    if not head.hidden:
-        panel.heading(14, t("overview.sum"), f"{inputs:,} → 1", 112, "parameters")
-        panel.text(67, MIDDLE, "Σ", 48, anchor="middle")
-        return panel
-    units = frames(head.hidden[0])[-1]
-    sizes = " → ".join(f"{size:,}" for size in (inputs, *scene.settings.model.hidden))
-    panel.heading(14, t("overview.mlp"), sizes, 112, "parameters")
-    panel.record(t("parameters.symbol.h"), scene.settings.model.hidden)
-    fills = theme.signed(units).fill(units[:MOST_UNITS])
-    lines = -(-len(fills) // 4)
-    for n, fill in enumerate(fills):
-        x, y = 41.5 + 17 * (n % 4), MIDDLE + 24 * (n // 4 - (lines - 1) / 2)
-        panel.add("circle", cx=x, cy=y, r=7, fill=fill, stroke=RULE)
-    if len(units) > MOST_UNITS:
-        note = t("overview.some_units", shown=MOST_UNITS, count=len(units))
-        panel.text(67, HEIGHT - 12, note, fill=MUTED, anchor="middle", room=120)
-    panel.record(t("overview.mlp"), units)
-    return panel
-
-
-def _slices(scene: Scene, rows: Rows) -> Panel:
-    t, panel, tensor = scene.t, Panel(292, HEIGHT), scene.trace.tensor
-    scores, control = frames(tensor.scores), tensor.control[-1].numpy()
-    note = t("overview.score_count", q=len(scene.pairs), m=scene.settings.model.slices)
-    panel.heading(3, t("overview.slices"), note, 286, "tfnet")
-    top = theme.gated(control, least=0).high
-    for place, x, y, width in _triangle(scene, rows, panel, scores[:, :, None]):
-        length = width * control[place] / top
-        panel.rect(x, y + rows.height - 6, length, 6, theme.PURPLE, class_="mark")
-    panel.rect(120, HEIGHT - 15, 20, 6, theme.PURPLE)
-    panel.text(146, HEIGHT - 12, t("overview.control"), fill=MUTED, room=144)
-    panel.record("S", scores[-1], scene.names.pairs)
-    panel.record("g_c", control, scene.names.pairs)
-    return panel
-
-
-def _branches(scene: Scene) -> Panel:
-    t, panel, trace = scene.t, Panel(258, HEIGHT), scene.trace
-    pooled = frames(trace.tensor.pooled)
-    count, cell = pooled.shape[1], min(36, 272 / pooled.shape[1])
-    panel.heading(14, t("overview.pooled"), f"m = {count}", 76)
-    panel.heading(104, t("overview.branches"), t("overview.added"), 150, "parameters")
-    top = MIDDLE - cell * count / 2
-    panel.polygon(
-        (0, TOP + 14), (24, top), (24, top + cell * count), (0, TOP + DEPTH - 4), fill=FAINT
-    )
-    panel.cells(27, top, pooled[:, :, None], theme.signed(pooled), 40, cell, "s_h")
-    deep = trace.deep is not None
-    branches = [
-        *([("overview.from_embeddings", trace.deep.logit, -1)] if deep else []),
-        ("overview.from_pairs" if deep else "overview.from_sum", trace.head.logit, 0),
-        ("overview.from_values", trace.linear, 1),
-    ]
-    panel.line((68, MIDDLE), (94, MIDDLE), stroke=MUTED)
-    for key, logit, step in branches:
-        y, value = MIDDLE + 88 * step, float(logit[-1, 0])
-        panel.line((238, y), (256, MIDDLE), stroke=MUTED)
-        panel.rect(92, y - 32, 146, 64, theme.TINT, stroke=RULE, rx=8)
-        panel.text(165, y - 14, t(key), fill=MUTED, anchor="middle", room=142)
-        panel.text(165, y + 12, number(value, sign=True), 20, anchor="middle", bold=True)
-        panel.record(t(key), value)
-    return panel
-
-
-def _answer(scene: Scene) -> Panel:
-    t, panel, chance = scene.t, Panel(110, HEIGHT), scene.probability
-    logit = float(scene.trace.logit[-1, 0])
-    panel.heading(4, t("overview.click"), t("overview.logit", logit=number(logit)), 106)
-    panel.text(2, MIDDLE - 6, percent(chance), 38, bold=True, name="probability")
-    panel.rect(4, MIDDLE + 22, 100, 12, FAINT, rx=3)
-    panel.rect(4, MIDDLE + 22, 100 * chance, 12, theme.ORANGE, rx=3)
-    panel.record(t("figure.csv.logit"), logit)
-    panel.record(t("overview.click"), chance)
-    y = MIDDLE + 56
-    if scene.dataset.truth is not None:
-        truth = float(scene.dataset.truth.probability(scene.x[:, None])[0])
-        panel.record(t("figure.csv.true_rate"), truth)
-        x = 4 + 100 * truth
-        panel.line(
-            (x, MIDDLE + 16), (x, MIDDLE + 41), stroke=INK, stroke_width=2, stroke_dasharray="4 2"
+    def vectors(self, title: Part, values: Tensor, name: str) -> Part:
+        """A vector for each field."""
+        e = frames(values)
+        scale, width = theme.signed(e), min(self.high * e.shape[2], 120 if self.wide else 80)
+        stage = self.by_field(
+            title, lambda i: vector(e[:, i], scale, width, self.high), legend(scale, 88)
         )
-        y = panel.paragraph(4, y, 104, t("overview.truth", chance=percent(truth)))
+        return stage.record(name, e[-1], self.scene.names.fields)
+
+    def embeddings(self, values: Tensor) -> Part:
+        shape = f"{self.scene.count} × {self.scene.settings.model.dim}"
+        return self.vectors(heading(self.scene.t("overview.embed"), shape), values, "e")
+
+    def by_pair(
+        self, title: Part, values: np.ndarray, key: Part | None = None, *over: Layer
+    ) -> Part:
+        """A box for each pair, which holds values [frame, pair, row, column]."""
+        scene, scale = self.scene, theme.signed(values)
+
+        def boxes(pen: Pen, grid: Grid) -> None:
+            for cell, pair in self.cells(grid):
+                fill(pen, cell, values[:, scene.pairs[pair]], scale, values[0, 0].size == 1)
+                pen.rect(cell, "none", stroke=RULE, rx=2)
+                if pair == scene.pair:
+                    pen.outline(cell.inset(-1))
+
+        pairs = triangle(
+            [scene.names.field(i) for i in self.fields],
+            boxes,
+            *over,
+            side=self.pitch * (len(self.fields) - 1),
+            click=lambda m_n: opens_pair((self.fields[m_n[0]], self.fields[m_n[1]])),
+            rows_named=not self.wide,
+        )
+        return self.stage(title, sized(pairs, pairs.most), row(legend(scale, 88), key))
+
+    def cells(self, grid: Grid) -> list[tuple[Rect, tuple[int, int]]]:
+        """Each pair that is drawn, with its box."""
+        return [
+            (grid.cell((m, n)).inset(1), (self.fields[m], self.fields[n])) for m, n in grid.pairs
+        ]
+
+    def funnelled(self, title: Part, body: Part, foot: Part | None = None) -> Part:
+        """A stage that gathers what comes before it."""
+        tall = min(DEPTH - 16, self.pitch * len(self.fields))
+        sides = (_funnel(tall, 0.75), _funnel(0.75 * tall, 0.15)) if self.wide else (None, None)
+        return self.stage(title, row(sides[0], body, sides[1], gap=4, wraps=False), foot)
+
+    def head(self, trace: HeadTrace, inputs: int) -> Part:
+        """An MLP's first layer, or the sum that a shallow head is."""
+        t, hidden = self.scene.t, self.scene.settings.model.hidden
+        if not trace.hidden:
+            return self.sum(f"{inputs:,} → 1").record(t("figure.csv.inputs"), inputs)
+        layer, sizes = frames(trace.hidden[0]), " → ".join(f"{n:,}" for n in (inputs, *hidden))
+        some = t("overview.some_units", shown=MOST_UNITS, count=hidden[0])
+        return (
+            self.funnelled(
+                heading(t("overview.mlp"), sizes, "parameters"),
+                units(layer[:, :MOST_UNITS], theme.signed(layer), 4 if self.wide else 16, 17),
+                note(some, 100) if hidden[0] > MOST_UNITS else None,
+            )
+            .record(t("figure.csv.inputs"), inputs)
+            .record(t("parameters.symbol.h"), hidden)
+            .record(t("overview.mlp"), layer[-1])
+        )
+
+    def sum(self, under: str) -> Part:
+        title = heading(self.scene.t("overview.sum"), under, "parameters")
+        return self.funnelled(title, text("Σ", 48))
+
+
+def _funnel(height: float, share: float) -> Part:
+    def paint(pen: Pen, at: Rect) -> None:
+        edge = at.height * (1 - share) / 2
+        corners = (at.right, at.y + edge), (at.right, at.bottom - edge), (at.x, at.bottom)
+        pen.polygon((at.x, at.y), *corners, fill=FAINT)
+
+    return drawn(20, height, paint, 10)
+
+
+Draw = Callable[[Stages], Sequence[Part]]
+
+
+def overview(
+    scene: Scene,
+    by_field: Draw = lambda stages: (),  # the stages that have a row for each field
+    later: Draw = lambda stages: (),
+    linear: Tensor | None = None,  # a term of the logit that no stage shows
+    opened: Part | None = None,  # below the diagram
+) -> Figure:
+    t, fields = scene.t, scene.window(*scene.pair)
+    wide, narrow = (Stages(scene, fields, DEPTH, one) for one in (True, False))
+    pickers = {i: wide.picker(i, marked=i in scene.pair) for i in fields}
+
+    def inputs(stages: Stages) -> Part:
+        first = stages.by_field(heading(t("overview.impression"), stages.caption), pickers.get)  # type: ignore[arg-type]
+        return row(first, *by_field(stages), gap=0, down=START, wraps=False)
+
+    title, chance, remarks, onward = _answer(scene, linear)
+    answer = sized(wide.stage(title, column(chance, remarks), onward), 112)
+    diagram = either(
+        row(inputs(wide), *later(wide), answer, gap=6, down=START),
+        column(
+            inputs(narrow),
+            card(row(column(title, onward), chance, sized(remarks, 92), spread=True), tinted=True),
+            row(*later(narrow), gap=24, down=START),
+        ),
+    )
+    summary = t("overview.summary", model=scene.title, chance=percent(scene.probability))
+    return scene.figure("overview", summary, diagram, opened)
+
+
+def _answer(scene: Scene, linear: Tensor | None) -> tuple[Part, Part, Part, Part]:
+    t, chance, truth = scene.t, scene.probability, scene.dataset.truth
     outcome = {True: "overview.clicked", False: "overview.not_clicked", None: "overview.made_up"}
-    panel.paragraph(4, y, 104, t(outcome[scene.clicked]))
-    panel.record(t("figure.csv.outcome"), t(outcome[scene.clicked]))
-    if scene.settings.model.model == "fibinet" and scene.trace.linear is not None:
-        linear = float(scene.trace.linear[-1, 0])
-        panel.paragraph(4, 52, 104, t("overview.with_linear", linear=number(linear, sign=True)))
-        panel.record(t("overview.from_values"), linear)
-    panel.button(3, HEIGHT - 34, t("overview.next"), NEXT_ROW)
-    return panel
+    gauge, said = bar(chance, theme.ORANGE, 100, 12), [t(outcome[scene.clicked])]
+    gauge.record(t("figure.csv.logit"), scene.logit).record(t("overview.click"), chance)
+    gauge.record(t("figure.csv.outcome"), said[0])
+    if truth is not None:
+        rate = float(truth.probability(scene.x[:, None])[0])
+
+        def tick(pen: Pen, at: Rect) -> None:
+            x, style = at.x + at.width * rate, {"stroke_width": 2, "stroke_dasharray": "4 2"}
+            pen.line((x, at.y - 6), (x, at.bottom + 6), stroke=INK, **style)
+
+        gauge = painted(gauge, tick).record(t("figure.csv.true_rate"), rate)
+        said.insert(0, t("overview.truth", chance=percent(rate)))
+    if linear is not None:
+        term = float(linear[-1, 0])
+        said.append(t("overview.with_linear", linear=number(term, sign=True)))
+        gauge.record(t("overview.from_values"), term)
+    return (
+        heading(t("overview.click"), t("overview.logit", logit=number(scene.logit))),
+        column(text(percent(chance), 40, bold=True, name="probability"), gauge, gap=2),
+        column(*map(note, said), gap=2),
+        button(t("overview.next"), NEXT_ROW),
+    )

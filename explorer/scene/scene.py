@@ -1,27 +1,26 @@
-"""What the model figures draw: one model, as it trained, looking at one impression."""
+"""What a model's pictures draw: one model, as it trained, looking at one impression."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import torch
 
 from explorer.data.dataset import Dataset, Pair
 from explorer.data.names import Names
-from explorer.draw.canvas import Figure, Panel
-from explorer.models import MODELS
-from explorer.models.counts import Formula, evaluate, symbols
-from explorer.scene.actions import edit
+from explorer.draw.figure import Figure
+from explorer.draw.flow import column
+from explorer.draw.part import Part
+from explorer.layers.base import Model, Trace
+from explorer.layers.formulas import Formula, evaluate
 from explorer.scene.versions import Versions
 from explorer.settings import Settings
 from explorer.text import Text
-from explorer.training.run import Run
 
 MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
-MOST_OPTIONS = 200
-SIZES = {"dim": "d", "ratio": "rk", "slices": "m"}  # the symbols that each setting decides
+T = TypeVar("T")
 
 
 def frames(tensor: torch.Tensor) -> np.ndarray:
@@ -34,20 +33,12 @@ class Scene:
     t: Text
     settings: Settings
     dataset: Dataset
-    run: Run | None  # None: the model as it is before training
-    replay: bool = False
-
-    @cached_property
-    def _film(self) -> tuple[Versions, list[int]]:
-        if self.run is None:
-            seed = self.settings.train.seed
-            return Versions.untrained(self.dataset.sizes, self.settings.model, seed), [0]
-        return self.run.replay() if self.replay else (self.run.first_seed.models(), [0])
-
-    @property
-    def models(self) -> Versions:
-        """One for each frame of the replay, or just one."""
-        return self._film[0]
+    title: str  # the model's
+    models: Versions[Model]  # one for each frame of the replay, or just one
+    steps: list[int]  # of each frame
+    trained: bool
+    symbols: dict[str, int]  # F, d and the others that formulas use
+    sizes: list[str]  # those of the symbols that matter to this model
 
     @cached_property
     def names(self) -> Names:
@@ -73,18 +64,21 @@ class Scene:
         return bool(self.dataset.test.y[self.row]) if real else None
 
     @cached_property
-    def trace(self) -> Any:
+    def _trace(self) -> Trace:
         return self.models.trace(self.x[:, None])
 
+    def trace(self, kind: type[T]) -> T:
+        """The impression's way through the model. Each tensor is [frame, 1, ...]."""
+        assert isinstance(self._trace, kind)
+        return self._trace
+
     @property
-    def matrix(self) -> np.ndarray:
-        """The chosen pair's W, [frame, d, d]."""
-        owner = self.models[0].bilinear.owner[self.pairs[self.pair]]
-        return self.models.each(lambda model: model.bilinear.weight[owner]).numpy()
+    def logit(self) -> float:
+        return float(self._trace.logit[-1, 0])
 
     @property
     def probability(self) -> float:
-        return float(self.trace.logit[-1, 0].sigmoid())
+        return float(self._trace.logit[-1, 0].sigmoid())
 
     @property
     def count(self) -> int:
@@ -100,56 +94,29 @@ class Scene:
         return self.settings.view.pair
 
     @property
-    def two_sets(self) -> bool:
-        """FiBiNet's gated path learns matrices of its own."""
-        model = self.settings.model
-        return model.bilinear and model.senet and not model.shared_w
+    def place(self) -> int:
+        return self.pairs[self.pair]
 
     def value(self, i: int) -> str:
         return self.names.value(i, self.x[i])
+
+    @property
+    def impression(self) -> str:
+        return self.t("figure.impression", n=self.row + 1)
 
     def window(self, *wanted: int) -> list[int]:
         """The fields that get a row: all if they fit, else these and the first ones."""
         return sorted(list(dict.fromkeys([*wanted, *range(self.count)]))[:MOST_ROWS])
 
     def formula(self, text: str) -> Formula:
-        return evaluate(text, symbols(self.count, sum(self.dataset.sizes), self.settings.model))
+        return evaluate(text, self.symbols)
 
-    def record(self, panel: Panel) -> None:
-        """Put the impression in the CSV: each field's value."""
-        what = self.t("senet.impression", n=self.row + 1)
-        panel.record(what, [self.value(i) for i in range(self.count)], self.names.fields)
-
-    def figure(self, name: str, summary: str, *rows: list[Panel]) -> Figure:
-        steps = self._film[1]
-        labels = [self.t("figure.step", step=step) for step in steps] if len(steps) > 1 else []
+    def figure(self, name: str, summary: str, *parts: Part | None) -> Figure:
+        """The parts in a column. The CSV also gets the model's sizes and the impression."""
+        t, body = self.t, column(*parts)
+        labels = [t("figure.step", step=step) for step in self.steps] if self.steps[1:] else []
         if labels:
-            rows[0][0].record(self.t("figure.scrub"), steps, replayed=True)
-        sizes = symbols(self.count, sum(self.dataset.sizes), self.settings.model)
-        reads = MODELS[self.settings.model.model].reads
-        shown = ["F", "q", *(symbol for name in reads for symbol in SIZES.get(name, ""))]
-        rows[0][0].record(self.t("figure.csv.sizes"), [sizes[symbol] for symbol in shown], shown)
-        caveat = self.t("figure.untrained") if self.run is None else ""
-        return Figure(name, summary, list(rows), labels, caveat)
-
-    def value_picker(
-        self, panel: Panel, box: tuple[float, float, float, float], i: int, marked: bool = False
-    ) -> None:
-        """A drop-down that changes field i of the impression."""
-        values, now = self.names.values(i), int(self.x[i])
-        ids = sorted({*range(min(len(values) - 1, MOST_OPTIONS)), now})
-        options = [(values[k], edit("change", "put", i, k)) for k in ids]
-        name = self.names.field(i)
-        panel.select(box, name, options, ids.index(now), name, marked)
-
-
-def pair_picker(panel: Panel, x: float, y: float, width: float, names: Names, pair: Pair) -> None:
-    """Two drop-downs with × between them: the way to any pair, by keyboard or at F=40."""
-    half, fields = (width - 20) / 2, names.fields
-    for side, kept in enumerate(reversed(pair)):
-        others = [k for k in range(len(fields)) if k != kept]
-        options = [(fields[k], edit("pair", "exchange", pair[side], k, kept)) for k in others]
-        label = names.t(("figure.left_field", "figure.right_field")[side])
-        box = x + side * (half + 20), y, half, 30
-        panel.select(box, label, options, others.index(pair[side]), marked=True)
-    panel.text(x + half + 10, y + 15, "×", 16, anchor="middle")
+            body.record(t("figure.scrub"), self.steps, replayed=True)
+        body.record(t("figure.csv.sizes"), [self.symbols[one] for one in self.sizes], self.sizes)
+        body.record(self.impression, [*map(self.value, range(self.count))], self.names.fields)
+        return Figure(name, summary, body, labels, "" if self.trained else t("figure.untrained"))

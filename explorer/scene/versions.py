@@ -1,18 +1,18 @@
 """One plain model with several sets of weights: a run's seeds, or the frames of its replay."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 import torch
 
-from explorer.layers.base import NO_EDITS, Edits
+from explorer.layers.base import NO_EDITS, Edits, Model, Trace
 from explorer.layers.stacked import Weights
-from explorer.models import build
-from explorer.settings import ModelSettings
-from explorer.training.metrics import ROWS_AT_ONCE
 
+ROWS_AT_ONCE = 256  # that are scored in one pass
 T = TypeVar("T")
+M = TypeVar("M", bound=Model, covariant=True)
+N = TypeVar("N", bound=Model)
 
 
 def as_ids(x: np.ndarray) -> torch.Tensor:
@@ -20,38 +20,42 @@ def as_ids(x: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(x.T.astype(np.int64, "C"))
 
 
-class Versions:
-    """It swaps the weights of a model of its own, so it serves one thread."""
+class Versions(Generic[M]):
+    """It swaps the weights of the model that it is given, so it serves one thread."""
 
-    def __init__(self, sizes: Sequence[int], settings: ModelSettings, weights: Weights) -> None:
-        self._model = build(sizes, settings).requires_grad_(False)
-        self._slots = self._model.state_dict(keep_vars=True)
+    def __init__(self, model: M, weights: Weights | None = None) -> None:
+        """Without weights, there is one version: the model as it is."""
+        self._model = model.requires_grad_(False)
+        self._slots = model.state_dict(keep_vars=True)
         self._weights = {
-            name: torch.tensor(weights[name]).float().contiguous() for name in self._slots
+            name: slot.data[None]
+            if weights is None
+            else torch.tensor(weights[name]).float().contiguous()
+            for name, slot in self._slots.items()
         }
 
-    @staticmethod
-    def untrained(sizes: Sequence[int], settings: ModelSettings, seed: int) -> "Versions":
-        state = build(sizes, settings, seed).state_dict()
-        return Versions(sizes, settings, {name: one.numpy()[None] for name, one in state.items()})
+    def of(self, kind: type[N]) -> "Versions[N]":
+        """For code that knows which model this is."""
+        assert isinstance(self._model, kind)
+        return cast(Versions[N], self)
 
     def __len__(self) -> int:
         return len(next(iter(self._weights.values())))
 
-    def __getitem__(self, k: int) -> Any:
+    def __getitem__(self, k: int) -> M:
         """The model, which holds these weights until others are asked for."""
         for name, slot in self._slots.items():
             slot.data = self._weights[name][k]
         return self._model
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[M]:
         return (self[k] for k in range(len(self)))
 
-    def each(self, look: Callable[[Any], T]) -> T:
+    def each(self, look: Callable[[M], T]) -> T:
         """What `look` returns, a tensor or a trace, with a first axis for the versions."""
         return _stack([_kept(look(model)) for model in self])
 
-    def trace(self, x: np.ndarray) -> Any:
+    def trace(self, x: np.ndarray) -> Trace:
         """Of ids [field, row]. Each tensor is [version, row, ...]."""
         ids = as_ids(x)
         return self.each(lambda model: model.trace(ids))

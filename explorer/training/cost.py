@@ -5,13 +5,14 @@ from math import ceil
 from typing import NamedTuple
 
 from explorer.data.dataset import Dataset
+from explorer.layers.formulas import evaluate
 from explorer.limits import MB, limits
 from explorer.models import MODELS
-from explorer.models.counts import count, evaluate, symbols
+from explorer.models.counts import count, symbols
+from explorer.scene.versions import ROWS_AT_ONCE
 from explorer.settings import KIND, ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training.automatic import batch_rows, filled, first_length
-from explorer.training.metrics import ROWS_AT_ONCE
 
 CHECKPOINTS = 16
 TRAIN_SAMPLE = 2_000  # the fewest rows that the training loss is measured on

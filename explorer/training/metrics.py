@@ -6,8 +6,6 @@ import torch
 from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
 
-ROWS_AT_ONCE = 256
-
 
 def aucs(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
     """One AUC for each seed."""

@@ -18,7 +18,7 @@ def pack(run: Run) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     arrays |= {"cut_short": np.array([True])} if run.cut_short else {}
     facts = {
         "data": run.key.data,
-        "model": asdict(run.key.model),
+        "model": run.key.model.as_dict(),
         "train": asdict(run.key.train),
         "sizes": run.sizes,
     }
@@ -29,7 +29,7 @@ def unpack(arrays: dict[str, np.ndarray], facts: dict[str, Any]) -> Run:
     def group(name: str) -> dict[str, np.ndarray]:
         return {k.partition("/")[2]: a for k, a in arrays.items() if k.startswith(f"{name}/")}
 
-    model = ModelSettings(**facts["model"] | {"hidden": tuple(facts["model"]["hidden"])})
+    model = ModelSettings().replace(**facts["model"] | {"hidden": tuple(facts["model"]["hidden"])})
     return Run(
         key=RunKey(facts["data"], model, TrainSettings(**facts["train"])),
         sizes=tuple(facts["sizes"]),

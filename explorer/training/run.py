@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.dataset import Dataset
+from explorer.layers.base import Model
 from explorer.layers.stacked import Weights
-from explorer.models import MODELS, essential
+from explorer.models import MODELS, build, essential
 from explorer.scene.versions import Versions
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.automatic import filled
@@ -80,11 +81,11 @@ class Run:
     def best_steps(self) -> np.ndarray:
         return self.curves.steps[self.best]
 
-    def models(self) -> Versions:
+    def models(self) -> Versions[Model]:
         """A fresh copy of the trained model, with a version for each seed."""
-        return Versions(self.sizes, self.key.model, self.weights)
+        return Versions(build(self.sizes, self.key.model), self.weights)
 
-    def replay(self) -> tuple[Versions, list[int]]:
+    def replay(self) -> tuple[Versions[Model], list[int]]:
         """The first seed as it trained, with a version for each frame, and the step of each frame.
 
         The last frame is the trained model.
@@ -94,7 +95,7 @@ class Run:
             for name, array in self.weights.items()
         }
         steps = [*self.history_steps.tolist(), int(self.best_steps[0])]
-        return Versions(self.sizes, self.key.model, frames), steps
+        return Versions(build(self.sizes, self.key.model), frames), steps
 
     @cached_property
     def first_seed(self) -> "Run":

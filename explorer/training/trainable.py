@@ -9,8 +9,8 @@ from torch import Tensor
 from explorer.layers.base import Model
 from explorer.layers.stacked import Draws, Stacked, Weights
 from explorer.models import MODELS, build
+from explorer.scene.versions import ROWS_AT_ONCE
 from explorer.settings import ModelSettings
-from explorer.training.metrics import ROWS_AT_ONCE
 
 
 class OnePlainSeed(Stacked):

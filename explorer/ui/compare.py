@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.analysis.comparison import Comparison, lineup
-from explorer.draw.canvas import Figure
+from explorer.draw.figure import Figure
 from explorer.models import MODELS
 from explorer.options import variants_of
 from explorer.settings import KIND, SHARING

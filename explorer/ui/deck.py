@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from explorer.course.lecture import BEATS, Slide
-from explorer.draw.canvas import Action
 from explorer.draw.lettering import html_maths
-from explorer.scene.actions import values_of
+from explorer.draw.pen import Action
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.ui import controls, session, share, sidebar
+from explorer.ui.clicks import values_of
 from explorer.ui.figure import show
 
 STEPS = [(beat, reveal) for beat in range(1, len(BEATS) + 1) for reveal in (False, True)]

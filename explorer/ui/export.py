@@ -8,10 +8,10 @@ import streamlit as st
 
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
-from explorer.data.names import model_name
 from explorer.export.bundle import bundle, zipped
 from explorer.export.command import command, settings_of
 from explorer.export.saved import SUFFIX, Saved, save_run
+from explorer.models.names import model_name
 from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.training.run import Run

@@ -6,13 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.draw.canvas import Action, Figure
+from explorer.draw.figure import NARROWEST, WIDTH, Figure
+from explorer.draw.pen import Action
 from explorer.export.sheets import to_csv
+from explorer.host import scripts
 from explorer.ui import session
 from explorer.ui.entry import web_file
 
 _component = st.components.v2.component(
-    "figure", css=web_file("figure.css"), js=web_file("figure.js")
+    "figure", css=web_file("figure.css"), js=web_file("plots.js") + web_file("figure.js")
 )
 
 
@@ -28,13 +30,20 @@ def show(
     keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
     still: bool = False,  # it answers no click
 ) -> None:
-    t, saves = session.text(), session.kept(Saves)
+    t, saves, state = session.text(), session.kept(Saves), session.state()
 
     def take(event: str, value: Any) -> None:
-        (saves.append if event == "save" else on_act)(value)
+        if event == "width":
+            state.width = min(max(int(value), NARROWEST), WIDTH)
+        else:
+            (saves.append if event == "save" else on_act)(value)
 
-    data = {
-        "html": figure.html(controls=not still),
+    sheet = figure.sheet(state.width, controls=not still)
+    words = ("play", "pause", "scrub", "save", "plot.zoom", "plot.pan", "plot.reset")
+    data = sheet._asdict() | {
+        "width": state.width,
+        "widths": [NARROWEST, WIDTH],
+        "plotly": scripts.plotly_url() if sheet.plots else None,
         "keys": keys or {},
         "still": still,
         "name": figure.name,
@@ -42,7 +51,7 @@ def show(
         "untrained": bool(figure.caveat),
         "frames": figure.frames,
         "tools": tools,
-        "words": {word: t(f"figure.{word}") for word in ("play", "pause", "scrub", "save")},
+        "words": {word: t(f"figure.{word}") for word in words},
         "lang": t.lang,
         "files": [
             asked | {"content": _file(figure, asked["kind"], asked["frame"])}
@@ -51,7 +60,7 @@ def show(
         ],
     }
     # As one string, Streamlit does not search the data for tables, which would import pandas.
-    _component(key=session.state().inbox.trigger(key, take), data=json.dumps(data))
+    _component(key=state.inbox.trigger(key, take, automatic="width"), data=json.dumps(data))
 
 
 def _file(figure: Figure, kind: str, frame: int) -> str:

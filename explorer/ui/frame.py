@@ -16,5 +16,5 @@ def mount() -> None:
     keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
     hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
     data = {"lang": t.lang, "token": state.token, "hints": hints}
-    key = state.inbox.trigger("frame", lambda _, token: session.resume(token), by_visitor=False)
+    key = state.inbox.trigger("frame", lambda _, token: session.resume(token), automatic="resume")
     _component(key=key, data=json.dumps(data))

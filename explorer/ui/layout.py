@@ -32,7 +32,7 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
             controls.segments(
                 f"{page}-{setting}",
                 t("app.view"),
-                tab if setting == "tab" or chosen in tabs else None,
+                tab,
                 lambda new: session.change(**{setting: new}),
                 labels,
                 label_visibility="collapsed",

@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.data.names import model_name
 from explorer.draw.lettering import plain
 from explorer.host.visitor import Job
+from explorer.models.names import model_name
 from explorer.training.request import Request
 from explorer.ui import controls, session
 

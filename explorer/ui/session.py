@@ -14,15 +14,16 @@ from explorer import options
 from explorer.chosen import Chosen
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
-from explorer.draw.canvas import Action
+from explorer.draw.figure import WIDTH
+from explorer.draw.pen import Action
 from explorer.host import connections, page_queue, requests, rerun
 from explorer.host.inbox import Inbox
 from explorer.host.trainer import Trainer
 from explorer.host.visitor import Visitor
 from explorer.limits import Limits, grant
-from explorer.scene.actions import values_of
 from explorer.settings import ModelSettings, Settings
 from explorer.text import Text, UserError
+from explorer.ui.clicks import values_of
 from explorer.ui.entry import language
 from explorer.ui.upload_state import Upload
 
@@ -49,6 +50,7 @@ class Session:
     token: str = field(default_factory=secrets.token_urlsafe)  # known only to its browser tab
     page: str | None = None
     next_page: str | None = None
+    width: int = WIDTH  # that its browser has for a figure
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
     problems: list[UserError] = field(default_factory=list)

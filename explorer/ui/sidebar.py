@@ -4,9 +4,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import SOURCES, UPLOAD
-from explorer.data.names import model_name
 from explorer.draw.lettering import plain
 from explorer.models.counts import total
+from explorer.models.names import model_name
 from explorer.settings import PRESETS, Settings
 from explorer.text import LANGUAGES, Text
 from explorer.ui import controls, progress, session, share, widgets

@@ -11,10 +11,10 @@ from explorer.analysis.comparison import Comparison, lineup
 from explorer.analysis.pictures.comparison import curves, losses, sizes
 from explorer.analysis.standing import standing, verdict
 from explorer.data import load
-from explorer.data.names import model_name
 from explorer.draw.theme import number
 from explorer.models import MODELS, build
 from explorer.models.identity import identity
+from explorer.models.names import model_name
 from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings
 from explorer.text import LANGUAGES, Text, UserError
 from explorer.training import baked

@@ -18,9 +18,8 @@ from explorer.cli import main
 from explorer.data import load
 from explorer.export.saved import open_run
 from explorer.limits import VARIABLE
-from explorer.options import key_of
 from explorer.paths import ROOT
-from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings
+from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings, key_of
 from explorer.training import baked
 from explorer.training.request import Request
 

@@ -12,7 +12,7 @@ from explorer.analysis.pictures.family import family
 from explorer.analysis.pictures.interventions import interventions
 from explorer.analysis.pictures.pair_table import opened
 from explorer.course.lab import TASKS, seed_of, task_of
-from explorer.course.lab.task import Sight
+from explorer.course.lab.task import Attempt
 from explorer.course.lecture import BEATS
 from explorer.data import load
 from explorer.draw.chart import Axis
@@ -62,7 +62,7 @@ def lab(name):
     def draw(t):
         task = task_of(name, seed_of("student 0"))
         runs = [student.obtain(request) for request in task.requests(answer(name))]
-        return task.figure(Sight(t, answer(name), runs, solved=True))
+        return task.figure(Attempt(t, answer(name), runs, solved=True))
 
     return draw
 

@@ -18,12 +18,13 @@ from explorer.layers.stacked import plain_layout
 from explorer.models import MODELS, build, create
 from explorer.models.counts import PARTS, count, total
 from explorer.scene.versions import Versions
-from explorer.settings import SHARING, DataSettings, ModelSettings, TrainSettings
+from explorer.settings import OWN, SHARING, DataSettings, ModelSettings, TrainSettings
 from explorer.training.loop import train
 from explorer.training.trainable import trainable
 
 ANY_SETTINGS = st.builds(
-    ModelSettings,
+    ModelSettings().replace,
+    **{name: st.integers(own.low, own.high) for name, own in OWN.items()},
     dim=st.integers(1, 6),
     ratio=st.integers(1, 8),
     slices=st.integers(1, 5),
@@ -148,6 +149,6 @@ def test_each_version_keeps_its_own_weights_in_a_trace():
     chosen = ModelSettings("tfnet")
     weights = trainable([3] * 3, chosen, SEEDS).state()
     weights["tensor.control"][1] = 0.5
-    trace = Versions([3] * 3, chosen, weights).trace(np.zeros((3, 4), int))
+    trace = Versions(build([3] * 3, chosen), weights).trace(np.zeros((3, 4), int))
     assert trace.tensor.control.tolist() == [[1] * 3, [0.5] * 3]
     assert trace.tensor.scores.shape == (2, 4, 3, chosen.slices)

@@ -10,11 +10,11 @@ import pytest
 from explorer.analysis.pictures.family import family
 from explorer.data import load
 from explorer.models.fibinet.pictures.bilinear import matrices, sharing
-from explorer.scene.actions import values_of
 from explorer.scene.overview import overview
 from explorer.scene.scene import Scene
 from explorer.settings import SHARING, Settings
 from explorer.text import Text
+from explorer.ui.clicks import values_of
 
 SWITCHES = [
     dict(zip(("bilinear", "senet", "shared_w"), on, strict=True))

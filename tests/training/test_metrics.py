@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from explorer.data.auc import auc
-from explorer.scene.versions import Versions
+from explorer.models import build
+from explorer.scene.versions import ROWS_AT_ONCE, Versions
 from explorer.settings import ModelSettings
-from explorer.training.metrics import ROWS_AT_ONCE, aucs, log_loss
+from explorer.training.metrics import aucs, log_loss
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -33,5 +34,5 @@ def test_log_loss_matches_scikit_learn():
 
 def test_predicting_in_chunks_gives_the_logits_of_one_pass():
     x = np.random.default_rng(0).integers(4, size=(3, 2 * ROWS_AT_ONCE + 5))
-    models = Versions.untrained([4] * 3, ModelSettings(), 0)
+    models = Versions(build([4] * 3, ModelSettings()))
     np.testing.assert_allclose(models.predict(x), models.trace(x).logit, atol=1e-6)

@@ -1,171 +1,213 @@
 """Where the parameters go. Everything here is counted from formulas; no model is built."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import cycle
+from typing import Any
 
-from explorer.data.names import model_name
 from explorer.draw import theme
-from explorer.draw.canvas import WIDTH, Band, Figure, Panel
-from explorer.draw.chart import Axis, Chart, marker
+from explorer.draw.cells import swatch
+from explorer.draw.chart import Axis, Chart, Series, sample
+from explorer.draw.figure import Figure
+from explorer.draw.flow import START, card, column, either, equals, row, rule, sized, table
+from explorer.draw.part import Part, drawn
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.plotly import live
 from explorer.draw.theme import INK, MUTED, Look, percent
-from explorer.models import MODELS
-from explorer.models.counts import PARTS, Formula, count, evaluate, symbols, total
+from explorer.draw.words import label, note, text, title
+from explorer.layers.formulas import Formula, evaluate
+from explorer.models import MODELS, essential
+from explorer.models.counts import PARTS, SHARED, count, symbols, total
+from explorer.models.fibinet.card import CARD as FIBINET
 from explorer.models.fibinet.card import MATRICES
+from explorer.models.names import look, model_name
+from explorer.models.tfnet.card import CARD as TFNET
 from explorer.scene.actions import action
 from explorer.settings import KIND, SHARING, ModelSettings
 from explorer.text import Text
 
-FILLS = dict(
-    zip(PARTS, ("#B9C6D6", "#E4E7EC", theme.PURPLE, "#009E73", "#C2538F", "#3A404B"), strict=True)
-)
-ROW = 27
+CROSSING = [part for part in PARTS if part not in SHARED]
+FILLS = dict(zip(SHARED, ("#B9C6D6", "#E4E7EC", "#3A404B"), strict=True))
+FILLS |= zip(CROSSING, cycle([theme.PURPLE, "#009E73", "#C2538F", "#B2182B", "#E69F00"]))
 
 
 def _family(model: ModelSettings) -> list[ModelSettings]:
-    """Every model at these sizes, in each of its sharing modes."""
+    """Every model at these sizes, in each sharing mode that has a look of its own."""
     return [
-        replace(model, model=name, sharing=mode)
-        for name in MODELS
-        for mode in (SHARING if name == "fibinet" else [model.sharing])
+        model.replace(model=name, sharing=mode)
+        for name, own in MODELS.items()
+        for mode in own.mode_looks or [model.sharing]
     ]
 
 
-def parts(t: Text, fields: int, values: int, chosen: ModelSettings) -> Figure:
-    models = _family(chosen)
-    counts = [count(fields, values, model) for model in models]
-    totals = [total(fields, values, model) for model in models]
-    names, bars = Panel(700, 34 + ROW * len(models)), Panel(280, 34 + ROW * len(models))
-    columns = {part: 248.0 + 89 * n for n, part in enumerate(PARTS)}
-    for part, x in columns.items():
-        names.text(x, 10, t(f"parameters.part.{part}"), anchor="end", bold=True, room=88)
-        names.rect(x - 40, 22, 40, 6, FILLS[part])
-    bars.text(102, 10, t("parameters.total"), anchor="end", bold=True)
-    for n, (model, counted, size) in enumerate(zip(models, counts, totals, strict=True)):
-        y, name, on = 33 + ROW * n, model_name(t, model), model == chosen
-        for panel in (names, bars):
-            with panel.clickable(
-                action(model=model.model, sharing=model.sharing), name, focus=panel is names
-            ):
-                panel.rect(0, y, panel.width, ROW, theme.LILAC if on else "transparent")
-        middle, x = y + ROW / 2, 114.0
-        marker(names, 10, middle, theme.look(model))
-        names.text(22, middle, name, bold=on, room=150)
-        for part, right in columns.items():
-            value = counted[part].value if part in counted else 0
-            names.text(
-                right,
-                middle,
-                _figure(t, value) if value else "–",
-                fill=INK if value else MUTED,
-                anchor="end",
-            )
-            names.record(t("figure.csv.parameters"), value, [name], [t(f"parameters.part.{part}")])
-            bars.rect(x, y + 5, 162 * value / max(totals), ROW - 10, FILLS[part], class_="mark")
-            x += 162 * value / max(totals)
-        bars.text(102, middle, _figure(t, size), 15, anchor="end", bold=True, name=name)
-        names.record(t("figure.csv.parameters"), size, [name], [t("parameters.total")])
+def _size(t: Text, value: int, **style: Any) -> Part:
+    written = f"{value:,}" if value < 10**8 else t("parameters.millions", count=value / 1e6)
+    return text(written if value else "–", ink=INK if value else MUTED, **style)
 
-    own = count(fields, values, chosen)
-    largest = max(own, key=lambda part: own[part].value)
-    share = own[largest].value / total(fields, values, chosen)
-    labels = [model_name(t, chosen)], [t(f"parameters.part.{largest}")]
-    bars.record(t("figure.csv.share"), share, *labels)
-    summary = t(
-        "parameters.summary",
-        model=model_name(t, chosen),
-        part=t(f"parameters.part.{largest}"),
-        share=percent(share),
+
+def _stacked(sizes: dict[str, int], longest: int, width: float, height: float = 17) -> Part:
+    def paint(pen: Pen, at: Rect) -> None:
+        x = at.x
+        for part, size in sizes.items():
+            pen.rect(at._replace(x=x, width=(length := at.width * size / longest)), FILLS[part])
+            x += length
+
+    return drawn(width, height, paint, 60)
+
+
+def _table(t: Text, fields: int, values: int, chosen: ModelSettings) -> Part:
+    models = _family(chosen)
+    names = [model_name(t, model) for model in models]
+    counts = [{p: f.value for p, f in count(fields, values, model).items()} for model in models]
+    totals, wide, narrow = [sum(sizes.values()) for sizes in counts], [], []
+    for model, name, sizes, whole in zip(models, names, counts, totals, strict=True):
+        first = row(
+            sample(look(model)), text(name, bold=model == chosen, least=70), gap=5, wraps=False
+        )
+        embedding, linear, head = (_size(t, sizes.get(part, 0)) for part in SHARED)
+        crossing = [
+            row(
+                swatch(FILLS[part], 10, 10),
+                note(t(f"parameters.part.{part}")),
+                _size(t, size),
+                gap=4,
+            )
+            for part, size in sizes.items()
+            if part in CROSSING
+        ]
+        last, layers = (
+            _size(t, whole, bold=True, name=name),
+            row(*crossing) if crossing else _size(t, 0),
+        )
+        wide.append(
+            [first, embedding, linear, layers, head, last, _stacked(sizes, max(totals), 170)]
+        )
+        narrow.append([first, _size(t, sum(sizes.get(part, 0) for part in CROSSING)), head, last])
+
+    def heading(key: str) -> Part:
+        name = text(t(f"parameters.part.{key}"), bold=True, least=60)
+        return row(swatch(FILLS[key], 10, 10) if key in FILLS else None, name, gap=4, wraps=False)
+
+    def highlight(pen: Pen, n: int, at: Rect) -> None:
+        with pen.clickable(action(model=models[n].model, sharing=models[n].sharing), names[n]):
+            pen.rect(at, theme.LILAC if models[n] == chosen else "transparent")
+
+    heads = [*map(heading, ("embedding", "linear", "crossing", "head", "total"))]
+    both = either(
+        table(wide, "lrrrrrl", [None, *heads, None], 27, 24, highlight, fills=True),
+        table(narrow, "lrrr", [None, *heads[2:]], 30, 8, highlight, fills=True),
     )
-    worked = _formulas(t, symbols(fields, values, chosen), chosen, own)
-    return Figure("parameters", summary, [[names, bars], worked])
+    columns = [t(f"parameters.part.{part}") for part in (*PARTS, "total")]
+    lines = [[*(sizes.get(part, 0) for part in PARTS), sum(sizes.values())] for sizes in counts]
+    return both.record(t("figure.csv.parameters"), lines, names, columns)
+
+
+def parts(t: Text, fields: int, values: int, chosen: ModelSettings) -> Figure:
+    own, name = count(fields, values, chosen), model_name(t, chosen)
+    largest = max(own, key=lambda part: own[part].value)
+    share, part = (
+        own[largest].value / total(fields, values, chosen),
+        t(f"parameters.part.{largest}"),
+    )
+    body = column(
+        _table(t, fields, values, chosen), _formulas(t, symbols(fields, values, chosen), name, own)
+    )
+    summary = t("parameters.summary", model=name, part=part, share=percent(share))
+    return Figure("parameters", summary, body.record(t("figure.csv.share"), share, [name], [part]))
+
+
+def _formulas(t: Text, known: dict[str, int], name: str, own: dict[str, Formula]) -> Part:
+    sums = [
+        [
+            row(swatch(FILLS[part]), text(t(f"parameters.part.{part}")), gap=6, wraps=False),
+            text(f"{formula.text} = {formula.filled} = {formula.value:,}", 17, most=470),
+        ]
+        for part, formula in own.items()
+    ]
+    shown = [one for one in known if any(one in formula.text for formula in own.values())]
+    meanings = [
+        [text(f"{one} = {known[one]:,}", bold=True), note(t(f"parameters.symbol.{one[0]}"))]
+        for one in shown
+    ]
+    right, wrong = evaluate(MATRICES["interaction"], known), evaluate("F²·d²", known)
+    slip = note(t("parameters.mistake", right=right.value, wrong=wrong.value))
+    slip.record(t("figure.csv.sizes"), [known[one] for one in shown], shown)
+    slip.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
+    worked = sized(column(title(name), table(sums, "ll", pitch=30)), grows=True)
+    return card(
+        row(worked, sized(column(table(meanings, "ll"), rule(), slip), 320), down=START),
+        tinted=True,
+    )
 
 
 def shares(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
     """One model's parts, as bars on one scale."""
-    own, whole, panel = (
+    own, whole, name = (
         count(fields, values, model),
         total(fields, values, model),
-        Panel(WIDTH, 400),
+        model_name(t, model),
     )
-    name, longest = model_name(t, model), max(formula.value for formula in own.values())
-    panel.text(1, 24, f"{name}: {whole:,}", 22, bold=True)
-    for n, (part, formula) in enumerate(own.items()):
-        y, length = 60 + n * 336 / len(own), max(1, 600 * formula.value / longest)
-        panel.text(128, y + 30, t(f"parameters.part.{part}"), 22, anchor="end")
-        panel.rect(140, y, length, 60, FILLS[part])
-        panel.text(152 + length, y + 16, f"{formula.value:,}", 24, bold=True)
-        panel.text(152 + length, y + 46, f"{formula.value / whole:.2%}", 20, MUTED)
-    return Figure("shares", name, [[panel]])
-
-
-def _figure(t: Text, value: int) -> str:
-    return f"{value:,}" if value < 10**8 else t("parameters.millions", count=value / 1e6)
-
-
-def _formulas(
-    t: Text, known: dict[str, int], model: ModelSettings, own: dict[str, Formula]
-) -> Band:
-    sums, notes = Panel(660, 252), Panel(320, 252)
-    sums.text(16, 22, model_name(t, model), 17, bold=True)
-    y = 52.0
-    for part, formula in own.items():
-        sums.rect(16, y - 7, 14, 14, FILLS[part])
-        sums.text(36, y, t(f"parameters.part.{part}"), 15, room=100)
-        line = f"{formula.text} = {formula.filled} = {formula.value:,}"
-        y = sums.paragraph(140, y, 510, line, 16, fill=INK) + 10
-    sums.height = notes.height = max(sums.height, y)
-
-    shown = [name for name in known if any(name in formula.text for formula in own.values())]
-    for n, name in enumerate(shown[:6]):
-        notes.text(4, 22 + 20 * n, f"{name} = {known[name]:,}", bold=True, room=120)
-        notes.text(126, 22 + 20 * n, t(f"parameters.symbol.{name[0]}"), fill=MUTED, room=190)
-    right, wrong = evaluate(MATRICES["interaction"], known), evaluate("F²·d²", known)
-    notes.record(t("figure.csv.sizes"), [known[name] for name in shown], shown)
-    notes.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
-    notes.line((4, 144), (304, 144))
-    notes.paragraph(4, 162, 300, t("parameters.mistake", right=right.value, wrong=wrong.value))
-    return Band([sums, notes])
+    longest = max(formula.value for formula in own.values())
+    lines = [
+        [
+            text(t(f"parameters.part.{part}"), 22),
+            column(
+                text(f"{one.value:,}", 24, bold=True),
+                text(f"{one.value / whole:.2%}", 20, MUTED),
+                gap=0,
+                across=1,
+            ),
+            _stacked({part: max(one.value, longest // 600)}, longest, 660, 56),
+        ]
+        for part, one in own.items()
+    ]
+    heading = text(f"{name}: {whole:,}", 24, bold=True)
+    return Figure(
+        "shares", name, column(heading, table(lines, "rrl", pitch=340 / len(own), gap=14))
+    )
 
 
 def growth(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
     """The parts that cross features, and the head that reads them, as F and d grow."""
-    fibinet = replace(model, model="fibinet", bilinear=True, head="deep")
-    lines = [
-        (t("parameters.line.head"), fibinet, "head"),
-        *((t(f"bilinear.mode.{m}"), replace(fibinet, sharing=m), "bilinear") for m in SHARING),
-        (t("parameters.line.tensor"), replace(model, model="tfnet"), "tensor"),
-    ]
+    fibinet = model.replace(model=FIBINET.id, bilinear=True, head="deep")
+    lines = {t("parameters.line.head"): (fibinet, "head")}
+    lines |= {t(f"bilinear.mode.{m}"): (fibinet.replace(sharing=m), "bilinear") for m in SHARING}
+    for other in (model.replace(model=TFNET.id), *[model] * (model.model != FIBINET.id)):
+        for part in filter(CROSSING.__contains__, count(fields, values, other)):
+            said = t(
+                "parameters.line.part",
+                model=model_name(t, other),
+                part=t(f"parameters.part.{part}"),
+            )
+            lines[said] = essential(other), part
     fs, ds = (range(KIND[name].low, KIND[name].high + 1) for name in ("fields", "dim"))
-    by_f = [[count(f, values, m)[part].value for f in fs] for _, m, part in lines]
+    by_f = [[count(f, values, m)[part].value for f in fs] for m, part in lines.values()]
     by_d = [
-        [count(fields, values, replace(m, dim=d))[part].value for d in ds] for _, m, part in lines
+        [count(fields, values, m.replace(dim=d))[part].value for d in ds]
+        for m, part in lines.values()
     ]
     sizes = Axis.decades(t("parameters.log_axis"), [n for line in by_f + by_d for n in line])
-    names = [name for name, _, _ in lines]
     looks = [
-        Look(FILLS["head"], "down") if part == "head" else theme.look(m) for _, m, part in lines
+        Look(FILLS["head"], "triangle-down") if part == "head" else look(m)
+        for m, part in lines.values()
     ]
 
-    def panel(title: str, xs: Sequence[int], table: list[list[int]], now: int) -> Panel:
-        drawn = Panel(WIDTH / 2, 520)
-        chart = Chart(drawn, (46, 36, 290, 430), Axis(title, 0, xs[-1]), sizes)
-        drawn.line(
-            chart.at(now, sizes.low), chart.at(now, sizes.high), stroke=theme.RULE, stroke_width=2
-        )
-        for look, counts in zip(looks, table, strict=True):
-            chart.line(xs, counts, look.colour)
-            marker(drawn, *chart.at(now, counts[xs.index(now)]), look)
-        chart.end_labels(
-            [(xs[-1], c[-1], n, k) for c, n, k in zip(table, names, looks, strict=True)]
-        )
-        drawn.record(title, table, names, [str(x) for x in xs])
-        return drawn
+    def chart(across: str, xs: Sequence[int], counts: list[list[int]], now: int) -> Part:
+        series = [
+            Series(
+                name, own, xs, ys, dash="7 4" if own in looks[:n] else None, marked=[xs.index(now)]
+            )
+            for n, (name, own, ys) in enumerate(zip(lines, looks, counts, strict=True))
+        ]
+        plot = live(Chart(Axis(across, 0, xs[-1]), sizes, series, keyed=True, now=now), 420)
+        plot.record(across, counts, list(lines), [str(x) for x in xs])
+        return column(label(sizes.title, 16, bold=True), plot, gap=2)
 
-    head, *_, interaction, _ = (line[fs.index(fields)] for line in by_f)
-    panels = [
-        panel(t("parameters.by_fields", d=model.dim), fs, by_f, fields),
-        panel(t("parameters.by_dim", fields=fields), ds, by_d, model.dim),
-    ]
+    head, _, _, interaction, *_ = (line[fs.index(fields)] for line in by_f)
+    charts = equals(
+        chart(t("parameters.by_fields", d=model.dim), fs, by_f, fields),
+        chart(t("parameters.by_dim", fields=fields), ds, by_d, model.dim),
+        gap=20,
+    )
     return Figure(
-        "growth", t("parameters.growth_summary", head=head, interaction=interaction), [panels]
+        "growth", t("parameters.growth_summary", head=head, interaction=interaction), charts
     )

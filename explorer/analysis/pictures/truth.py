@@ -6,28 +6,44 @@ import numpy as np
 
 from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import CANDIDATES, Survey, survey
-from explorer.analysis.importance import SHUT, control_gates
-from explorer.analysis.pairs import all_pairs, recovery, strongest, true_strengths
+from explorer.analysis.importance import control_gates
+from explorer.analysis.pairs import recovery, strongest, true_strengths
 from explorer.analysis.scoring import Report, one_seed, quiet, share
 from explorer.data.dataset import Dataset, Pair
-from explorer.data.names import Names, model_name
+from explorer.data.names import Names
 from explorer.draw import theme
-from explorer.draw.canvas import WIDTH, Action, Band, Figure, Panel
-from explorer.draw.chart import marker
-from explorer.draw.theme import INK, MUTED, Scale, number
-from explorer.draw.triangle import Triangle
+from explorer.draw.cells import gauge, legend
+from explorer.draw.chart import sample
+from explorer.draw.controls import button
+from explorer.draw.figure import Figure
+from explorer.draw.flow import END, START, card, column, equals, row, table
+from explorer.draw.part import Part
+from explorer.draw.pen import Action
+from explorer.draw.theme import MUTED, Scale, number
+from explorer.draw.triangle import ringed
+from explorer.draw.words import label, note, text, title
+from explorer.layers.base import SHUT
 from explorer.models import MODELS
+from explorer.models.names import look, model_name
 from explorer.scene.actions import action
-from explorer.scene.scene import pair_picker
+from explorer.scene.pieces import held_back, pair_heat, pair_picker
 from explorer.settings import ModelSettings, Settings
 from explorer.text import Text
 from explorer.training.run import Run
 
-HEIGHT, BAND = 396, 132
-TOP, SIDE = 56, 238  # of a triangle
-NOTES = TOP + SIDE + 16
-LISTED = 3  # pairs named in a sentence
-Click = Callable[[Pair], Action | None]
+LISTED = 3  # pairs named under a triangle
+SIDE = 218
+Click = Callable[[Pair], Action] | None
+
+
+def untrained(t: Text) -> Part:
+    return text(t("probe.untrained"), ink=theme.ORANGE, bold=True)
+
+
+def model_buttons(offered: Sequence[str], chosen: str) -> Part:
+    return row(
+        *(button(MODELS[one].title, action(model=one), one == chosen) for one in offered), gap=4
+    )
 
 
 def pairs(
@@ -41,7 +57,7 @@ def pairs(
 ) -> Figure:
     """The truth, then each run's first seed. An untrained model's settings give an empty triangle.
 
-    With `opens`, a click on a pair opens its table.
+    With `opens`, a click on a pair opens its table, and a band below offers other models.
     """
     names, count = Names(dataset, t), len(dataset.fields)
     true = None if dataset.truth is None else true_strengths(dataset.truth, count)
@@ -53,178 +69,150 @@ def pairs(
     scale = theme.gated(
         np.zeros(1) if true is None else true, *(s.strengths for s in surveys.values()), least=0.5
     )
+
+    def click(**more: str) -> Click:
+        return (lambda pair: action(pair=pair, tab="table", **more)) if opens else None
+
     models = [entry.key.model if isinstance(entry, Run) else entry for entry in entries]
-    first, *panels = row = [
-        Panel(WIDTH / (1 + len(models)), HEIGHT) for _ in range(1 + len(models))
+    cards = [
+        _truth(names, true, scale, click()) if reveal_truth else held_back(t("probe.truth"), 300)
     ]
-    known = true if reveal_truth else None
-    _truth(first, names, true, reveal_truth, scale, _opener(opens))
-
-    first.record(t("figure.csv.sizes"), [count, len(names.pairs)], ["F", "q"])
-
     said = []
-    for n, (panel, model) in enumerate(zip(panels, models, strict=True)):
-        name, result = model_name(t, model, models), surveys.get(n)
-        panel.card()
-        marker(panel, 22, 21, theme.look(model))
-        panel.text(34, 21, name, 17, bold=True, room=panel.width - 130)
-        values = result.strengths if result else None
-        shade(_grid(panel, names), values, scale, name, _opener(opens, model=model.model))
+    for n, model in enumerate(models):
+        name, result, opener = (
+            model_name(t, model, models),
+            surveys.get(n),
+            click(model=model.model),
+        )
+        heading = row(sample(look(model)), label(name, 18, bold=True), gap=5, wraps=False)
         if result is None:
-            panel.text(16, NOTES, t("probe.untrained"), 15, theme.ORANGE, bold=True)
+            grey = pair_heat(names, None, scale, name, side=SIDE, click=opener)
+            cards.append(card(heading, grey, untrained(t)))
             continue
-        auc = t("probe.pairs.auc", auc=runs[n].test_auc[0])
-        panel.text(panel.width - 14, 21, auc, fill=MUTED, anchor="end")
-        panel.record(t("train.test_auc"), runs[n].test_auc[0], [name])
-        if reveal_truth:
-            _verdict(panel, names, name, result, known)
-            said.append(_tally(panel, t, name, result, known))
+        auc = note(t("probe.pairs.auc", auc=runs[n].test_auc[0]))
+        auc.record(t("train.test_auc"), runs[n].test_auc[0], [name])
+        found = result.found if reveal_truth else []
+        match = _match(t, name, result, true) if reveal_truth else None
+        learned = pair_heat(
+            names,
+            result.strengths[None],
+            scale,
+            name,
+            ringed(found),
+            side=SIDE,
+            click=opener,
+            corner=match,
+        )
+        verdict = _verdict(names, result) if reveal_truth else None
+        if verdict:
+            said.append(_tally(verdict, t, name, result, true))
+        cards.append(card(row(heading, auc, spread=True), learned, verdict, gap=6))
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
     summary = " ".join(said) or t("probe.pairs.hidden" if runs else "probe.untrained")
-    return Figure("pairs", summary, [row], caveat="" if runs else t("probe.untrained"))
+    band = _band(names, settings.view.pair, models, runs.get(len(models) - 1)) if opens else None
+    body = column(equals(*cards), band).record(
+        t("figure.csv.sizes"), [count, len(names.pairs)], ["F", "q"]
+    )
+    return Figure("pairs", summary, body, caveat="" if runs else t("probe.untrained"))
 
 
-def _grid(panel: Panel, names: Names) -> Triangle:
-    return Triangle(panel, names, 70, TOP, min(SIDE, panel.width - 94), 60)
-
-
-def shade(
-    triangle: Triangle, values: np.ndarray | None, scale: Scale, name: str, click: Click
-) -> None:
-    """Colour a triangle by values [pair], or leave it grey. `click` gives each cell's action."""
-    panel, names, side = triangle.panel, triangle.names, triangle.pitch
-    if values is not None:
-        triangle.paint(values[None], scale, name)
-    fill = theme.FAINT if values is None else "transparent"
-    for pair, label in zip(all_pairs(triangle.count), names.pairs, strict=True):
-        with panel.clickable(click(pair), label, focus=False):
-            panel.rect(*triangle.corner(pair), side - 1, side - 1, fill)
-    triangle.label(right=panel.width - 4)
-
-
-def _opener(opens: bool, **more: str) -> Click:
-    return lambda pair: action(pair=pair, tab="table", **more) if opens else None
-
-
-def _ring(panel: Panel, names: Names, places: Sequence[int], dash: str | None = None) -> None:
-    triangle = _grid(panel, names)
-    side, every = triangle.pitch - 1, all_pairs(triangle.count)
-    style = {"stroke": INK, "stroke_width": 2.5 if side > 15 else 1, "stroke_dasharray": dash}
-    for place in places:
-        panel.rect(*triangle.corner(every[place]), side, side, "none", class_="mark", **style)
-
-
-def _truth(
-    panel: Panel,
-    names: Names,
-    true: np.ndarray | None,
-    reveal: bool,
-    scale: Scale,
-    click: Click,
-) -> None:
-    t, room = names.t, panel.width - 30
-    panel.card()
-    panel.text(16, 21, t("probe.truth"), 17, bold=True)
-    panel.legend(panel.width - 116, 40, 100, scale)
-    panel.text(panel.width - 16, 24, t("probe.pairs.strength"), fill=MUTED, anchor="end")
+def _truth(names: Names, true: np.ndarray | None, scale: Scale, click: Click) -> Part:
+    t, dataset = names.t, names.dataset
+    heading = row(title(t("probe.truth")), note(t("probe.pairs.strength")), spread=True)
     if true is None:
-        y = panel.paragraph(16, 100, room, t("probe.pairs.real"), 16)
-        if (caution := f"probe.caution.{names.dataset.name}") in t and not names.dataset.private:
-            panel.paragraph(16, y + 14, room, t(caution), 16, fill=INK)
-    elif not reveal:
-        panel.text(panel.width / 2, 190, "?", 120, MUTED, anchor="middle", bold=True)
-    else:
-        planted = strongest(true)
-        shade(_grid(panel, names), true, scale, t("probe.truth"), click)
-        _ring(panel, names, planted, theme.TRUTH_DASH)
-        panel.text(
-            16,
-            NOTES,
-            t("probe.pairs.planted", count=len(planted), q=len(true)),
-            15,
-            bold=True,
-            room=room,
-        )
-        _name_pairs(panel, NOTES + 20, names, planted, true)
-        panel.record(t("figure.csv.planted"), len(planted))
+        caution = f"probe.caution.{dataset.name}"
+        warned = text(t(caution), 17) if caution in t and not dataset.private else None
+        return card(heading, legend(scale), text(t("probe.pairs.real"), 17, MUTED), warned, gap=12)
+    planted = strongest(true)
+    rings = ringed(planted, theme.TRUTH_DASH)
+    drawn = pair_heat(
+        names,
+        true[None],
+        scale,
+        t("probe.truth"),
+        rings,
+        side=SIDE,
+        click=click,
+        corner=legend(scale),
+    )
+    said = text(t("probe.pairs.planted", count=len(planted), q=len(true)), 16, bold=True)
+    said.record(t("figure.csv.planted"), len(planted))
+    return card(heading, drawn, column(said, _listed(names, planted, true), gap=0), gap=6)
 
 
-def _name_pairs(
-    panel: Panel, y: float, names: Names, places: Sequence[int], values: np.ndarray
-) -> None:
+def _listed(names: Names, places: Sequence[int], values: np.ndarray) -> Part:
     labels = names.pairs
-    for n, place in enumerate(places[:LISTED]):
-        panel.text(16, y + 18 * n, labels[place], room=panel.width - 140)
-        panel.text(panel.width - 88, y + 18 * n, number(values[place]), anchor="end")
+    return table(
+        [[label(labels[k]), text(number(values[k]))] for k in places[:LISTED]], "lr", gap=24
+    )
 
 
-def _verdict(
-    panel: Panel, names: Names, name: str, result: Survey, true: np.ndarray | None
-) -> None:
+def _match(t: Text, name: str, result: Survey, true: np.ndarray | None) -> Part | None:
+    if true is None or not true.any():
+        return None
+    match = recovery(result.strengths, true).match
+    share = text(f"{match:.0%}", 30, bold=True, name="match").record(
+        t("probe.pairs.match"), match, [name]
+    )
+    return column(share, note(t("probe.pairs.match")), gap=0, across=END)
+
+
+def _verdict(names: Names, result: Survey) -> Part:
     """Only what the held-out labels bear out is ringed and named."""
-    t, room = names.t, panel.width - 30
-    _ring(panel, names, result.found)
+    t = names.t
     if result.found:
-        found = t("probe.pairs.found", count=len(result.found))
-        panel.text(16, NOTES, found, 15, bold=True, room=room, name="found")
-        _name_pairs(panel, NOTES + 20, names, result.found, result.strengths)
+        said, more = (
+            t("probe.pairs.found", count=len(result.found)),
+            _listed(names, result.found, result.strengths),
+        )
     else:
-        panel.text(16, NOTES, t("probe.pairs.none"), 15, bold=True, room=room, name="found")
         why = "unproven" if result.strengths.any() else "additive"
-        panel.paragraph(16, NOTES + 20, room, t(f"probe.pairs.{why}"))
-    if true is not None and true.any():
-        match = recovery(result.strengths, true).match
-        panel.text(panel.width - 16, 62, f"{match:.0%}", 30, anchor="end", bold=True, name="match")
-        panel.text(panel.width - 16, 88, t("probe.pairs.match"), fill=MUTED, anchor="end")
-        panel.record(t("probe.pairs.match"), match, [name])
+        said, more = t("probe.pairs.none"), note(t(f"probe.pairs.{why}"))
+    return column(text(said, 16, bold=True, name="found"), more, gap=0)
 
 
-def _tally(panel: Panel, t: Text, name: str, result: Survey, true: np.ndarray | None) -> str:
-    panel.record(t("figure.csv.found"), len(result.found), [name])
+def _tally(part: Part, t: Text, name: str, result: Survey, true: np.ndarray | None) -> str:
+    part.record(t("figure.csv.found"), len(result.found), [name])
     if not result.found:
         return t("probe.pairs.tally_none", model=name)
     if true is None:
         return t("probe.pairs.tally_real", model=name, count=len(result.found))
     hits = int(np.count_nonzero(true[result.found]))
     others = len(result.found) - hits
-    panel.record(t("figure.csv.hits"), hits, [name])
-    panel.record(t("figure.csv.others"), others, [name])
+    part.record(t("figure.csv.hits"), hits, [name]).record(t("figure.csv.others"), others, [name])
     key = "probe.pairs.tally_others" if others else "probe.pairs.tally"
     return t(key, model=name, hits=hits, planted=np.count_nonzero(true), others=others)
 
 
-def model_buttons(panel: Panel, x: float, y: float, offered: Sequence[str], chosen: str) -> None:
-    for model in offered:
-        x = panel.button(x, y, MODELS[model].title, action(model=model), model == chosen) - 3
-
-
-def pairs_band(names: Names, pair: Pair, chosen: str, tfnet: Run | None) -> Band:
-    """The other models, the way to any pair's table, and TFNet's control gates."""
-    t, left = names.t, Panel(380, BAND)
-    left.text(16, 18, t("probe.pairs.beside"), fill=MUTED)
-    model_buttons(left, 14, 30, [model for model in MODELS if model != "tfnet"], chosen)
-    left.text(16, 78, t("probe.pairs.open"), fill=MUTED)
-    pair_picker(left, 14, 90, 250, names, pair)
-    left.button(274, 90, t("probe.pairs.table"), action(tab="table"))
-
-    middle, right = Panel(270, BAND), Panel(330, BAND)
-    middle.text(12, 20, t("probe.pairs.control"), 15, bold=True, maths=True)
-    gates = None if tfnet is None else control_gates(tfnet)
-    if gates is None:
-        middle.text(12, 46, t("probe.untrained"), fill=MUTED, room=250)
-        return Band([left, middle, right])
-    gates, labels = gates[0], names.pairs
+def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run | None) -> Part:
+    """The other models, the way to any pair's table, and the last model's control gates."""
+    t, labels = names.t, names.pairs
+    choices = column(
+        note(t("probe.pairs.beside")),
+        model_buttons([one for one in MODELS if one != models[-1].model], models[0].model),
+        note(t("probe.pairs.open")),
+        row(pair_picker(names, pair), button(t("probe.pairs.table"), action(tab="table"))),
+        gap=3,
+    )
+    heading = text(t("probe.pairs.control"), 16, bold=True, maths=True)
+    if last is None or (gates := control_gates(last)) is None:
+        return card(
+            row(choices, column(heading, note(t("probe.untrained"))), gap=24, down=START),
+            tinted=True,
+        )
+    gates, scale = gates[0], theme.gated(gates[0])
     closed = int((gates < SHUT).sum())
-    note = t("probe.pairs.closed", closed=closed, q=len(gates), below=SHUT)
-    middle.record(t("figure.csv.closed"), closed, [f"g_c < {SHUT}"])
-    middle.paragraph(12, 46, 250, note)
-    scale = theme.gated(gates)
-    for n, place in enumerate(strongest(gates, 5)):
-        y = 20 + 23 * n
-        right.text(150, y, labels[place], anchor="end", room=146)
-        right.bar(158, y - 7, (116, 14), gates[place : place + 1], scale)
-        right.text(316, y, number(gates[place]), anchor="end")
-    right.record("g_c", gates, labels)
-    return Band([left, middle, right])
+    said = note(t("probe.pairs.closed", closed=closed, q=len(gates), below=SHUT), most=240)
+    said.record(t("figure.csv.closed"), closed, [f"g_c < {SHUT}"]).record("g_c", gates, labels)
+    widest = [
+        [
+            label(labels[k], most=150),
+            gauge(gates[k : k + 1], scale, 100, 14),
+            text(number(gates[k])),
+        ]
+        for k in strongest(gates, 5)
+    ]
+    parts = choices, column(heading, said), table(widest, "rlr", pitch=21)
+    return card(row(*parts, gap=16, down=START, spread=True), tinted=True)

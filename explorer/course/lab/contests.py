@@ -10,8 +10,8 @@ from typing import Any
 
 from explorer.course.lab import pictures, pinned, worlds
 from explorer.course.lab.luck import gap_and_margin
-from explorer.course.lab.task import Answer, Input, Sight, Task, decimal
-from explorer.draw.canvas import Figure
+from explorer.course.lab.task import Answer, Attempt, Input, Task, decimal
+from explorer.draw.figure import Figure
 from explorer.models import MODELS
 from explorer.models.counts import total
 from explorer.settings import SHARING, ModelSettings
@@ -70,10 +70,10 @@ class Budget(Task):
             return {"lr": "additive", "fibinet": "newer"}.get(model.model, "short")
         return None
 
-    def figure(self, sight: Sight) -> Figure:
-        auc = float(sight.runs[0].test_auc[0]) if sight.runs else None
-        model = self._model(sight.answer)
-        return pictures.budget(sight.t, self.world, model, auc, self.target, self.budget)
+    def figure(self, attempt: Attempt) -> Figure:
+        auc = float(attempt.runs[0].test_auc[0]) if attempt.runs else None
+        model = self._model(attempt.answer)
+        return pictures.budget(attempt.t, self.world, model, auc, self.target, self.budget)
 
 
 class Gap(Task):
@@ -108,5 +108,5 @@ class Gap(Task):
             return "luck"
         return None if (gap > 0) == (answer["winner"] == "a") else "sign"
 
-    def figure(self, sight: Sight) -> Figure:
-        return pictures.gap(sight.t, self.world, self.models, sight.runs)
+    def figure(self, attempt: Attempt) -> Figure:
+        return pictures.gap(attempt.t, self.world, self.models, attempt.runs)

@@ -9,17 +9,17 @@ import numpy as np
 
 from explorer import options
 from explorer.course.lab import pictures, pinned, worlds
-from explorer.course.lab.task import Answer, Input, Sight, Task, vector, whole
-from explorer.draw.canvas import Figure
+from explorer.course.lab.task import Answer, Attempt, Input, Task, vector, whole
+from explorer.draw.figure import Figure
 from explorer.models.counts import count
-from explorer.models.fibinet.by_hand import Sum
-from explorer.models.fibinet.model import bottleneck
+from explorer.models.fibinet.by_hand import Operands
+from explorer.models.fibinet.model import FiBiNet, bottleneck
 from explorer.models.fibinet.pictures.bilinear import sharing
-from explorer.models.fibinet.pictures.senet import senet
-from explorer.scene.scene import Scene
+from explorer.models.fibinet.pictures.senet import gates_of, senet
 from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
 from explorer.training.request import Request
 from explorer.training.run import Run
+from explorer.training.scene import scene_of
 
 
 class ByHand(Task):
@@ -29,7 +29,7 @@ class ByHand(Task):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         while True:  # until no two ways of working give the same result
-            self.sum = Sum.of(tuple(self.rng.choice([-3, -2, -1, 1, 2, 3, 4], 8).tolist()))
+            self.sum = Operands.of(tuple(self.rng.choice([-3, -2, -1, 1, 2, 3, 4], 8).tolist()))
             self.results = self._results()
             if len(self.results) == 7:
                 break
@@ -39,10 +39,10 @@ class ByHand(Task):
         projected, p = self.sum.work()
         ways = {
             None: p,
-            "transposed": Sum(left, right, matrix.T).work()[1],
-            "swapped": Sum(right, left, matrix).work()[1],
-            "swapped_transposed": Sum(right, left, matrix.T).work()[1],
-            "no_w": Sum(left, right, np.eye(2)).work()[1],
+            "transposed": Operands(left, right, matrix.T).work()[1],
+            "swapped": Operands(right, left, matrix).work()[1],
+            "swapped_transposed": Operands(right, left, matrix.T).work()[1],
+            "no_w": Operands(left, right, np.eye(2)).work()[1],
             "halfway": projected,
             "reversed": p[::-1],
         }
@@ -54,8 +54,10 @@ class ByHand(Task):
             return "scalar" if len(given) == 1 else "unread"
         return self.results.get(tuple(given), "other")
 
-    def figure(self, sight: Sight) -> Figure:
-        return pictures.by_hand(sight.t, self.sum, vector(sight.answer.get("p", "")), sight.solved)
+    def figure(self, attempt: Attempt) -> Figure:
+        return pictures.by_hand(
+            attempt.t, self.sum, vector(attempt.answer.get("p", "")), attempt.solved
+        )
 
 
 class Count(Task):
@@ -87,12 +89,12 @@ class Count(Task):
                 return "unread" if given is None else slips[mode].get(given, mode)
         return None
 
-    def figure(self, sight: Sight) -> Figure:
+    def figure(self, attempt: Attempt) -> Figure:
         data = DataSettings(fields=self.fields)
-        settings = options.consistent(Settings(data, self._model("all"), view=sight.view))
-        scene = Scene(sight.t, settings, self.world, None)
-        figure = sharing(scene, opened=False, marked=False, counted=sight.solved)
-        summary = figure.summary if sight.solved else self.say(sight.t, "summary")
+        settings = options.consistent(Settings(data, self._model("all"), view=attempt.view))
+        scene = scene_of(attempt.t, settings, self.world, None)
+        figure = sharing(scene, opened=False, marked=False, counted=attempt.solved)
+        summary = figure.summary if attempt.solved else self.say(attempt.t, "summary")
         return replace(figure, summary=summary, caveat="")  # it shows no weights
 
 
@@ -128,15 +130,15 @@ class Ratio(Task):
             return "smaller"
         return None if answer["gates"] == "together" else answer["gates"]
 
-    def figure(self, sight: Sight) -> Figure:
-        (request,) = self.requests(sight.answer)
+    def figure(self, attempt: Attempt) -> Figure:
+        (request,) = self.requests(attempt.answer)
         data = DataSettings(fields=self.fields)
-        settings = options.consistent(Settings(data, request.model, request.train, sight.view))
-        run = self._liveliest(sight.runs[0]) if sight.runs else None
-        return senet(Scene(sight.t, settings, self.world, run))
+        settings = options.consistent(Settings(data, request.model, request.train, attempt.view))
+        run = self._liveliest(attempt.runs[0]) if attempt.runs else None
+        return senet(scene_of(attempt.t, settings, self.world, run))
 
     def _liveliest(self, run: Run) -> Run:
         """The run, with the weights of the seed whose gates vary most in place of the first's."""
-        gates = run.models().trace(self.world.valid.x).senet.gates  # [seed, row, field]
-        best = int(gates.std(dim=1).sum(dim=1).argmax())
+        gates = gates_of(run.models().of(FiBiNet), self.world.valid.x)  # [seed, row, field]
+        best = int(gates.std(axis=1).sum(axis=1).argmax())
         return replace(run, weights={name: array[[best]] for name, array in run.weights.items()})

@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.export.implied import IMPLIED_BY_FORMAT_1
-from explorer.options import key_of
-from explorer.settings import GROUP, KIND, ModelSettings, Settings, TrainSettings
+from explorer.settings import GROUP, KIND, ModelSettings, Settings, TrainSettings, key_of
 
 WRITTEN = IMPLIED_BY_FORMAT_1 | {
     "model": "fibinet",

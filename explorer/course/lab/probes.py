@@ -9,9 +9,9 @@ from explorer.analysis.importance import field_importance, true_importance
 from explorer.analysis.pairs import all_pairs
 from explorer.analysis.pictures import importance, truth
 from explorer.course.lab import pinned, worlds
-from explorer.course.lab.task import Answer, Input, Sight, Task
+from explorer.course.lab.task import Answer, Attempt, Input, Task
 from explorer.data.names import Names
-from explorer.draw.canvas import Figure
+from explorer.draw.figure import Figure
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.request import Request
@@ -46,8 +46,10 @@ class Secret(Task):
             return None
         return "missing" if named < self.planted else "extra" if named > self.planted else "other"
 
-    def figure(self, sight: Sight) -> Figure:
-        return truth.pairs(sight.t, Settings(), self.world, sight.runs or self.MODELS, sight.solved)
+    def figure(self, attempt: Attempt) -> Figure:
+        return truth.pairs(
+            attempt.t, Settings(), self.world, attempt.runs or self.MODELS, attempt.solved
+        )
 
 
 class Gates(Task):
@@ -87,7 +89,5 @@ class Gates(Task):
             return "worthless"
         return None if gates[field] < idle + TIE else "honest"
 
-    def figure(self, sight: Sight) -> Figure:
-        return importance.gates(
-            sight.t, Settings(), self.world, sight.runs, awaited=[self.model.gate]
-        )
+    def figure(self, attempt: Attempt) -> Figure:
+        return importance.gates(attempt.t, self.world, attempt.runs, awaited=[self.model.gate])

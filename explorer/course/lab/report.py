@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from explorer.course.lab import FORMAT, FORMATS, LONGEST_NAME, Marked, seed_of, tidy
-from explorer.course.lab.task import Sight
+from explorer.course.lab.task import Attempt
+from explorer.draw import font
 from explorer.draw.lettering import html_maths, plain
 from explorer.text import Text, UserError
 
 MOST_BYTES, MOST_JSON = 5_000_000, 20_000
 _OPENING = re.compile(r"""<script[^<>]{0,200}\bid=["']?ctr-explorer-lab\b[^<>]{0,200}>""", re.I)
 _STYLE = """
-body { font: 16px/1.5 Arial, sans-serif; color: #1B1D23; max-width: 1000px; margin: 24px auto }
-main { padding: 0 12px } section { break-inside: avoid; border-top: 1px solid #CFD3DB }
+body { font: 16px/1.5 'Source Sans', sans-serif; color: #1B1D23; margin: 24px 12px }
+main { max-width: 1000px; margin: auto }
+section { break-inside: avoid; border-top: 1px solid #CFD3DB }
 svg { max-width: 100%; height: auto } dd { font-weight: bold } .right { color: #0B5B43 }
 .wrong { color: #6B2F00 } .blank, .quiet { color: #555D6B }
 """
@@ -36,7 +38,7 @@ def write(t: Text, student: str, marked: Sequence[Marked]) -> bytes:
     return (
         f'<!DOCTYPE html>\n<html lang="{t.lang}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{title}</title>\n<style>{_STYLE}</style>\n"
+        f"<title>{title}</title>\n<style>{font.embedded()}{_STYLE}</style>\n"
         f'<script type="application/json" id="ctr-explorer-lab">{packed}</script>\n'
         f"</head>\n<body><main>\n<h1>{title}</h1>\n<p><b>{plain(score)}</b></p>\n"
         f'<p class="quiet">{plain(t("lab.no_exam"))}</p>\n'
@@ -56,9 +58,9 @@ def _section(t: Text, one: Marked) -> str:
             f"<dd>{plain(task.spelled(t, i, one.answer[i.name]))}</dd>"
             for i in task.inputs
         )
-        figure = task.figure(Sight(t, one.answer, one.runs, one.mark == "right"))
+        figure = task.figure(Attempt(t, one.answer, one.runs, one.mark == "right"))
         remark = f'<p class="{one.mark}">{html_maths(one.remark(t))}</p>'
-        parts += [f"<dl>{entries}</dl>", remark, figure.svg()]
+        parts += [f"<dl>{entries}</dl>", remark, figure.svg(with_font=False)]
     return "<section>\n" + "\n".join(parts) + "\n</section>\n"
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.draw.canvas import Figure
+from explorer.draw.figure import Figure
 from explorer.settings import ViewSettings
 from explorer.text import Text
 from explorer.training.request import Request
@@ -30,7 +30,7 @@ class Input(NamedTuple):
         return not self.options or set(parts) <= set(self.options)
 
 
-class Sight(NamedTuple):
+class Attempt(NamedTuple):
     """What a task's figure follows."""
 
     t: Text
@@ -87,7 +87,7 @@ class Task:
         """The name of the hint for a complete answer, or None if it is right."""
         raise NotImplementedError
 
-    def figure(self, sight: Sight) -> Figure:
+    def figure(self, attempt: Attempt) -> Figure:
         raise NotImplementedError
 
 

@@ -1,5 +1,6 @@
 """One pair through the real bilinear layer, with numbers that the visitor has typed."""
 
+from collections.abc import Callable
 from math import isqrt
 from typing import NamedTuple
 
@@ -10,18 +11,23 @@ from explorer.layers.randomness import Draw
 from explorer.models.fibinet.model import Bilinear
 from explorer.models.tfnet.model import TensorLayer
 
+READY_MADE: dict[str, Callable[[int], np.ndarray]] = {  # matrices, for any d
+    "identity": np.eye,
+    "swap": lambda d: np.eye(d)[::-1],
+}
 
-class Sum(NamedTuple):
+
+class Operands(NamedTuple):
     left: np.ndarray  # e_i
     right: np.ndarray  # e_j
     matrix: np.ndarray  # W
 
     @staticmethod
-    def of(numbers: tuple[float, ...]) -> "Sum":
+    def of(numbers: tuple[float, ...]) -> "Operands":
         """e_i, then e_j, then W by rows: d + d + d² numbers."""
         d = isqrt(len(numbers) + 1) - 1
         left, right, matrix = np.split(np.array(numbers, float), [d, 2 * d])
-        return Sum(left, right, matrix.reshape(d, d))
+        return Operands(left, right, matrix.reshape(d, d))
 
     @property
     def numbers(self) -> tuple[float, ...]:
@@ -29,7 +35,7 @@ class Sum(NamedTuple):
 
     def work(self) -> tuple[np.ndarray, np.ndarray]:
         """e_i W and p_ij. Terms that cancel, as in 0.1 + 0.2 − 0.3, give exactly 0."""
-        values, sizes = self._traced(), Sum(*map(np.abs, self))._traced()
+        values, sizes = self._traced(), Operands(*map(np.abs, self))._traced()
         projected, p = np.where(np.abs(values) > 1e-12 * sizes, values, 0)
         return projected, p
 

@@ -1,11 +1,18 @@
 """FiBiNet, as the rest of the app knows it."""
 
+from explorer.draw.theme import Look
 from explorer.models.card import Card, head_formula
 from explorer.models.fibinet.fast import FastFiBiNet
 from explorer.models.fibinet.model import FiBiNet
+from explorer.models.fibinet.pictures.diagram import diagram
 from explorer.settings import ModelSettings
 
 MATRICES = {"all": "d²", "each": "F·d²", "interaction": "q·d²"}  # the weights of one set of W
+LOOKS = {
+    "all": Look("#009E73", "circle"),
+    "each": Look("#3D9BD6", "square"),
+    "interaction": Look("#E69F00", "diamond"),
+}
 
 
 def formulas(settings: ModelSettings) -> dict[str, str]:
@@ -30,6 +37,11 @@ CARD = Card(
     fast=FastFiBiNet,
     formulas=formulas,
     activations="3·sets·q·d + 2·sets·products·d + 2·q·d + 3·q + 4·F·d",
+    look=LOOKS["all"],
+    mode_looks=LOOKS,
+    diagram=diagram,
+    terms=("embedding", "pair", "gate", "bilinear", "hadamard", "mlp"),
+    edits=("gates", "pairs"),
     shallow_rate=0.06,
     takes_away={
         ("senet", False): ("ratio", "gate", "senet_bias", "senet_start", "shared_w"),

@@ -1,9 +1,11 @@
 """FiBiNet++, as the rest of the app knows it."""
 
+from explorer.draw.theme import Look
 from explorer.models.card import Card, head_formula
 from explorer.models.fibinet.card import MATRICES
 from explorer.models.fibinet_plus.fast import FastFiBiNetPlus
 from explorer.models.fibinet_plus.model import COMPRESSED, GROUPS, FiBiNetPlus
+from explorer.models.fibinet_plus.pictures import diagram
 from explorer.settings import ModelSettings
 
 
@@ -25,4 +27,8 @@ CARD = Card(
     fast=FastFiBiNetPlus,
     formulas=formulas,
     activations="4·q·d + 2·products·d + 2·q + 16·F·d + 150",
+    look=Look("#8C510A", "triangle-down"),
+    diagram=diagram,
+    terms=("embedding", "pair", "plus", "mlp"),
+    edits=("pairs",),
 )

@@ -1,8 +1,10 @@
 """FM, as the rest of the app knows it."""
 
+from explorer.draw.theme import Look
 from explorer.models.card import Card
 from explorer.models.fm.fast import FastFM
 from explorer.models.fm.model import FM
+from explorer.models.fm.pictures import diagram
 
 CARD = Card(
     id="fm",
@@ -12,4 +14,8 @@ CARD = Card(
     fast=FastFM,
     formulas=lambda settings: {"embedding": "V·d", "linear": "V + 1"},
     activations="4·q·d + q + 3·F·d",
+    look=Look("#757C88", "square"),
+    diagram=diagram,
+    terms=("embedding", "pair", "fm", "linear"),
+    edits=("pairs",),
 )

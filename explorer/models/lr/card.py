@@ -1,8 +1,10 @@
 """LR, as the rest of the app knows it."""
 
+from explorer.draw.theme import Look
 from explorer.models.card import Card
 from explorer.models.lr.fast import FastLR
 from explorer.models.lr.model import LR
+from explorer.models.lr.pictures import diagram
 
 CARD = Card(
     id="lr",
@@ -12,4 +14,7 @@ CARD = Card(
     fast=FastLR,
     formulas=lambda settings: {"linear": "V + 1"},
     activations="3·F",
+    look=Look("#9AA0AA", "circle"),
+    diagram=diagram,
+    terms=("linear",),
 )

@@ -1,8 +1,10 @@
 """The MLP, as the rest of the app knows it."""
 
+from explorer.draw.theme import Look
 from explorer.models.card import Card, head_formula
 from explorer.models.mlp.fast import FastMLP
 from explorer.models.mlp.model import MLP
+from explorer.models.mlp.pictures import diagram
 
 CARD = Card(
     id="mlp",
@@ -12,4 +14,7 @@ CARD = Card(
     fast=FastMLP,
     formulas=lambda settings: {"embedding": "V·d", "head": head_formula("F·d", settings.hidden)},
     activations="3·F·d",
+    look=Look("#484E59", "diamond"),
+    diagram=diagram,
+    terms=("embedding", "mlp"),
 )

@@ -1,8 +1,10 @@
 """TFNet, as the rest of the app knows it."""
 
+from explorer.draw.theme import Look
 from explorer.models.card import Card, head_formula
 from explorer.models.tfnet.fast import FastTFNet
 from explorer.models.tfnet.model import TFNet
+from explorer.models.tfnet.pictures.diagram import diagram
 from explorer.settings import ModelSettings
 
 
@@ -21,6 +23,11 @@ CARD = Card(
     fast=FastTFNet,
     formulas=formulas,
     activations="16·q·m + 6·F·m·d + 4·F·d",
+    look=Look("#C2538F", "triangle-up"),
+    diagram=diagram,
+    terms=("embedding", "pair", "slice", "adaptive", "control", "mlp"),
+    edits=("slices", "pairs"),
+    bypass=True,
     shallow_rate=0.06,
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )

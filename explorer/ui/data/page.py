@@ -6,9 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import UPLOAD
-from explorer.data.names import model_name
 from explorer.export.saved import Saved
 from explorer.limits import MB, limits
+from explorer.models.names import model_name
 from explorer.ui import controls, entry, layout, session
 from explorer.ui.data import report, upload
 from explorer.ui.upload_state import Attempt

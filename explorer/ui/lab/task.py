@@ -8,12 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.chosen import Chosen
 from explorer.course.lab import Marked
-from explorer.course.lab.task import LONGEST, Input, Sight, Task
-from explorer.draw.canvas import Action
+from explorer.course.lab.task import LONGEST, Attempt, Input, Task
 from explorer.draw.lettering import html_maths, plain
-from explorer.scene.actions import values_of
+from explorer.draw.pen import Action
 from explorer.settings import MOST_FIELDS
 from explorer.ui import controls, live, session
+from explorer.ui.clicks import values_of
 from explorer.ui.figure import show
 from explorer.ui.lab.store import place, store
 
@@ -53,7 +53,7 @@ def draw_task(task: Task, seed: int, status: DeltaGenerator) -> None:
     view, look = _looks(key).settings.view, partial(_look, key)
     with st.container(key="lab-task"):
         solved = marked is not None and marked.mark == "right"
-        show(task.figure(Sight(t, draft, runs or [], solved, view)), on_act=look)
+        show(task.figure(Attempt(t, draft, runs or [], solved, view)), on_act=look)
         with st.container(key="lab-form"):
             st.html(f'<p class="question">{html_maths(task.say(t, "question"))}</p>')
             with st.container(horizontal=True, gap="xsmall"):

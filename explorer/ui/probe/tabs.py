@@ -13,8 +13,9 @@ from explorer.analysis.pictures.family import family
 from explorer.analysis.pictures.interventions import EDITABLE, interventions
 from explorer.analysis.pictures.pair_table import opened
 from explorer.analysis.scoring import Report
-from explorer.data.names import Names
-from explorer.draw.canvas import Figure
+from explorer.draw.figure import Figure
+from explorer.models.fibinet.card import CARD as FIBINET
+from explorer.models.tfnet.card import CARD as TFNET
 from explorer.settings import KIND
 from explorer.text import UserError
 from explorer.training.request import Request
@@ -28,20 +29,13 @@ Drawing = Callable[[Report], Figure]
 
 def pairs(status: DeltaGenerator) -> Drawing:
     t, settings, dataset = session.text(), session.settings(), session.dataset()
-    chosen = "fibinet" if settings.model.model == "tfnet" else settings.model.model
-    models = [replace(settings.model, model=model) for model in (chosen, "tfnet")]
+    chosen = FIBINET.id if settings.model.model == TFNET.id else settings.model.model
+    models = [replace(settings.model, model=model) for model in (chosen, TFNET.id)]
     train = replace(settings.train, seeds=1)
     requests = [Request(dataset, model, train) for model in models]
     runs = live.runs(status, requests) or live.so_far(requests)
-
-    def draw(report: Report) -> Figure:
-        entries = [run or model for run, model in zip(runs, models, strict=True)]
-        figure = truth.pairs(t, settings, dataset, entries, True, report, opens=True)
-        tfnet = runs[-1]
-        figure.rows.append(truth.pairs_band(Names(dataset, t), settings.view.pair, chosen, tfnet))
-        return figure
-
-    return draw
+    entries = [run or model for run, model in zip(runs, models, strict=True)]
+    return partial(truth.pairs, t, settings, dataset, entries, True, opens=True)
 
 
 def table(status: DeltaGenerator) -> Drawing:
@@ -52,9 +46,9 @@ def gates(status: DeltaGenerator) -> Drawing:
     t, settings, dataset = session.text(), session.settings(), session.dataset()
     if not settings.model.senet:
         raise UserError("probe.gates.no_senet")
-    models = [replace(settings.model, model="fibinet", gate=gate) for gate in KIND["gate"].options]
+    models = [replace(settings.model, model=FIBINET.id, gate=gate) for gate in KIND["gate"].options]
     runs = live.runs(status, [Request(dataset, model, settings.train) for model in models])
-    return partial(importance.gates, t, settings, dataset, runs or [], height=HEIGHT)
+    return partial(importance.gates, t, dataset, runs or [], height=HEIGHT)
 
 
 def intervene(status: DeltaGenerator) -> Drawing:
@@ -64,8 +58,8 @@ def intervene(status: DeltaGenerator) -> Drawing:
 
 
 def one_family(status: DeltaGenerator) -> Drawing:
-    scene = live.scene(status, "fibinet", replay=False)
-    return lambda report: family(scene, scene.settings.view.stop, HEIGHT - 60)
+    scene = live.scene(status, FIBINET.id, replay=False)
+    return lambda report: family(scene, scene.settings.view.stop)
 
 
 TABS = {

@@ -4,7 +4,7 @@ import numpy as np
 from cachetools import cached
 
 from explorer.course.lab import TASKS, grade, task_of
-from explorer.course.lab.task import Sight
+from explorer.course.lab.task import Attempt
 from explorer.text import Text
 from explorer.training.loop import train
 
@@ -21,7 +21,7 @@ def look(task, **inputs):
     answer = task.started(inputs)
     runs = [obtain(request) for request in task.requests(answer)]
     seen = {}
-    for what, row, column, value in task.figure(Sight(T, answer, runs)).numbers():
+    for what, row, column, value in task.figure(Attempt(T, answer, runs)).numbers():
         seen.setdefault(what, {})[row, column] = value
     return seen
 

@@ -8,8 +8,7 @@ import pytest
 
 from explorer.course.lab import pinned, seed_of, task_of
 from explorer.course.lab.contests import AGREE
-from explorer.options import key_of
-from explorer.settings import ModelSettings, TrainSettings
+from explorer.settings import ModelSettings, TrainSettings, key_of
 from explorer.training.loop import train
 from tests.course.lab import released
 from tests.course.lab.student import obtain

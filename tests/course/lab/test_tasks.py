@@ -5,7 +5,7 @@ import pytest
 
 from explorer.course.lab import TASKS, Marked, grade, seed_of, task_of
 from explorer.course.lab.contests import AGREE
-from explorer.course.lab.task import Sight, decimal, vector, whole
+from explorer.course.lab.task import Attempt, decimal, vector, whole
 from explorer.text import LANGUAGES, Text, catalogue
 from tests.course.lab import student
 from tests.course.lab.student import T, fault, obtain
@@ -140,8 +140,8 @@ def test_figures_keep_the_answer_until_it_is_found():
     ]:
         task = task_of(name, SEED)
         runs, shown = [obtain(r) for r in task.requests({})], secret(student.SOLVERS[name](task))
-        assert shown not in task.figure(Sight(T, {}, runs)).svg()
-        assert shown in task.figure(Sight(T, {}, runs, solved=True)).svg()
+        assert shown not in task.figure(Attempt(T, {}, runs)).svg()
+        assert shown in task.figure(Attempt(T, {}, runs, solved=True)).svg()
 
 
 @pytest.mark.parametrize(("name", "lang"), list(product(TASKS, LANGUAGES)))
@@ -150,5 +150,5 @@ def test_every_phrase_fills_in_and_a_figure_needs_no_run(name, lang):
     hints = [key.split(".")[-1] for key in catalogue(lang) if key.startswith(f"lab.{name}.hint.")]
     said = [Marked(task, {}, (), hint).remark(t) for hint in [None, *hints]]
     assert len(set(said)) == len(said) > 3 and "{" not in task.say(t, "question")
-    assert task.figure(Sight(t, task.started({}), [])).summary
+    assert task.figure(Attempt(t, task.started({}), [])).summary
     assert grade(task, {}, obtain).mark == "blank"

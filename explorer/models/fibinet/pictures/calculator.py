@@ -5,16 +5,22 @@ import re
 import numpy as np
 
 from explorer.draw import theme
-from explorer.draw.canvas import SMALL, WIDTH, Band, Figure, Panel
+from explorer.draw.controls import button, entry
+from explorer.draw.figure import Figure
+from explorer.draw.flow import CENTRE, card, centred, column, row
 from explorer.draw.lettering import width_of
-from explorer.draw.theme import MUTED, RULE
-from explorer.models.fibinet.by_hand import Sum
-from explorer.scene.actions import MATRICES, action, edit
+from explorer.draw.part import Part, scaled
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.theme import MUTED, RULE, SMALL, Scale
+from explorer.draw.words import note, text
+from explorer.models.fibinet.by_hand import READY_MADE, Operands
+from explorer.models.fibinet.model import FibinetTrace
+from explorer.models.fibinet.pictures.arithmetic import matrix_of, steps
+from explorer.scene.actions import action, edit
 from explorer.scene.scene import Scene, frames
 from explorer.settings import MOST_TYPED, ViewSettings
 from explorer.text import Text
 
-HEIGHT, MIDDLE = 250, 138
 DIGITS = 8  # enough for the largest result to be whole
 
 
@@ -25,83 +31,93 @@ def _written(value: float, digits: int = DIGITS) -> str:
 def _fitted(value: float, room: float) -> str:
     """With as many digits as a cell has room for. The working below it has them all."""
     texts = [_written(value, digits) for digits in range(DIGITS, 0, -1)]
-    return next((text for text in texts if width_of(text, SMALL, bold=True) <= room), texts[-1])
+    return next((said for said in texts if width_of(said, SMALL, bold=True) <= room), texts[-1])
 
 
-def learned(scene: Scene) -> Sum:
+def _factor(value: float) -> str:
+    return f"({_written(value)})" if value < 0 else _written(value)
+
+
+def exact(
+    values: np.ndarray,  # a vector or a matrix. NaN is a question mark.
+    scale: Scale | None,  # None leaves the cells white
+    name: str,
+    result: bool = False,
+    first: int | None = None,  # its place among the typed numbers, if it can be edited
+) -> Part:
+    """Large cells with unrounded numbers, under their name."""
+    grid = np.atleast_2d(values)
+    rows, d = grid.shape
+
+    def paint(pen: Pen, at: Rect) -> None:
+        side = at.width / d
+        for (r, c), value in np.ndenumerate(grid):
+            cell = Rect(at.x + c * side, at.y + r * side, side, side).inset(1.5)
+            edge = {"stroke": RULE if result else MUTED, "rx": 0 if result else 6}
+            pen.rect(cell, scale.fill(np.array([value * 0.55])) if scale else theme.WHITE, **edge)
+            said = _fitted(value, side - 6) if np.isfinite(value) else "?"
+            size = max(SMALL, min(26, 1.6 * side / max(3.4, len(said))))
+            pen.text(*cell.centre, said, size, anchor="middle", bold=result, name=name)
+            if first is not None:
+                typed = edit("typed", "cell", first + r * d + c, "#")
+                entry(pen, cell, f"{name} {r + 1},{c + 1}", value, typed)
+
+    width = min(76 * d, 204)
+    cells = scaled(width, width * rows / d, paint, 0.85 * width).record(name, grid)
+    return column(text(name, 20, maths=True), cells, gap=2, across=CENTRE)
+
+
+def learned(scene: Scene) -> Operands:
     """The chosen pair's own numbers, cut down to the size that can be typed."""
     n = MOST_TYPED
-    e = frames(scene.trace.embeddings)[-1, scene.pair, :n]
-    w = scene.matrix[-1, :n, :n]
-    return Sum(*(part.astype(float).round(2).clip(-99, 99) for part in (e[0], e[1], w)))
+    e = frames(scene.trace(FibinetTrace).embeddings)[-1, scene.pair, :n]
+    w = matrix_of(scene)[-1, :n, :n]
+    return Operands(*(part.astype(float).round(2).clip(-99, 99) for part in (e[0], e[1], w)))
 
 
 def calculator(
     t: Text,
     numbers: tuple[float, ...],
-    from_model: Sum | None,
-    note: str = "",
+    from_model: Operands | None,
+    remark: str = "",  # shown while the numbers are the model's
     editable: bool = True,
 ) -> Figure:
-    now = Sum.of(numbers)
+    now = Operands.of(numbers)
     d, (projected, p) = len(now.left), now.work()
-    presets = {"example": Sum.of(ViewSettings().typed)}
-    presets |= {name: now._replace(matrix=matrix(d)) for name, matrix in MATRICES.items()}
+    presets = {"example": Operands.of(ViewSettings().typed)}
+    presets |= {name: now._replace(matrix=matrix(d)) for name, matrix in READY_MADE.items()}
     presets |= {} if from_model is None else {"learned": from_model}
-    bar, x = Panel(WIDTH, 36), 1.0
-    for name, preset in presets.items():
-        asks = edit("typed", "matrix", name) if name in MATRICES else action(typed=preset.numbers)
-        x = bar.button(x, 2, t(f"calculator.{name}"), asks, preset.numbers == numbers)
-    if from_model is not None and from_model.numbers == numbers:
-        bar.text(x + 4, 17, note, fill=MUTED, room=WIDTH - x - 8)
+    buttons = [
+        button(
+            t(f"calculator.{name}"),
+            edit("typed", "matrix", name) if name in READY_MADE else action(typed=preset.numbers),
+            preset.numbers == numbers,
+        )
+        for name, preset in presets.items()
+    ]
+    own = note(remark) if from_model is not None and from_model.numbers == numbers else None
 
-    cell, scale = min(76, 204 / d), theme.signed(np.array(numbers), projected, p)
-
-    def block(
-        panel: Panel, x: float, y: float, values: np.ndarray, name: str, first: int | None
-    ) -> None:
-        """`first` is its place among the typed numbers; a result has none."""
-        grid = np.atleast_2d(values)
-        left, top = x + (204 - cell * d) / 2, y - cell * len(grid) / 2
-        panel.text(x + 102, top - 18, name, 19, anchor="middle", maths=True)
-        panel.record(name, grid)
-        for (r, c), value in np.ndenumerate(grid):
-            box = left + c * cell, top + r * cell, cell - 3, cell - 3
-            edge = {"stroke": RULE if first is None else MUTED, "rx": 0 if first is None else 6}
-            panel.rect(*box, scale.fill(np.array([value * 0.55])), **edge)
-            text = _fitted(value, cell - 6)
-            size, centre = min(24, 1.5 * cell / max(3.4, len(text))), (cell - 3) / 2
-            at = box[0] + centre, box[1] + centre
-            panel.text(*at, text, max(14, size), anchor="middle", bold=first is None, name=name)
-            if first is not None and editable:
-                typed = edit("typed", "cell", first + r * d + c, "#")
-                panel.entry(box, f"{name} {r + 1},{c + 1}", value, typed)
-
-    left, right = Panel(470, HEIGHT), Panel(510, HEIGHT)
-    block(left, 6, MIDDLE, now.left, "e_i", 0)
-    left.text(228, MIDDLE, "×", 26, MUTED, anchor="middle")
-    block(left, 250, MIDDLE, now.matrix, "W", 2 * d)
-    right.text(12, 66, "=", 26, MUTED, anchor="middle")
-    block(right, 34, 66, projected, "e_i W", None)
-    right.text(12, 202, "⊙", 26, MUTED, anchor="middle")
-    block(right, 34, 202, now.right, "e_j", d)
-    right.add(
-        "path", d="M248 36q12 0 12 12v78l12 12-12 12v70q0 12-12 12", fill="none", stroke=MUTED
+    scale = theme.signed(np.array(numbers), projected, p)
+    left, right, matrix = (0, d, 2 * d) if editable else (None,) * 3
+    arithmetic = steps(
+        exact(now.left, scale, "e_i", first=left),
+        exact(now.matrix, scale, "W", first=matrix),
+        exact(projected, scale, "e_i W", result=True),
+        exact(now.right, scale, "e_j", first=right),
+        exact(p, scale, "p_ij", result=True),
     )
-    block(right, 290, MIDDLE, p, "p_ij", None)
 
-    working = Panel(WIDTH, 46 + 26 * d)
+    lines = []
     for c in range(d):
         products = [f"{_factor(now.left[r])}·{_factor(now.matrix[r, c])}" for r in range(d)]
         line = f"({' + '.join(products)}) · {_factor(now.right[c])} = {_written(p[c])}"
-        working.text(18, 22 + 26 * c, f"p_ij[{c + 1}] = {line}", 18, maths=True)
+        lines.append(text(f"p_ij[{c + 1}] = {line}", 19, maths=True))
     identity = (now.matrix == np.eye(d)).all()
     total = t("calculator.total_fm" if identity else "calculator.total", total=_written(p.sum()))
-    working.text(18, 26 + 26 * d, total, 16, MUTED, room=WIDTH - 30)
-    working.record(t("figure.csv.sum"), p.sum(), ["p_ij"])
+    body = column(
+        row(*buttons, own) if editable else None,
+        centred(row(*arithmetic, gap=20, across=CENTRE), 240),
+        card(*lines, text(total, 17, MUTED), tinted=True, gap=3),
+    )
     summary = t("calculator.summary", p=", ".join(_written(value) for value in p))
-    return Figure("calculator", summary, [*[[bar]] * editable, [left, right], Band([working])])
-
-
-def _factor(value: float) -> str:
-    return f"({_written(value)})" if value < 0 else _written(value)
+    return Figure("calculator", summary, body.record(t("figure.csv.sum"), p.sum(), ["p_ij"]))

@@ -1,0 +1,79 @@
+// Lays a Plotly chart over each still chart of a figure: see explorer/draw/plotly.py.
+// The still one shows until Plotly has drawn, and a chart is redrawn in place, so none is ever blank.
+
+function loadPlotly(src) {
+  return (window.plotlyLoaded ??= new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  }).catch(() => (window.plotlyLoaded = null))); // the still charts stay, and the next page tries again
+}
+
+class Plots {
+  constructor(sheet) {
+    this.sheet = sheet;
+    this.charts = [];
+    new ResizeObserver(() => this.place()).observe(sheet);
+  }
+
+  async show(data) {
+    const wanted = (this.wanted = data.plots);
+    if (wanted.length && !window.Plotly) await loadPlotly(data.plotly);
+    if (wanted !== this.wanted || !window.Plotly) return;
+    for (const chart of this.charts.splice(wanted.length)) {
+      Plotly.purge(chart);
+      chart.remove();
+    }
+    if (wanted.length) this.adoptStyles();
+    wanted.forEach((plot, n) => this.draw((this.charts[n] ??= this.add()), plot, data.words));
+    this.place();
+    this.sheet.classList.toggle("plotted", wanted.length > 0);
+  }
+
+  add() {
+    return this.sheet.appendChild(Object.assign(document.createElement("div"), { className: "plot" }));
+  }
+
+  // Plotly writes its styles into the document, where a component cannot see them.
+  adoptStyles() {
+    if (this.styles) return;
+    const rules = [...document.getElementById("plotly.js-style-global").sheet.cssRules];
+    this.styles = document.createElement("style");
+    this.styles.textContent = rules.map((rule) => rule.cssText).join("");
+    this.sheet.getRootNode().prepend(this.styles);
+  }
+
+  draw(chart, plot, words) {
+    if (chart.plot === plot) return;
+    const { at, data, layout } = JSON.parse((chart.plot = plot));
+    [, , layout.width, layout.height] = chart.at = at;
+    // On a touch screen, a drag scrolls the page until a button says otherwise.
+    layout.dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
+    const dictionary = {
+      Zoom: words["plot.zoom"],
+      Pan: words["plot.pan"],
+      "Reset axes": words["plot.reset"],
+    };
+    Plotly.react(chart, data, layout, {
+      modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+      displayModeBar: true,
+      displaylogo: false,
+      showTips: false,
+      doubleClick: "reset",
+      locale: "ours",
+      locales: { ours: { dictionary } },
+    });
+  }
+
+  // A wide screen enlarges the picture, and its charts with it.
+  place() {
+    const svg = this.sheet.querySelector(".picture > svg");
+    if (!svg) return;
+    const { width, top } = svg.getBoundingClientRect();
+    const scale = width / svg.viewBox.baseVal.width;
+    const down = top - this.sheet.getBoundingClientRect().top;
+    for (const { at, style } of this.charts) {
+      style.left = `${at[0] * scale}px`;
+      style.top = `${at[1] * scale + down}px`;
+      style.transform = `scale(${scale})`;
+    }
+  }
+}

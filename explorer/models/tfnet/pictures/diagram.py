@@ -1,0 +1,66 @@
+"""TFNet as one diagram, filled with one impression's numbers."""
+
+from explorer.draw import theme
+from explorer.draw.cells import matrix, swatch
+from explorer.draw.figure import Figure
+from explorer.draw.flow import card, centred, column, row, sized
+from explorer.draw.part import Part
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.triangle import Grid
+from explorer.draw.words import heading, note, text
+from explorer.models.tfnet.model import TfnetTrace
+from explorer.models.tfnet.pictures.slices import slice_pair
+from explorer.scene.overview import DEPTH, Stages, overview
+from explorer.scene.scene import Scene, frames
+
+
+def diagram(scene: Scene) -> Figure:
+    trace = scene.trace(TfnetTrace)
+    return overview(
+        scene,
+        lambda stages: [stages.embeddings(trace.embeddings)],
+        lambda stages: [_scores(stages, trace), _pool(stages, trace), _branches(stages, trace)],
+        opened=slice_pair(scene),
+    )
+
+
+def _scores(stages: Stages, trace: TfnetTrace) -> Part:
+    scene, t = stages.scene, stages.scene.t
+    scores, control = frames(trace.tensor.scores), trace.tensor.control[-1].numpy()
+    top = theme.gated(control, least=0).high
+
+    def control_gates(pen: Pen, grid: Grid) -> None:
+        for cell, pair in stages.cells(grid):
+            length = cell.width * control[scene.pairs[pair]] / top
+            pen.rect(Rect(cell.x, cell.bottom - 6, length, 6), theme.PURPLE, class_="mark")
+
+    under = t("overview.score_count", q=len(scene.pairs), m=scene.settings.model.slices)
+    key = row(swatch(theme.PURPLE, 20, 6), note(t("overview.control")))
+    title = heading(t("overview.slices"), under, "tfnet")
+    stage = stages.by_pair(title, scores[:, :, None], key, control_gates)
+    return stage.record("S", scores[-1], scene.names.pairs).record(
+        "g_c", control, scene.names.pairs
+    )
+
+
+def _pool(stages: Stages, trace: TfnetTrace) -> Part:
+    pooled = frames(trace.tensor.pooled)
+    m = pooled.shape[1]
+    cells = matrix(pooled[:, :, None], theme.signed(pooled), 40, min(36, DEPTH / m), "s_h")
+    return stages.funnelled(heading(stages.scene.t("overview.pooled"), f"m = {m}"), cells)
+
+
+def _branches(stages: Stages, trace: TfnetTrace) -> Part:
+    t = stages.scene.t
+
+    def branch(key: str, logit: float) -> Part:
+        value = text(theme.number(logit, sign=True), 21, bold=True).record(t(key), logit)
+        return sized(card(centred(note(t(key))), centred(value), tinted=True, gap=0), 152)
+
+    logits = {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
+    logits["overview.from_pairs" if trace.deep else "overview.from_sum"] = trace.head.logit
+    logits["overview.from_values"] = trace.linear
+    branches = column(*(branch(key, float(logit[-1, 0])) for key, logit in logits.items()), gap=14)
+    return stages.stage(
+        heading(t("overview.branches"), t("overview.added"), "parameters"), branches
+    )
