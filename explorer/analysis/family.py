@@ -15,7 +15,7 @@ from explorer.analysis.pairs import all_pairs
 from explorer.data.dataset import Pair
 from explorer.layers.formulas import Formula, evaluate
 from explorer.layers.randomness import Draw
-from explorer.models.fibinet.card import formulas
+from explorer.models.fibinet.formulas import formulas
 from explorer.models.fibinet.model import Bilinear, FiBiNet
 from explorer.models.fm.model import FM
 from explorer.models.tfnet.model import TensorLayer

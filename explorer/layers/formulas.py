@@ -3,6 +3,8 @@
 The text that a page shows is the text that is evaluated.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -22,3 +24,9 @@ def evaluate(text: str, symbols: dict[str, int]) -> Formula:
     terms = [[factor(name) for name in term.split("·")] for term in text.split(" + ")]
     filled = " + ".join("·".join(shown for shown, _ in term) for term in terms)
     return Formula(text, filled, sum(prod(value for _, value in term) for term in terms))
+
+
+def head_formula(inputs: str, hidden: Sequence[int]) -> str:
+    """A deep head's parameters: each layer's weights, then its biases."""
+    sizes = [inputs, *(f"h{'₁₂₃₄₅₆'[k]}" for k in range(len(hidden)))]
+    return " + ".join([*(f"{a}·{b} + {b}" for a, b in pairwise(sizes)), sizes[-1], "1"])

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import Parameter, signature
-from itertools import pairwise
 from typing import Any
 
 from explorer.draw.figure import Figure
@@ -51,9 +50,3 @@ class Card:
 
     def tuned_rate(self, settings: ModelSettings) -> float:
         return self.shallow_rate if settings.head == "shallow" and self.shallow_rate else self.rate
-
-
-def head_formula(inputs: str, hidden: Sequence[int]) -> str:
-    """A deep head's parameters: each layer's weights, then its biases."""
-    sizes = [inputs, *(f"h{'₁₂₃₄₅₆'[k]}" for k in range(len(hidden)))]
-    return " + ".join([*(f"{a}·{b} + {b}" for a, b in pairwise(sizes)), sizes[-1], "1"])

@@ -12,13 +12,13 @@ from explorer.export.bundle import bundle, zipped
 from explorer.export.command import command, settings_of
 from explorer.export.saved import SUFFIX, Saved, save_run
 from explorer.models.names import model_name
-from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.training.run import Run
+from explorer.training.scene import RunScene
 from explorer.ui import controls, session
 
 
-def offer_scene(scene: Scene) -> None:
+def offer_scene(scene: RunScene) -> None:
     offer(scene.dataset, [scene.run] if scene.run else [], scene.settings)
 
 

@@ -5,9 +5,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import SOURCES, UPLOAD
 from explorer.draw.lettering import plain
+from explorer.models import MODELS
 from explorer.models.counts import total
 from explorer.models.names import model_name
-from explorer.settings import PRESETS, Settings
+from explorer.settings import OWN, PRESETS, Settings
 from explorer.text import LANGUAGES, Text
 from explorer.ui import controls, progress, session, share, widgets
 
@@ -38,6 +39,8 @@ def draw() -> DeltaGenerator:
         widgets.slider("ratio")
         widgets.slider("slices")
         widgets.choice("sharing", width="stretch")
+        for name in _in_use():
+            widgets.slider(name)
         more = st.expander(t("app.more"), key="more", on_change="rerun")
         if more.open:
             with more:
@@ -51,6 +54,17 @@ def draw() -> DeltaGenerator:
     return place
 
 
+def _in_use() -> list[str]:
+    """The settings that belong to the chosen model's card, or to one in the line-up."""
+    settings = session.settings()
+    models = [settings.model.model, *(entry.partition(".")[0] for entry in settings.view.lineup)]
+    return [name for name in OWN if any(name in MODELS[model].settings for model in models)]
+
+
+def _out_of_use() -> list[str]:
+    return [name for name in OWN if name not in _in_use()]
+
+
 def _changed() -> None:
     """A link or a beat may set what the closed menu hides."""
     t, settings = session.text(), session.settings()
@@ -62,6 +76,7 @@ def _changed() -> None:
         "dropout",
         "gate",
         *SWITCHES,
+        *_out_of_use(),
         "steps",
         "batch",
         "rate",
@@ -80,6 +95,8 @@ def _more() -> None:
     widgets.choice("gate", width="stretch")
     for name in SWITCHES:
         widgets.toggle(name)
+    for name in _out_of_use():
+        widgets.slider(name)
     for name in ("steps", "batch"):
         widgets.written(name, placeholder=session.text()("train.automatic"))
     widgets.written("rate", placeholder=session.text()("app.tuned"))

@@ -130,7 +130,7 @@ _LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
   for (const text of picture.querySelectorAll("text")) {
     const said = text.firstChild?.textContent.trim(), m = text.getScreenCTM();
     if (!said) continue;
-    const box = text.getBoundingClientRect(), frame = text.closest(".row").getBoundingClientRect();
+    const box = text.getBoundingClientRect(), frame = text.closest("svg").getBoundingClientRect();
     const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(m.a, m.b);
     if (size < least - 0.05) faults.push(`small: ${said} (${size.toFixed(1)} px)`);
     const spill = Math.max(frame.left - box.left, box.right - frame.right,

@@ -18,7 +18,7 @@ from explorer.layers.formulas import Formula, evaluate
 from explorer.models import MODELS, essential
 from explorer.models.counts import PARTS, SHARED, count, symbols, total
 from explorer.models.fibinet.card import CARD as FIBINET
-from explorer.models.fibinet.card import MATRICES
+from explorer.models.fibinet.formulas import MATRICES
 from explorer.models.names import look, model_name
 from explorer.models.tfnet.card import CARD as TFNET
 from explorer.scene.actions import action

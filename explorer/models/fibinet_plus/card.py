@@ -1,8 +1,9 @@
 """FiBiNet++, as the rest of the app knows it."""
 
 from explorer.draw.theme import Look
-from explorer.models.card import Card, head_formula
-from explorer.models.fibinet.card import MATRICES
+from explorer.layers.formulas import head_formula
+from explorer.models.card import Card
+from explorer.models.fibinet.formulas import MATRICES
 from explorer.models.fibinet_plus.fast import FastFiBiNetPlus
 from explorer.models.fibinet_plus.model import COMPRESSED, GROUPS, FiBiNetPlus
 from explorer.models.fibinet_plus.pictures import diagram

@@ -1,7 +1,8 @@
 """The MLP, as the rest of the app knows it."""
 
 from explorer.draw.theme import Look
-from explorer.models.card import Card, head_formula
+from explorer.layers.formulas import head_formula
+from explorer.models.card import Card
 from explorer.models.mlp.fast import FastMLP
 from explorer.models.mlp.model import MLP
 from explorer.models.mlp.pictures import diagram

@@ -1,7 +1,8 @@
 """TFNet, as the rest of the app knows it."""
 
 from explorer.draw.theme import Look
-from explorer.models.card import Card, head_formula
+from explorer.layers.formulas import head_formula
+from explorer.models.card import Card
 from explorer.models.tfnet.fast import FastTFNet
 from explorer.models.tfnet.model import TFNet
 from explorer.models.tfnet.pictures.diagram import diagram

@@ -61,5 +61,5 @@ def sync() -> None:
     own, state = store(), session.state()
     if own.opened:
         data = {"visit": state.token, "loaded": own.held is not None, "writes": own.writes}
-        key = state.inbox.trigger("lab-store", own.receive, by_visitor=False)
+        key = state.inbox.trigger("lab-store", own.receive, automatic="held")
         _component(key=key, data=json.dumps(data))

@@ -28,7 +28,7 @@ from explorer.draw.theme import INK, MUTED, PURPLE, SMALL
 from explorer.draw.triangle import Grid, marked, triangle
 from explorer.draw.words import label, note, text
 from explorer.layers.formulas import Formula
-from explorer.models.fibinet.card import formulas
+from explorer.models.fibinet.formulas import formulas
 from explorer.models.fibinet.model import FiBiNet, matrix_owners
 from explorer.models.fibinet.pictures.arithmetic import bilinear_pair, has_two_sets, matrix_name
 from explorer.scene.actions import action

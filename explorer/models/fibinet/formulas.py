@@ -1,0 +1,20 @@
+"""FiBiNet's parameters, part by part."""
+
+from explorer.layers.formulas import head_formula
+from explorer.settings import ModelSettings
+
+MATRICES = {"all": "d²", "each": "F·d²", "interaction": "q·d²"}  # the weights of one set of W
+
+
+def formulas(settings: ModelSettings) -> dict[str, str]:
+    parts = {"embedding": "V·d"}
+    if settings.linear:
+        parts["linear"] = "V + 1"
+    if settings.senet:
+        parts["senet"] = "2·F·k + k + F" if settings.senet_bias else "2·F·k"
+    if settings.bilinear:
+        sets = "2·" if settings.senet and not settings.shared_w else ""
+        parts["bilinear"] = sets + MATRICES[settings.sharing]
+    if settings.head == "deep":
+        parts["head"] = head_formula("2·q·d" if settings.senet else "q·d", settings.hidden)
+    return parts
