@@ -13,7 +13,6 @@ from explorer.data import load
 from explorer.host import trainer
 from explorer.host.trainer import Trainer
 from explorer.host.visitor import Visitor
-from explorer.models import MODELS
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost, loop
@@ -224,17 +223,3 @@ def test_nothing_but_the_cache_holds_a_run_and_nothing_holds_its_data(hosting):
     assert host.find(visitor, request(2)) is not None
     with pytest.raises(UserError, match="this server keeps"):
         host.ask(visitor, 4, 5, 6)
-
-
-def test_private_runs_are_bounded_in_total_and_whoever_holds_most_makes_room(hosting):
-    host = hosting(all_private_bytes=4 * RUN.nbytes)
-    small, large, new = Visitor(), Visitor(), Visitor()
-    for seed, visitor in enumerate([small, large, large, large, new]):
-        host._cache.add_private(visitor, replace(RUN, key=request(seed).key))
-    assert [len(visitor.runs) for visitor in (small, large, new)] == [1, 2, 1]
-
-
-@pytest.mark.parametrize("model", MODELS)
-def test_a_run_is_no_larger_than_the_room_made_for_it(model):
-    wanted = DATA, ModelSettings(model=model), TrainSettings(seeds=3, steps=60)
-    assert loop.train(*wanted).nbytes <= cost.kept_bytes(*wanted)

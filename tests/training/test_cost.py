@@ -3,10 +3,10 @@ import pytest
 from explorer.data import load
 from explorer.limits import VARIABLE
 from explorer.models import MODELS
-from explorer.settings import Settings
+from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings
 from explorer.text import UserError
 from explorer.training import loop
-from explorer.training.cost import estimate, require_room
+from explorer.training.cost import estimate, kept_bytes, require_room
 
 LARGEST = {"fields": 40, "dim": 32}
 
@@ -59,3 +59,10 @@ def test_cost_grows_with_the_work(name):
 def test_small_seeds_share_a_pass_and_large_ones_do_not():
     assert estimate(*request()).group == 5
     assert estimate(*request(**LARGEST)).group == 1
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_run_is_no_larger_than_the_room_made_for_it(model):
+    data = load(DataSettings(fields=3, rows=400))
+    wanted = data, ModelSettings(model=model), TrainSettings(seeds=3, steps=60)
+    assert loop.train(*wanted).nbytes <= kept_bytes(*wanted)
