@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
 # Set up and run every test. Arguments go to pytest.
+# With --quick first, leave out the browser and the tests that are marked slow.
 source "$(dirname "$0")/setup.sh"
 
-if ! command -v "${CHROMIUM:-chromium}" >/dev/null || [ -z "$(fc-list :lang=zh)" ]; then
+if [ "${1:-}" = --quick ]; then
+    set -- --ignore=tests/browser -m "not slow" "${@:2}"
+elif ! command -v "${CHROMIUM:-chromium}" >/dev/null || [ -z "$(fc-list :lang=zh)" ]; then
     packages="chromium fontconfig fonts-noto-cjk"
     if [ "$(id -u)" != 0 ]; then
         echo "The browser tests need Chromium and a Chinese font. On Debian:" >&2

@@ -34,6 +34,7 @@ def test_swapping_in_the_true_rule_gives_the_planted_strengths():
     assert true_strengths(world.truth, 4) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["fibinet", "tfnet"])
 def test_the_three_strongest_pairs_are_the_planted_three(trained, model):
     right = announced = 0
@@ -54,6 +55,7 @@ def test_lr_has_no_pairs(trained, options):
     assert strongest(strengths[0]) == found_pairs(run, dataset, strengths).found == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["fm", "mlp", "fibinet", "tfnet"])
 @pytest.mark.parametrize("options", [{}, {"rows": 300, "noise": 0.25}])
 def test_no_pair_is_announced_where_none_is_planted(trained, model, options):

@@ -43,6 +43,7 @@ def winners_named(trials, skills, forget_groups=False, **how):
     return named / trials
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entries", "how"),
     [

@@ -41,6 +41,7 @@ def raw_rows(dataset, x):
     return [[field.name for field in dataset.fields], *rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values",
     [
@@ -82,6 +83,7 @@ def test_a_file_with_no_header_and_an_output_file(tmp_path, short_run):
     assert np.loadtxt(tmp_path / "p.csv", skiprows=1) == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_the_script_stops_at_a_doubt_until_it_is_answered(tmp_path, table):
     files = bundle(table.dataset, table.run, table.settings, table.encoding)
     rows = [table.rows[0], [*table.rows[1][:3], "3/1/2024 9:00", *table.rows[1][4:]]]

@@ -32,6 +32,7 @@ def test_the_line_repeats_a_run_on_a_world(tmp_path, short_run):
     assert again["test_auc"] == run.test_auc.tolist()
 
 
+@pytest.mark.slow
 def test_the_line_repeats_a_run_on_a_table(tmp_path, table):
     name = "-my 'log' $HOME.csv"
     (tmp_path / name).write_bytes(table.content)

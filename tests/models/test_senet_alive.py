@@ -1,8 +1,11 @@
+import pytest
+
 from explorer.data import load
 from explorer.settings import Settings
 from explorer.training.loop import train
 
 
+@pytest.mark.slow
 def test_in_nine_seeds_of_ten_the_default_fibinet_has_no_dead_hidden_unit():
     settings = Settings().replace(seeds=10)
     dataset = load(settings.data)

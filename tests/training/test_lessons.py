@@ -17,6 +17,7 @@ def scores(entry, data, **values):
     ).test_auc
 
 
+@pytest.mark.slow
 @fresh
 @pytest.mark.parametrize(
     ("data", "winner", "loser"),

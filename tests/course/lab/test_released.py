@@ -34,6 +34,7 @@ def test_marks_that_read_no_run(name):
     assert {who: released.untrained(task) for who, task in tasks(name).items()} == recorded(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gap", "gates"])
 def test_marks_that_read_a_run(name):
     now = {
@@ -43,6 +44,7 @@ def test_marks_that_read_a_run(name):
     assert now == recorded(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("student", released.NAMES)
 def test_every_design_within_the_budget_has_its_auc_and_its_mark(student):
     """An AUC moves with the world, the starting weights, the batches and every setting.

@@ -14,6 +14,7 @@ SEEDS = [seed_of(f"student {n}") for n in range(50)]  # benchmarks/lab.py solves
 SEED = SEEDS[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TASKS)
 def test_a_task_can_be_solved_from_its_question_and_figure(name):
     for seed in SEEDS if name in ("pair", "count") else SEEDS[:4]:
@@ -23,6 +24,7 @@ def test_a_task_can_be_solved_from_its_question_and_figure(name):
         assert fault(name, seed, answer) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TASKS)
 def test_a_neighbours_answer_is_wrong_for_most(name):
     copied = student.SOLVERS[name](task_of(name, SEED))
@@ -34,6 +36,7 @@ def test_a_neighbours_answer_is_wrong_for_most(name):
     assert faults[0] is None and faults.count(None) <= len(SEEDS) / 2
 
 
+@pytest.mark.slow
 def test_with_one_hidden_unit_the_gates_visibly_move_together():
     """The heatmap bears out the right choice and none of the others, for every name."""
     for seed in SEEDS:

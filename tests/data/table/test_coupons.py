@@ -83,6 +83,7 @@ def test_a_failed_download_is_not_repeated_until_someone_asks(server):
     assert server.requests == 2
 
 
+@pytest.mark.slow
 def test_fibinet_beats_lr_on_new_respondents(server, real_file):
     server.body, gaps = zipped(real_file("coupons.csv")), []
     for split in range(5):
