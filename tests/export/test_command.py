@@ -3,6 +3,8 @@ import subprocess
 import sys
 from dataclasses import fields
 
+import pytest
+
 from explorer.data.table import Choices
 from explorer.export.command import command, settings_of
 from explorer.export.table_options import TABLE_OPTIONS, read_choices, write_choices
