@@ -13,10 +13,10 @@ from explorer.analysis.pictures.family import family
 from explorer.analysis.pictures.interventions import interventions
 from explorer.analysis.pictures.pair_table import opened
 from explorer.data import load
-from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.loop import train
+from explorer.training.scene import scene_of
 
 T, SETTINGS = Text(), Settings().replace(close=((0, 1),))
 DATASET = load(SETTINGS.data)
@@ -34,7 +34,9 @@ def trained(**changes):
 
 def of_scene(figure):
     def draw(runs):
-        return figure(Scene(T, SETTINGS.replace(model=runs[0].key.model.model), DATASET, runs[0]))
+        return figure(
+            scene_of(T, SETTINGS.replace(model=runs[0].key.model.model), DATASET, runs[0])
+        )
 
     return draw
 
@@ -46,7 +48,7 @@ def main():
     tabs = {
         "Pairs": (lambda runs: truth.pairs(T, SETTINGS, DATASET, runs), [fibinet, tfnet]),
         "One pair": (of_scene(opened), [fibinet]),
-        "Gates": (lambda runs: importance.gates(T, SETTINGS, DATASET, runs), both),
+        "Gates": (lambda runs: importance.gates(T, DATASET, runs), both),
         "Intervene, FiBiNet": (of_scene(interventions), [fibinet]),
         "Intervene, TFNet": (of_scene(interventions), [tfnet]),
         "One family": (of_scene(family), [fibinet]),

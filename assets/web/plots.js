@@ -11,10 +11,22 @@ class Plots {
   constructor(sheet) {
     this.sheet = sheet;
     this.charts = [];
+    this.hidden = new Set(); // the names of series
+    sheet.addEventListener("click", (event) => this.toggle(event));
+    sheet.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && this.toggle(event));
     new ResizeObserver(() => this.place()).observe(sheet);
   }
 
+  toggle(event) {
+    const name = event.target.closest("[data-series]")?.dataset.series;
+    if (name === undefined) return;
+    event.preventDefault();
+    if (!this.hidden.delete(name)) this.hidden.add(name);
+    this.show(this.data);
+  }
+
   async show(data) {
+    this.data = data;
     const wanted = (this.wanted = data.plots);
     if (wanted.length && !window.Plotly) await loadPlotly(data.plotly);
     if (wanted !== this.wanted || !window.Plotly) return;
@@ -24,6 +36,9 @@ class Plots {
     }
     if (wanted.length) this.adoptStyles();
     wanted.forEach((plot, n) => this.draw((this.charts[n] ??= this.add()), plot, data.words));
+    for (const entry of this.sheet.querySelectorAll("[data-series]")) {
+      entry.ariaPressed = !this.hidden.has(entry.dataset.series);
+    }
     this.place();
     this.sheet.classList.toggle("plotted", wanted.length > 0);
   }
@@ -42,8 +57,11 @@ class Plots {
   }
 
   draw(chart, plot, words) {
-    if (chart.plot === plot) return;
-    const { at, data, layout } = JSON.parse((chart.plot = plot));
+    const state = [plot, ...this.hidden, words["plot.zoom"]].join();
+    if (chart.state === state) return;
+    chart.state = state;
+    const { at, data, layout } = JSON.parse(plot);
+    for (const trace of data) trace.visible = !this.hidden.has(trace.meta);
     [, , layout.width, layout.height] = chart.at = at;
     // On a touch screen, a drag scrolls the page until a button says otherwise.
     layout.dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";

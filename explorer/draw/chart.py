@@ -1,16 +1,16 @@
 """A chart with axes: what it holds, and its still picture for slides, reports and saved files."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.draw import theme
-from explorer.draw.flow import column, row
+from explorer.draw.flow import column, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Point, Rect
-from explorer.draw.theme import INK, MUTED, SMALL, Look
+from explorer.draw.theme import INK, MUTED, Look
 from explorer.draw.words import label
 
 Numbers = Sequence[float] | np.ndarray
@@ -91,7 +91,6 @@ class Chart:
     y: Axis
     series: Sequence[Series]
     levels: Sequence[Level] = ()
-    keyed: bool = False  # a legend names the series
     now: float | None = None  # an upright line at this x
     goal: tuple[float, float, str] | None = None  # shades what is left of x and above y
 
@@ -151,18 +150,20 @@ def still(chart: Chart, height: float) -> Part:
             for k in range(len(points)) if one.marked is None else one.marked:
                 _marker(pen, points[k], one.look, one.size)
 
-    key = [
-        row(sample(one.look, 28 if one.joined else 14, one.dash), label(one.name, SMALL), gap=5)
-        for one in chart.series
-        if one.name
-    ]
-    plot = drawn(420, height, paint, 300, grows=True)
-    return column(plot, _beneath(row(*key, gap=14)) if chart.keyed else None)
+    return drawn(420, height, paint, 300, grows=True)
 
 
-def _beneath(part: Part) -> Part:
-    """It takes the width of what is above it."""
-    return Part(0, 0, part.lay)
+def keyed(
+    plot: Part, chart: Chart, entry: Callable[[Part, str], Part] = lambda part, _: part
+) -> Part:
+    """A plot above its legend. `entry` may alter the part that names each series."""
+
+    def named(one: Series) -> Part:
+        mark = sample(one.look, 28 if one.joined else 14, one.dash)
+        return entry(sized(row(mark, label(one.name), gap=5), height=24), one.name)
+
+    key = row(*(named(one) for one in chart.series if one.name), gap=14)
+    return column(plot, Part(0, 0, key.lay), gap=2)  # it asks for no width of its own
 
 
 def _axes(pen: Pen, plot: Rect, chart: Chart) -> None:

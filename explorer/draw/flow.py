@@ -84,7 +84,9 @@ def row(
             if not lines or (wraps and needs > room + 0.01):
                 lines.append([])
             lines[-1].append(part)
-        return _stack([_line(line, room, gap, down, spread) for line in lines], GAP, across)
+        return _stack(
+            [_line(line, room, gap, down, spread) for line in lines], min(gap, GAP), across
+        )
 
     gaps = gap * max(0, len(own) - 1)
     least, most = sum(part.least for part in own), sum(part.most for part in own)

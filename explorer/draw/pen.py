@@ -6,7 +6,7 @@ drawn, and the browser swaps in the others.
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from explorer.draw.lettering import plain, shorten, svg_maths
@@ -121,21 +121,23 @@ class Pen:
         self.add("polygon", points=_points(points), fill=fill, **style)
 
     @contextmanager
-    def named(self, name: str) -> Iterator[None]:
-        self.marks.append(f'<g data-name="{plain(name)}">' if name else "<g>")
+    def group(self, hover: str = "", **attributes: Any) -> Iterator[None]:
+        self.add("g", **attributes)
+        self.marks[-1] = self.marks[-1].removesuffix("</g>")
         yield
-        self.marks.append("</g>")
+        self.marks.append(f"<title>{plain(hover)}</title></g>" if hover else "</g>")
 
-    @contextmanager
-    def clickable(self, action: Action | None, label: str, focus: bool = True) -> Iterator[None]:
+    def named(self, name: str) -> AbstractContextManager[None]:
+        return self.group(data_name=name or None)
+
+    def clickable(
+        self, action: Action | None, label: str, focus: bool = True
+    ) -> AbstractContextManager[None]:
         """What is drawn inside answers a click. Without `focus`, give the keyboard a `select`."""
         if action is None:
-            yield
-            return
-        keys = f' tabindex="0" role="button" aria-label="{plain(label)}"' if focus else ""
-        self.marks.append(f'<g data-set="{plain(json.dumps(action))}"{keys}>')
-        yield
-        self.marks.append(f"<title>{plain(label)}</title></g>")
+            return nullcontext()
+        keys = {"tabindex": 0, "role": "button", "aria_label": label} if focus else {}
+        return self.group(label, data_set=json.dumps(action), **keys)
 
     def control(self, at: Rect, html: str) -> None:
         """The browser's own input, transparent, over what is drawn here."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explorer.draw import font, theme
-from explorer.draw.chart import Axis, Chart, Series, still
+from explorer.draw.chart import Axis, Chart, Series, keyed, still
 from explorer.draw.flow import repainted
 from explorer.draw.lettering import plain
 from explorer.draw.part import Paint, Part
@@ -20,15 +20,27 @@ from explorer.draw.theme import INK, MUTED, SMALL
 Json = dict[str, Any]
 
 
-def live(chart: Chart, height: float) -> Part:
+def live(chart: Chart, height: float, legend: bool = True) -> Part:
     def paint(pen: Pen, at: Rect, own: Paint) -> None:
         traces = [trace for n, one in enumerate(chart.series) for trace in _traces(n, one)]
-        plot = {"at": at, "data": traces, "layout": _layout(chart, at.height, height)}
+        plot = {"at": at, "data": traces, "layout": _layout(chart)}
         pen.plots.append(json.dumps(plot, default=lambda array: array.tolist()))
         with pen.named("still"):
             own(pen, at)
 
-    return repainted(still(chart, height), paint)
+    plot = repainted(still(chart, height), paint)
+    return keyed(plot, chart, _switch) if legend else plot
+
+
+def _switch(entry: Part, name: str) -> Part:
+    """The legend is the picture's own, so that it flows, and so that a keyboard reaches it."""
+
+    def paint(pen: Pen, at: Rect, own: Paint) -> None:
+        with pen.group(data_series=name, role="button", tabindex=0, aria_label=name):
+            own(pen, at)
+            pen.rect(at, "transparent")
+
+    return repainted(entry, paint)
 
 
 def _dash(dash: str | None) -> str:
@@ -41,13 +53,12 @@ def _format(axis: Axis) -> str:
 
 def _traces(n: int, one: Series) -> list[Json]:
     ink, y, marked = one.look.colour, np.asarray(one.y), one.marked
-    common = {"type": "scatter", "x": list(one.x), "legendgroup": str(n)}
+    common = {"type": "scatter", "x": list(one.x), "meta": one.name, "cliponaxis": False}
     shown = np.isin(range(len(y)), range(len(y)) if marked is None else marked)
     line = common | {
         "y": y.round(6),
         "uid": f"line{n}",
         "name": plain(one.name),
-        "showlegend": bool(one.name),
         "mode": "lines+markers" if one.joined else "markers",
         "line": {"color": ink, "width": 2.5, "dash": _dash(one.dash)},
         "marker": {
@@ -72,7 +83,6 @@ def _traces(n: int, one: Series) -> list[Json]:
         "mode": "none",
         "fill": "toself",
         "fillcolor": f"{ink}2E",
-        "showlegend": False,
         "hoverinfo": "skip",
     }
     return [band, line]
@@ -89,13 +99,14 @@ def _axis(axis: Axis) -> Json:
         "linecolor": MUTED,
         "gridcolor": theme.FAINT,
         "tickangle": 0,
+        "ticklabeloverflow": "allow",
         "tickfont": {"color": MUTED},
-    } | ({"dtick": 1} if axis.log else {})
+    } | ({"dtick": 1, "tickformat": "~s"} if axis.log else {})
 
 
-def _layout(chart: Chart, whole: float, height: float) -> Json:
+def _layout(chart: Chart) -> Json:
     """Its axes lie where the still picture's do."""
-    foot = whole - height + 24 + 20 * bool(chart.x.title)
+    foot = 24 + 20 * bool(chart.x.title)
     shapes: list[Json] = [
         {"xref": "paper", "x0": 0, "x1": 1, "y0": level.y, "y1": level.y}
         | {"line": {"color": level.style[0], "width": 1.5, "dash": _dash(level.style[1])}}
@@ -108,7 +119,11 @@ def _layout(chart: Chart, whole: float, height: float) -> Json:
         "font": {"family": font.FAMILY, "size": SMALL, "color": INK},
         "margin": {"l": 42, "r": 16, "t": 10, "b": foot, "autoexpand": False},
         "xaxis": _axis(chart.x)
-        | {"showgrid": False, "ticks": "outside", "title": {"text": chart.x.title, "standoff": 4}},
+        | {
+            "showgrid": False,
+            "ticks": "outside",
+            "title": {"text": chart.x.title, "standoff": 4, "font": {"size": 15}},
+        },
         "yaxis": _axis(chart.y),
         "shapes": [shape | {"type": "line", "layer": "below"} for shape in shapes],
         "annotations": [
@@ -116,10 +131,8 @@ def _layout(chart: Chart, whole: float, height: float) -> Json:
             | {"xref": "paper", "x": 1, "y": level.y, "xanchor": "right", "yanchor": "bottom"}
             for level in chart.levels
         ],
-        "showlegend": chart.keyed,
-        "legend": {"orientation": "h", "xref": "container", "x": 0, "yref": "container"}
-        | {"y": 1 - height / whole, "yanchor": "top", "tracegroupgap": 0},
+        "showlegend": False,
         "hoverlabel": {"font": {"family": font.FAMILY, "size": SMALL}},
-        # A zoom and a hidden series outlast a redraw, while the chart is of the same things.
+        # A zoom outlasts a redraw, while the chart is of the same things.
         "uirevision": " ".join([chart.x.title, chart.y.title, *(one.name for one in chart.series)]),
     }

@@ -15,7 +15,7 @@ from explorer.draw.controls import button
 from explorer.draw.figure import Figure
 from explorer.draw.flow import START, card, column, either, painted, row, sized
 from explorer.draw.part import Part, drawn
-from explorer.draw.pen import Pen, Rect
+from explorer.draw.pen import Action, Pen, Rect
 from explorer.draw.theme import FAINT, INK, RULE, number, percent
 from explorer.draw.triangle import Grid, Layer, triangle
 from explorer.draw.words import heading, note, text
@@ -33,6 +33,7 @@ class Stages(FieldRows):
     """Makes the stages of one diagram."""
 
     wide: bool
+    pair: tuple[int, ...]  # that is opened below the diagram, if one is
 
     def stage(self, title: Part, body: Part, foot: Part | None = None) -> Part:
         return column(title, sized(body, height=DEPTH * self.wide), foot, gap=4)
@@ -42,7 +43,7 @@ class Stages(FieldRows):
 
         def wired(i: int) -> Part:
             def wire(pen: Pen, at: Rect) -> None:
-                ink = INK if i in self.scene.pair else RULE
+                ink = INK if i in self.pair else RULE
                 pen.line((at.x + 2, at.y), (at.right - 2, at.y), stroke=ink)
 
             return row(draw(i), drawn(16, 0, wire, 8, grows=True), gap=0, wraps=False)
@@ -72,15 +73,18 @@ class Stages(FieldRows):
             for cell, pair in self.cells(grid):
                 fill(pen, cell, values[:, scene.pairs[pair]], scale, values[0, 0].size == 1)
                 pen.rect(cell, "none", stroke=RULE, rx=2)
-                if pair == scene.pair:
+                if pair == self.pair:
                     pen.outline(cell.inset(-1))
+
+        def opens(cell: tuple[int, int]) -> Action:
+            return opens_pair((self.fields[cell[0]], self.fields[cell[1]]))
 
         pairs = triangle(
             [scene.names.field(i) for i in self.fields],
             boxes,
             *over,
             side=self.pitch * (len(self.fields) - 1),
-            click=lambda m_n: opens_pair((self.fields[m_n[0]], self.fields[m_n[1]])),
+            click=opens if self.pair else None,
             rows_named=not self.wide,
         )
         return self.stage(title, sized(pairs, pairs.most), row(legend(scale, 88), key))
@@ -94,7 +98,7 @@ class Stages(FieldRows):
     def funnelled(self, title: Part, body: Part, foot: Part | None = None) -> Part:
         """A stage that gathers what comes before it."""
         tall = min(DEPTH - 16, self.pitch * len(self.fields))
-        sides = (_funnel(tall, 0.75), _funnel(0.75 * tall, 0.15)) if self.wide else (None, None)
+        sides = (funnel(tall, 0.75), funnel(0.75 * tall, 0.15)) if self.wide else (None, None)
         return self.stage(title, row(sides[0], body, sides[1], gap=4, wraps=False), foot)
 
     def head(self, trace: HeadTrace, inputs: int) -> Part:
@@ -120,7 +124,7 @@ class Stages(FieldRows):
         return self.funnelled(title, text("Σ", 48))
 
 
-def _funnel(height: float, share: float) -> Part:
+def funnel(height: float, share: float) -> Part:
     def paint(pen: Pen, at: Rect) -> None:
         edge = at.height * (1 - share) / 2
         corners = (at.right, at.y + edge), (at.right, at.bottom - edge), (at.x, at.bottom)
@@ -140,17 +144,21 @@ def overview(
     opened: Part | None = None,  # below the diagram
 ) -> Figure:
     t, fields = scene.t, scene.window(*scene.pair)
-    wide, narrow = (Stages(scene, fields, DEPTH, one) for one in (True, False))
-    pickers = {i: wide.picker(i, marked=i in scene.pair) for i in fields}
+    wide, narrow = (
+        Stages(scene, fields, DEPTH, one, scene.pair if opened else ()) for one in (True, False)
+    )
+    pickers = {i: wide.picker(i, marked=i in wide.pair) for i in fields}
 
     def inputs(stages: Stages) -> Part:
-        first = stages.by_field(heading(t("overview.impression"), stages.caption), pickers.get)  # type: ignore[arg-type]
+        first = stages.by_field(
+            heading(t("overview.impression"), stages.caption), pickers.__getitem__
+        )
         return row(first, *by_field(stages), gap=0, down=START, wraps=False)
 
     title, chance, remarks, onward = _answer(scene, linear)
     answer = sized(wide.stage(title, column(chance, remarks), onward), 112)
     diagram = either(
-        row(inputs(wide), *later(wide), answer, gap=6, down=START),
+        row(inputs(wide), *later(wide), answer, gap=10, down=START),
         column(
             inputs(narrow),
             card(row(column(title, onward), chance, sized(remarks, 92), spread=True), tinted=True),

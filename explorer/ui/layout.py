@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from explorer.data import UPLOAD
 from explorer.draw.lettering import html_maths, plain
 from explorer.text import UserError
 from explorer.ui import controls, session
+
+MOST_SEGMENTS = 5  # more go into a drop-down
 
 
 class Header(NamedTuple):
@@ -29,9 +32,14 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
         st.html(f"<h1>{plain(t(f'{page}.title'))}</h1>")
         if tabs:
-            controls.segments(
+            choose = (
+                controls.segments
+                if len(tabs) <= MOST_SEGMENTS
+                else partial(controls.dropdown, width=170)
+            )
+            choose(
                 f"{page}-{setting}",
-                t("app.view"),
+                t(f"app.{setting}"),
                 tab,
                 lambda new: session.change(**{setting: new}),
                 labels,

@@ -6,7 +6,7 @@ from explorer.host import connections, rerun
 from explorer.host.page_queue import turn
 from explorer.text import UserError
 from explorer.ui import entry, figure, frame, layout, session, sidebar
-from explorer.ui.data import missing
+from explorer.ui.data import missing, upload
 from explorer.ui.lab import store
 
 
@@ -27,6 +27,8 @@ def route() -> None:
     with (unseen := st.container(key="unseen")):
         frame.mount()
     layout.notices(state.problems)
+    with st.empty():
+        upload.read_pending()  # on any page: its visitor may have moved on at once
 
     counter = None if name in ("lecture", "lab") else sidebar.draw()
     st.session_state[entry.ROUTED] = True

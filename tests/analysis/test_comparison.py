@@ -109,7 +109,7 @@ def test_a_run_that_was_cut_short_is_named_and_nobody_wins(runs, lang):
     assert race.winner is None and not race.verdicts[1, 0].decided
     for one in (race, Comparison.of(WORLD, [cut])):
         assert curves(t, one).headline == t("train.cut_short", names="LR")
-        assert t("train.standing.cut_short", steps=600) in curves(t, one).svg()
+        assert t("train.standing.cut_short", steps=600) in curves(t, one).svg(with_font=False)
 
 
 def test_a_diverged_entry_is_named(runs):
@@ -131,7 +131,7 @@ def test_the_csv_holds_every_number_shown_under_the_real_seeds(draw):
     assert {column for *_, column in saved if column.startswith("seed")} == {"seed 41", "seed 42"}
     assert saved["Test AUC", "FM", "seed 42"] == runs[1].test_auc[1]
 
-    texts = ElementTree.fromstring(figure.svg()).iterfind(".//{*}text")
+    texts = ElementTree.fromstring(figure.svg(with_font=False)).iterfind(".//{*}text")
     words = " ".join([figure.summary, *("".join(text.itertext()) for text in texts)])
     shown = set(re.findall(r"0\.\d{4}|(?<=rule\) )0\.\d+|\d,\d{3}", words))
     written = {number(value, digits) for value in saved.values() for digits in (0, 3, 4)}

@@ -17,10 +17,10 @@ from explorer.analysis.tables import pair_table
 from explorer.data import load
 from explorer.data.dataset import Column, encode, split_in_order
 from explorer.options import read_settings
-from explorer.scene.scene import Scene
 from explorer.settings import Settings
 from explorer.text import Text, UserError
 from explorer.training.loop import train
+from explorer.training.scene import scene_of
 
 T = Text()
 
@@ -30,7 +30,7 @@ def scene(**options):
     settings, problems = read_settings({"seeds": "1"} | {k: str(v) for k, v in options.items()})
     assert not problems
     dataset = load(settings.data)
-    return Scene(T, settings, dataset, train(dataset, settings.model, settings.train))
+    return scene_of(T, settings, dataset, train(dataset, settings.model, settings.train))
 
 
 def viewed(one, **view):
@@ -42,7 +42,7 @@ def pairs(one, **more):
 
 
 def words(figure):
-    return " ".join(ElementTree.fromstring(figure.svg()).itertext())
+    return " ".join(ElementTree.fromstring(figure.svg(with_font=False)).itertext())
 
 
 def numbers(figure, what):
@@ -56,7 +56,7 @@ def own_table(values=3_000):
     clicks, split = rng.random(20_000) < 0.3, split_in_order(np.arange(20_000))
     dataset = encode("upload", columns, clicks, split, private=True)
     settings = Settings().replace(data="upload", fields=3, seeds=1, steps=100)
-    return Scene(T, settings, dataset, train(dataset, settings.model, settings.train))
+    return scene_of(T, settings, dataset, train(dataset, settings.model, settings.train))
 
 
 def test_the_planted_pairs_are_drawn_and_announced():
@@ -92,7 +92,7 @@ def test_a_hidden_truth_is_in_neither_the_picture_nor_its_numbers():
     figure = pairs(scene(), reveal_truth=False)
     assert {what for what, *_ in figure.numbers()} == {"FiBiNet All", "Test AUC", "size"}
     assert "%" not in words(figure)
-    assert "stroke-dasharray" not in figure.svg()
+    assert "stroke-dasharray" not in figure.svg(with_font=False)
 
 
 def test_flights_has_no_cell_for_30_february_and_says_what_it_cannot_forecast():
@@ -116,13 +116,13 @@ def test_thousands_of_values_are_cut_to_the_commonest_and_stay_text():
     rows, columns = map(set, zip(*numbers(figure, "rows"), strict=True))
     assert (len(rows), len(columns)) in [(18, 31), (31, 18)]
     assert "<b>1</b> & a long name" in rows
-    assert "<b>" not in figure.html()
-    assert "<i>" not in figure.html()
+    assert "<b>" not in figure.sheet().html
+    assert "<i>" not in figure.sheet().html
 
 
 def test_dead_gates_are_counted_for_each_gate_function():
     sigmoid, relu = scene(), scene(gate="relu")
-    figure = importance.gates(T, sigmoid.settings, sigmoid.dataset, [sigmoid.run, relu.run])
+    figure = importance.gates(T, sigmoid.dataset, [sigmoid.run, relu.run])
     dead = numbers(figure, "ReLU gates: dead")
     means = numbers(figure, "ReLU gates: mean gate")
     assert sum(dead.values()) > 0
@@ -134,7 +134,7 @@ def test_dead_gates_are_counted_for_each_gate_function():
 def test_gates_need_senet():
     one = scene(senet="off", steps=10)
     with pytest.raises(UserError, match="SENET is off"):
-        importance.gates(T, one.settings, one.dataset, [one.run])
+        importance.gates(T, one.dataset, [one.run])
 
 
 def test_closing_a_planted_pair_costs_auc_and_closing_another_does_not():
@@ -164,10 +164,10 @@ def test_each_stop_says_truly_how_it_stands_to_the_models_own_output(sharing):
 @pytest.mark.parametrize(("fields", "dim"), [(2, 1), (40, 32)])
 def test_untrained_figures_say_so_and_claim_nothing(fields, dim):
     settings = Settings().replace(fields=fields, dim=dim, rows=200)
-    one = Scene(T, settings, load(settings.data), None)
+    one = scene_of(T, settings, load(settings.data), None)
     for figure in (
         truth.pairs(T, settings, one.dataset, [settings.model]),
-        importance.gates(T, settings, one.dataset, []),
+        importance.gates(T, one.dataset, []),
         opened(one),
         interventions(one),
     ):

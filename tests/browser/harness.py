@@ -90,6 +90,7 @@ def slow_line(page, latency=300):
 def settle(page):
     """Wait until the script has run and something is drawn."""
     page.locator(".picture svg, .message, .lead").first.wait_for()
+    page.locator(".picture:empty").wait_for(state="detached")  # it is asking for its width
     page.wait_for_timeout(150)
     page.locator('[data-testid=stApp][data-test-script-state="notRunning"]').wait_for()
     page.wait_for_timeout(150)
@@ -121,7 +122,7 @@ def drawn(page, name):
 
 
 def layout_faults(page, least=14):
-    """Text in figures that is too small, lies outside its panel, or overlaps other text."""
+    """Text in figures that is too small, lies outside its picture, or overlaps other text."""
     return page.locator(".picture").evaluate_all(_LAYOUT, least)
 
 

@@ -9,10 +9,15 @@ const later = (deliver) => {
     deliver();
   }, line.latency / 2);
 };
+line.hold = () => (line.held = []);
+line.release = () => {
+  for (const send of line.held) send();
+  line.held = null;
+};
 window.WebSocket = class extends WebSocket {
   send(data) {
     line.asked = performance.now(); // until the server says something
-    later(() => super.send(data));
+    line.held ? line.held.push(() => super.send(data)) : later(() => super.send(data));
   }
   addEventListener(type, listener) {
     const slow = (event) => {

@@ -35,7 +35,7 @@ def test_a_phone_needs_no_sideways_scrolling_and_text_stays_legible(browser, url
         expect(page.locator("h1")).to_be_in_viewport(ratio=1)
         assert page.locator("h1").evaluate(UNCOVERED)
         assert page.locator(".picture text").count() or path in WITHOUT_A_PICTURE
-        assert [fault for fault in layout_faults(page, least=12) if "small" in fault] == []
+        assert layout_faults(page) == []
 
 
 def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):

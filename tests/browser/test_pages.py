@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from explorer.analysis.comparison import lineup
 from explorer.data import load
 from explorer.draw.theme import number, percent, short
-from explorer.models import build
+from explorer.models import MODELS, build
 from explorer.scene.versions import as_ids
 from explorer.settings import Settings
 from explorer.text import Text
@@ -17,7 +17,7 @@ from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.run import RunKey
 from explorer.ui.entry import PAGES
-from tests.browser.harness import drawn, layout_faults, serving, settle, slide, tab, trained
+from tests.browser.harness import choose, drawn, layout_faults, serving, settle, slide, tab, trained
 
 DEFAULT = Settings()
 DATA = load(DEFAULT.data)
@@ -219,6 +219,48 @@ def test_nothing_overlaps_is_cut_off_or_is_too_small(page, url, size):
         box = page.locator(".picture").bounding_box()
         faults[view] = layout_faults(page) + ["below the fold"] * (box["y"] + box["height"] > 720)
     assert {view: found for view, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_on_a_phone_every_picture_is_laid_out_again(browser, url, lang):
+    probes = [f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene", "family")]
+    with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
+        faults = {}
+        for view in VIEWS + probes:
+            page.goto(f"{url}/{view}&lang={lang}")
+            assert page.locator(".picture svg").get_attribute("viewBox").split()[2] == "360"
+            settle(page)
+            faults[view] = layout_faults(page)
+    assert {view: found for view, found in faults.items() if found} == {}
+
+
+def test_a_picture_follows_the_window(page, url):
+    page.goto(f"{url}/bilinear?dim=banana")
+    for window, picture in (1280, 980), (390, 360), (1280, 980):
+        page.set_viewport_size({"width": window, "height": 720})
+        expect(page.locator(".picture svg")).to_have_attribute(
+            "viewBox", re.compile(f"0 0 {picture} ")
+        )
+    expect(page.locator(".message")).to_contain_text("banana")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_works_on_the_pages_that_take_any(page, url, model):
+    page.goto(url)
+    trained(page)
+    choose(page, page.get_by_role("combobox", name="Model"), MODELS[model].title)
+    expect(page.locator(".count")).to_contain_text(f"in {MODELS[model].title}")
+    trained(page)
+    for name in MODELS[model].settings:
+        before = page.locator(".count b").inner_text()
+        slide(page, Text()(f"options.label.{name}"), "ArrowRight")
+        expect(page.locator(".count b")).not_to_have_text(before)
+        trained(page)
+    assert layout_faults(page) == []
+    for link, figure in ("Parameters", "parameters"), ("Probe", "pairs"):
+        page.get_by_role("link", name=link).click()
+        expect(page.locator(".figure")).to_have_attribute("data-name", figure)
+        expect(page.locator(".picture")).to_contain_text(MODELS[model].title)
 
 
 def test_the_language_follows_the_browser_and_a_switch_keeps_the_settings(browser, url):

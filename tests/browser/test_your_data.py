@@ -23,7 +23,17 @@ from explorer.export.saved import open_run, save_run
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training.loop import train
-from tests.browser.harness import choose, drawn, layout_faults, serving, settle, slide, tab, trained
+from tests.browser.harness import (
+    choose,
+    drawn,
+    layout_faults,
+    serving,
+    settle,
+    slide,
+    slow_line,
+    tab,
+    trained,
+)
 
 NAMES = ["<b>x</b>", "**x**", "$x$", "=1+1", 'it\'s "so"', "城市名称", "a very long name " * 12]
 VALUES = ["<b>y</b>", "**y**", "$y$", "=2+2", 'a "quote"', "北京", "long " * 60 + "end"]
@@ -364,3 +374,18 @@ def test_a_smaller_f_keeps_the_fields_that_were_picked(page, host):
     expect(page.get_by_text("the first 2 of 3 fields")).to_be_visible()
     pick(page, "several-fields", "c")
     expect(page.locator(".grid.fields td:first-child")).to_have_text(list("dbac"))
+
+
+def test_a_choice_holds_though_its_visitor_leaves_the_page_at_once(page, host):
+    rows = [[*(f"v{k % n}" for n in (3, 5, 7)), k * k % 13 // 7] for k in range(400)]
+    slow_line(page, 0)
+    start(page, host)
+    upload(page, as_csv([["a", "b", "c", "click"], *rows]))
+    pick(page, "several-fields", "a")
+    settle(page)
+    page.evaluate("line.hold()")  # so that the choice and the move arrive together
+    pick(page, "several-fields", "c")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Overview").click()
+    page.evaluate("line.release()")
+    expect(page.locator(".picture")).to_contain_text("2 fields")

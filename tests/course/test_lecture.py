@@ -68,9 +68,10 @@ def test_beat_7_shows_that_its_lesson_does_not_hold_with_the_deep_head():
     slide = BEATS[6].slide(Text(), shown=True)
     assert "FiBiNet All beats FiBiNet Interaction" in slide.facts["verdict"]
     assert re.search(
-        r"deep head.{0,40}: Too close", " ".join(re.split("<[^>]*>", slide.figure.svg()))
+        r"deep head.{0,40}: Too close",
+        " ".join(re.split("<[^>]*>", slide.figure.svg(with_font=False))),
     )
-    assert "deep head" not in BEATS[6].slide(Text(), shown=False).figure.svg()
+    assert "deep head" not in BEATS[6].slide(Text(), shown=False).figure.svg(with_font=False)
 
 
 def test_an_edit_in_beat_3_reaches_its_sentence():
@@ -85,7 +86,7 @@ def test_an_edit_in_beat_3_reaches_its_sentence():
 @every
 @pytest.mark.parametrize("shown", [False, True])
 def test_only_a_slide_that_can_be_edited_draws_controls(beat, shown):
-    controls = re.search("<select|<input", beat.slide(Text(), shown).figure.html())
+    controls = re.search("<select|<input", beat.slide(Text(), shown).figure.sheet().html)
     assert bool(controls) == (beat.editable and shown)
 
 

@@ -15,42 +15,47 @@ from explorer.course.lab import TASKS, seed_of, task_of
 from explorer.course.lab.task import Attempt
 from explorer.course.lecture import BEATS
 from explorer.data import load
-from explorer.draw.chart import Axis
+from explorer.models import MODELS
 from explorer.models.fibinet.pictures import bilinear, senet
 from explorer.models.fibinet.pictures.calculator import calculator
-from explorer.models.tfnet.pictures import slices as tfnet
-from explorer.scene.overview import overview
-from explorer.scene.scene import Scene
+from explorer.models.tfnet.pictures import gates as two_gates
+from explorer.models.tfnet.pictures import slices
 from explorer.settings import PRESETS, Settings
-from explorer.text import Text
+from explorer.text import LANGUAGES, Text
 from explorer.training.request import Request
+from explorer.training.scene import scene_of
 from tests.course.lab import student
+from tests.draw.measure import faults
 
 NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)
 PART_OF_THE_WORDING = {"0", "1", "2", "0.5", "2013"}  # as in F(F−1)/2 and "0.5 is guessing"
 # Chinese texts on these models keep such names as they are.
 NAMES = "FiBiNet TFNet SENET MLP AUC ReLU Field All Each Interaction sigmoid softmax logit max"
+NAMES += " " + " ".join(card.title for card in MODELS.values()) + " Bi linear"
 BROWSERS = " ".join(Text().items("worlds.fields.browser.values"))
 
 
 def scene(t, **values):
     settings = Settings().replace(seed=7, seeds=3, steps=150, rows=6000, **values)
     dataset = load(settings.data)
-    return Scene(
+    return scene_of(
         t, settings, dataset, student.obtain(Request(dataset, settings.model, settings.train))
     )
 
 
+def overview(t, **values):
+    one = scene(t, **values)
+    return MODELS[one.settings.model.model].diagram(one)
+
+
 def pairs(t):
     one, runs = scene(t), [scene(t, model=model).run for model in ("fibinet", "tfnet")]
-    figure = truth.pairs(t, one.settings, one.dataset, runs)
-    figure.rows.append(truth.pairs_band(one.names, one.pair, "fibinet", runs[1]))
-    return figure
+    return truth.pairs(t, one.settings, one.dataset, runs, opens=True)
 
 
 def gates(t):
     one = scene(t)
-    return importance.gates(t, one.settings, one.dataset, [one.run, scene(t, gate="relu").run])
+    return importance.gates(t, one.dataset, [one.run, scene(t, gate="relu").run])
 
 
 @cache
@@ -68,15 +73,15 @@ def lab(name):
 
 
 FIGURES = {
-    "overview": lambda t: overview(scene(t)),
-    "overview, paper": lambda t: overview(scene(t, **PRESETS["paper"])),
-    "overview, tfnet": lambda t: overview(scene(t, model="tfnet")),
+    "overview": lambda t: overview(t),
+    "overview, paper": lambda t: overview(t, **PRESETS["paper"]),
+    **{f"overview, {name}": lambda t, name=name: overview(t, model=name) for name in MODELS},
     "senet": lambda t: senet.senet(scene(t)),
     "sharing": lambda t: bilinear.sharing(scene(t, **PRESETS["paper"])),
     "matrices": lambda t: bilinear.matrices(scene(t, sharing="each")),
     "calculator": lambda t: calculator(t, Settings().view.typed, None),
-    "slices": lambda t: tfnet.slices(scene(t, model="tfnet")),
-    "two gates": lambda t: tfnet.gates(scene(t, model="tfnet")),
+    "slices": lambda t: slices.slices(scene(t, model="tfnet")),
+    "two gates": lambda t: two_gates.gates(scene(t, model="tfnet")),
     "parameters": lambda t: parameters.parts(t, 8, 104, Settings().model),
     "growth": lambda t: parameters.growth(t, 8, 104, Settings().model),
     "pairs": pairs,
@@ -92,7 +97,12 @@ FIGURES = {
 
 
 def texts(figure):
-    drawn = ElementTree.fromstring(figure.svg()).iterfind(".//{*}text")
+    """All but the marks of scales."""
+    root = ElementTree.fromstring(figure.svg(with_font=False))
+    for name in ("legend", "axes"):
+        for scale in root.findall(f".//*[@data-name='{name}']"):
+            scale[:] = [one for one in scale if not re.match(r"[−.\d]", one.text or "")]
+    drawn = root.iterfind(".//{*}text")
     return [figure.summary, *(" ".join(text.itertext()) for text in drawn)]
 
 
@@ -103,9 +113,7 @@ def rounds_to(values, written):
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_the_csv_holds_every_number_that_the_figure_prints(name, monkeypatch):
-    monkeypatch.setattr("explorer.draw.canvas.Panel.legend", lambda *_: None)
-    monkeypatch.setattr(Axis, "ticks", lambda *_: [])
+def test_the_csv_holds_every_number_that_the_figure_prints(name):
     figure = FIGURES[name](Text())
     lines = figure.numbers()
     values = np.array([value for *_, value in lines if not isinstance(value, str)])
@@ -151,3 +159,12 @@ def test_a_chinese_figure_and_its_csv_hold_no_english(name):
 def test_a_chinese_slide_holds_no_english(beat):
     for shown in (False, True):
         assert not english(texts(beat.slide(Text("zh"), shown).figure))
+
+
+@pytest.mark.parametrize("width", [300, 360, 600, 800, 980])
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_at_any_width_no_text_overlaps_or_leaves_the_picture(lang, width):
+    figures = {name: draw(Text(lang)) for name, draw in FIGURES.items()}
+    figures |= {(b.name, s): b.slide(Text(lang), s).figure for b in BEATS for s in (False, True)}
+    found = {name: faults(figure.sheet(width).html) for name, figure in figures.items()}
+    assert {name: own for name, own in found.items() if own} == {}

@@ -7,31 +7,33 @@ import pytest
 
 from explorer.data import load
 from explorer.models.fibinet.pictures import bilinear, senet
-from explorer.models.tfnet.pictures import slices as tfnet
-from explorer.scene.scene import Scene
+from explorer.models.tfnet.pictures import gates, slices
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training import baked
 from explorer.training.request import Request
+from explorer.training.scene import scene_of
 
 T, FRAME = Text(), 2
 
 
 def texts(svg):
-    return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+    root = ElementTree.fromstring(svg)
+    for legend in root.findall(".//*[@data-name='legend']"):  # it spans all frames
+        legend.clear()
+    return ["".join(text.itertext()) for text in root.iterfind(".//{*}text")]
 
 
 @pytest.mark.parametrize(
-    "draw", [senet.senet, bilinear.sharing, bilinear.matrices, tfnet.slices, tfnet.gates]
+    "draw", [senet.senet, bilinear.sharing, bilinear.matrices, slices.slices, gates.gates]
 )
-def test_an_earlier_frame_is_saved_as_the_model_of_that_step(draw, monkeypatch):
-    monkeypatch.setattr("explorer.draw.canvas.Panel.legend", lambda *_: None)  # spans all frames
+def test_an_earlier_frame_is_saved_as_the_model_of_that_step(draw):
     settings = Settings().replace(model="tfnet" if "tfnet" in draw.__module__ else "fibinet")
     dataset = load(settings.data)
     run = baked.find(Request(dataset, settings.model, settings.train).key).first_seed
     then = {name: frames[FRAME : FRAME + 1].astype("f") for name, frames in run.history.items()}
-    film = draw(Scene(T, settings, dataset, run, replay=True))
-    still = draw(Scene(T, settings, dataset, replace(run, weights=then)))
+    film = draw(scene_of(T, settings, dataset, run, replay=True))
+    still = draw(scene_of(T, settings, dataset, replace(run, weights=then)))
     step = int(run.history_steps[FRAME])
 
     saved = {line[:3]: line[3] for line in film.numbers(FRAME)}

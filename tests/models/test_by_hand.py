@@ -16,5 +16,5 @@ from explorer.text import Text
 )
 def test_a_result_is_printed_whole_however_large_or_small(numbers, result):
     figure = calculator(Text(), numbers, None)
-    assert re.findall('data-name="p_ij">([^<]*)', figure.html())[0] == result
+    assert re.findall('data-name="p_ij">([^<]*)', figure.sheet().html)[0] == result
     assert f"({result}, " in figure.summary

@@ -14,12 +14,28 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from explorer.data import load
+from explorer.layers.base import Edits
 from explorer.layers.stacked import plain_layout
 from explorer.models import MODELS, build, create
 from explorer.models.counts import PARTS, count, total
+from explorer.options import read_link, write_settings
 from explorer.scene.versions import Versions
-from explorer.settings import OWN, SHARING, DataSettings, ModelSettings, TrainSettings
+from explorer.settings import (
+    GROUP,
+    KIND,
+    OWN,
+    SHARING,
+    DataSettings,
+    ModelSettings,
+    Own,
+    Settings,
+    TrainSettings,
+    declare,
+    key_of,
+)
+from explorer.text import LANGUAGES, Text
 from explorer.training.loop import train
+from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
 
 ANY_SETTINGS = st.builds(
@@ -152,3 +168,40 @@ def test_each_version_keeps_its_own_weights_in_a_trace():
     trace = Versions(build([3] * 3, chosen), weights).trace(np.zeros((3, 4), int))
     assert trace.tensor.control.tolist() == [[1] * 3, [0.5] * 3]
     assert trace.tensor.scores.shape == (2, 4, 3, chosen.slices)
+
+
+@every_model
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_all_that_a_card_names_has_its_words(name, lang):
+    card = MODELS[name]
+    keys = [f"terms.{term}.{part}" for term in card.terms for part in ("name", "means")]
+    for part in card.formulas(ModelSettings(name)):
+        keys += [f"parameters.part.{part}", f"cli.part.{part}"]
+    for setting, own in card.settings.items():
+        keys += [f"options.label.{setting}", f"cli.option.{key_of(setting)}"]
+        keys.append(f"parameters.symbol.{own.symbol}")
+    assert [key for key in keys if key not in Text(lang)] == []
+
+
+@every_model
+def test_a_model_honours_the_edits_that_its_card_offers_and_no_others(name):
+    model, ids = create(name, [3] * 4), torch.tensor([[0, 1, 2, 0]])
+    edits = {"gates": ((0, 2.0),), "pairs": (0,), "slices": (0,)}
+    felt = {kind for kind, one in edits.items() if model(ids, Edits(**{kind: one})) != model(ids)}
+    assert felt == set(MODELS[name].edits)
+
+
+def test_a_cards_own_setting_reaches_the_link_and_renames_no_other_run(monkeypatch):
+    dataset = load(DataSettings(rows=200))
+    before = RunKey.of(dataset, ModelSettings(), TrainSettings()).name
+    for table in (OWN, GROUP, KIND):
+        monkeypatch.setitem(table, "depth", None)  # so that it is taken out again
+        del table["depth"]
+    declare("depth", Own(2, 1, 4, "D"))
+    chosen, problems = read_link("depth=3")
+    assert (chosen.get("depth"), problems, write_settings(chosen)) == (3, [], {"depth": "3"})
+    assert chosen.replace(depth=2) == Settings()
+    assert read_link("depth=5")[1]
+    assert RunKey.of(dataset, chosen.model, TrainSettings()).name == before
+    with pytest.raises(ValueError, match="dim"):
+        declare("dim", Own(2, 1, 4, "D"))

@@ -9,11 +9,11 @@ import pytest
 
 from explorer.analysis.pictures.family import family
 from explorer.data import load
+from explorer.models import MODELS
 from explorer.models.fibinet.pictures.bilinear import matrices, sharing
-from explorer.scene.overview import overview
-from explorer.scene.scene import Scene
 from explorer.settings import SHARING, Settings
 from explorer.text import Text
+from explorer.training.scene import scene_of
 from explorer.ui.clicks import values_of
 
 SWITCHES = [
@@ -24,11 +24,11 @@ SWITCHES = [
 
 def scene(**values):
     settings = Settings().replace(rows=200, **values)
-    return Scene(Text(), settings, load(settings.data), None)
+    return scene_of(Text(), settings, load(settings.data), None)
 
 
 def printed(figure, name):
-    return re.search(f'data-name="{name}">([^<]*)<', figure.html())[1]
+    return re.search(f'data-name="{name}">([^<]*)<', figure.sheet().html)[1]
 
 
 def weights(**values):
@@ -49,7 +49,7 @@ def test_each_card_counts_the_weights_of_its_model(switches):
 def test_one_family_counts_the_weights_of_its_model(switches):
     figure = family(scene(**switches), stop=3)
     assert printed(figure, "parameters").split()[-1] == str(weights(**switches))
-    assert ("Learned W" in figure.svg()) == switches["bilinear"]
+    assert ("Learned W" in figure.svg(with_font=False)) == switches["bilinear"]
 
 
 def test_without_w_the_only_matrix_is_the_identity():
@@ -64,7 +64,7 @@ def test_next_matrices_shows_each_matrix_once_and_comes_round(mode, fields, coun
     seen, pair = [], (0, 1)
     while not seen or pair != (0, 1):
         now = scene(sharing=mode, fields=fields, dim=1, pair=pair)
-        markup = matrices(now).html()
+        markup = matrices(now).sheet().html
         first, last = map(int, re.search(r"Matrices (\d+) to (\d+)", markup).groups())
         assert first not in seen
         seen += range(first, last + 1)
@@ -75,4 +75,4 @@ def test_next_matrices_shows_each_matrix_once_and_comes_round(mode, fields, coun
 
 def test_an_impression_without_a_click_says_so():
     row = int(scene().dataset.test.y.argmin())
-    assert ">not clicked<" in overview(scene(row=row)).svg()
+    assert ">not clicked<" in MODELS["fibinet"].diagram(scene(row=row)).svg(with_font=False)

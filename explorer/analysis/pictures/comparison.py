@@ -55,7 +55,7 @@ def _auc_chart(t: Text, across: Axis, title: str, series: list[Series], top: flo
     low, high = min([0.5, *seen]) - 0.015, max([top or (0.6 if seen else 0.8), 0.6, *seen]) + 0.03
     levels = [Level(0.5, t("train.chance"))]
     levels += [Level(top, t("train.ceiling", auc=number(top, 3)), truth=True)] if top else []
-    return Chart(across, Axis(title, low, min(high, 1.03), digits=2), series, levels, keyed=True)
+    return Chart(across, Axis(title, low, min(high, 1.03), digits=2), series, levels)
 
 
 def _beside_standings(t: Text, c: Comparison, chart: Chart, plot: Part, *more: Part) -> Part:
@@ -77,7 +77,7 @@ def curves(t: Text, c: Comparison, aside: str = "") -> Figure:
     chart = _auc_chart(
         t, Axis(t("train.steps"), 0, c.steps), what, series, ceiling(c.dataset, "valid")
     )
-    plot = still(replace(chart, keyed=False), HEIGHT) if aside else live(chart, HEIGHT)
+    plot = still(chart, HEIGHT) if aside else live(chart, HEIGHT)
     for n, line in lines.items():
         _record_seeds(t, c, plot, f"{names[n]}: {what}", line.valid_auc, line.steps.tolist())
     more = [text(aside, 19)] if aside else []
@@ -149,7 +149,7 @@ def losses(t: Text, c: Comparison) -> Figure:
                 Series(t("train.csv.best_step"), BEST, run.best_steps, best, joined=False, size=4)
             )
             title.record(t("train.csv.best_step"), run.best_steps[None], [name], _seeds(t, c))
-        plot = live(Chart(*axes, series), 176 if len(lines) > 4 else HEIGHT)
+        plot = live(Chart(*axes, series), 176 if len(lines) > 4 else HEIGHT, legend=False)
         tiles.append(replace(column(title, plot, gap=0), least=220))
     key = row(
         row(sample(None, 32), text(t("train.valid_loss"))),

@@ -51,7 +51,7 @@ class _Bars:
                 pen.add("circle", cx=x, cy=at.centre[1], r=2.3, fill=INK)
 
         written = (
-            number(own.mean(), self.digits).replace("0.", ".", abs(own.mean()) < 1)
+            number(own.mean(), self.digits).replace("0.", ".", bool(abs(own.mean()) < 1))
             if len(own)
             else ""
         )

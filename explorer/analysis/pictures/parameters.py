@@ -198,7 +198,7 @@ def growth(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
             )
             for n, (name, own, ys) in enumerate(zip(lines, looks, counts, strict=True))
         ]
-        plot = live(Chart(Axis(across, 0, xs[-1]), sizes, series, keyed=True, now=now), 420)
+        plot = live(Chart(Axis(across, 0, xs[-1]), sizes, series, now=now), 420)
         plot.record(across, counts, list(lines), [str(x) for x in xs])
         return column(label(sizes.title, 16, bold=True), plot, gap=2)
 

@@ -9,7 +9,7 @@ from explorer.analysis.pictures.truth import untrained
 from explorer.course.lab.luck import gap_and_margin
 from explorer.data.dataset import Dataset
 from explorer.draw import theme
-from explorer.draw.chart import Axis, Chart, Level, Series, still
+from explorer.draw.chart import Axis, Chart, Level, Series, keyed, still
 from explorer.draw.figure import Figure
 from explorer.draw.flow import START, card, centred, column, row, rule, sized, table
 from explorer.draw.part import Part
@@ -52,7 +52,7 @@ def by_hand(t: Text, given: Operands, typed: Sequence[float], solved: bool) -> F
 
 
 def _beside(chart: Chart, *parts: Part) -> Part:
-    plot = column(text(chart.y.title, 16, bold=True), still(chart, HEIGHT), gap=2)
+    plot = column(text(chart.y.title, 16, bold=True), keyed(still(chart, HEIGHT), chart), gap=2)
     return row(plot, sized(card(*parts), 420, down=START), gap=16, down=START)
 
 
@@ -129,7 +129,7 @@ def gap(t: Text, world: Dataset, models: Sequence[ModelSettings], runs: Sequence
         )
     ]
     up = Axis(t("train.test_auc"), aucs.min() - 0.02, aucs.max() + 0.02, digits=2)
-    chart = Chart(Axis(t("lab.gap.seed"), 0.5, len(a) + 0.5), up, links + points, keyed=True)
+    chart = Chart(Axis(t("lab.gap.seed"), 0.5, len(a) + 0.5), up, links + points)
     lines = [
         [text(one, 17) for one in (str(k), number(x, 4), number(y, 4), number(x - y, 4, sign=True))]
         for k, x, y in zip(seeds, a, b, strict=True)

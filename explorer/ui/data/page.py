@@ -22,7 +22,6 @@ def page(status: DeltaGenerator) -> None:
             with st.container():
                 upload.uploader(kind)
     with st.container():
-        upload.read_pending()
         _offer()
         _problem()
     shown = state.pending or state.loaded

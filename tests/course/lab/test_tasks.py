@@ -143,8 +143,8 @@ def test_figures_keep_the_answer_until_it_is_found():
     ]:
         task = task_of(name, SEED)
         runs, shown = [obtain(r) for r in task.requests({})], secret(student.SOLVERS[name](task))
-        assert shown not in task.figure(Attempt(T, {}, runs)).svg()
-        assert shown in task.figure(Attempt(T, {}, runs, solved=True)).svg()
+        assert shown not in task.figure(Attempt(T, {}, runs)).svg(with_font=False)
+        assert shown in task.figure(Attempt(T, {}, runs, solved=True)).svg(with_font=False)
 
 
 @pytest.mark.parametrize(("name", "lang"), list(product(TASKS, LANGUAGES)))

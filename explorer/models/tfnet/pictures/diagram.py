@@ -10,7 +10,7 @@ from explorer.draw.triangle import Grid
 from explorer.draw.words import heading, note, text
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.models.tfnet.pictures.slices import slice_pair
-from explorer.scene.overview import DEPTH, Stages, overview
+from explorer.scene.overview import DEPTH, Stages, funnel, overview
 from explorer.scene.scene import Scene, frames
 
 
@@ -55,12 +55,13 @@ def _branches(stages: Stages, trace: TfnetTrace) -> Part:
 
     def branch(key: str, logit: float) -> Part:
         value = text(theme.number(logit, sign=True), 21, bold=True).record(t(key), logit)
-        return sized(card(centred(note(t(key))), centred(value), tinted=True, gap=0), 152)
+        return sized(card(centred(note(t(key))), centred(value), tinted=True, gap=0), 140)
 
     logits = {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
     logits["overview.from_pairs" if trace.deep else "overview.from_sum"] = trace.head.logit
     logits["overview.from_values"] = trace.linear
     branches = column(*(branch(key, float(logit[-1, 0])) for key, logit in logits.items()), gap=14)
+    branches = row(branches, funnel(220, 0.1) if stages.wide else None, gap=4, wraps=False)
     return stages.stage(
         heading(t("overview.branches"), t("overview.added"), "parameters"), branches
     )
