@@ -51,6 +51,7 @@ def test_with_one_hidden_unit_the_gates_visibly_move_together():
         assert ((steps > -0.01).all(axis=0) | (steps < 0.01).all(axis=0)).all()
 
 
+@pytest.mark.slow
 def test_every_right_reading_of_the_gates_is_right_and_no_plainly_wrong_one():
     for seed in SEEDS:
         seen = student.look(task_of("gates", seed))
