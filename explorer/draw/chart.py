@@ -11,7 +11,7 @@ from explorer.draw.flow import column, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Point, Rect
 from explorer.draw.theme import INK, MUTED, Look
-from explorer.draw.words import label
+from explorer.draw.words import text
 
 Numbers = Sequence[float] | np.ndarray
 _MARKERS = {
@@ -160,7 +160,7 @@ def keyed(
 
     def named(one: Series) -> Part:
         mark = sample(one.look, 28 if one.joined else 14, one.dash)
-        return entry(sized(row(mark, label(one.name), gap=5), height=24), one.name)
+        return entry(sized(row(mark, text(one.name), gap=5), height=24), one.name)
 
     key = row(*(named(one) for one in chart.series if one.name), gap=14)
     return column(plot, Part(0, 0, key.lay), gap=2)  # it asks for no width of its own

@@ -59,7 +59,7 @@ def title(said: str, maths: bool = False) -> Part:
 
 
 def sign(said: str, size: float = 22) -> Part:
-    return text(said, size, MUTED)
+    return text(said, size, MUTED, maths=True)
 
 
 def label(

@@ -3,7 +3,7 @@
 On a wide screen the stages stand in a row, and a field keeps its height from one to the next.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from explorer.draw import theme
 from explorer.draw.cells import bar, fill, legend, units, vector
 from explorer.draw.controls import button
 from explorer.draw.figure import Figure
-from explorer.draw.flow import START, card, column, either, painted, row, sized
+from explorer.draw.flow import CENTRE, START, card, centred, column, either, painted, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Action, Pen, Rect
 from explorer.draw.theme import FAINT, INK, RULE, number, percent
@@ -98,7 +98,7 @@ class Stages(FieldRows):
     def funnelled(self, title: Part, body: Part, foot: Part | None = None) -> Part:
         """A stage that gathers what comes before it."""
         tall = min(DEPTH - 16, self.pitch * len(self.fields))
-        sides = (funnel(tall, 0.75), funnel(0.75 * tall, 0.15)) if self.wide else (None, None)
+        sides = (_funnel(tall, 0.75), _funnel(0.75 * tall, 0.15)) if self.wide else (None, None)
         return self.stage(title, row(sides[0], body, sides[1], gap=4, wraps=False), foot)
 
     def head(self, trace: HeadTrace, inputs: int) -> Part:
@@ -119,12 +119,25 @@ class Stages(FieldRows):
             .record(t("overview.mlp"), layer[-1])
         )
 
+    def branches(self, logits: Mapping[str, Tensor]) -> Part:
+        """Terms that add up to the logit, each under the key of its name."""
+        t = self.scene.t
+
+        def branch(key: str, logit: float) -> Part:
+            value = text(number(logit, sign=True), 21, bold=True).record(t(key), logit)
+            name = text(t(key), theme.SMALL, theme.MUTED, across=CENTRE)
+            return sized(card(centred(name), centred(value), tinted=True, gap=0), 146)
+
+        terms = column(*(branch(key, float(one[-1, 0])) for key, one in logits.items()), gap=14)
+        body = row(terms, _funnel(76 * len(logits), 0.1) if self.wide else None, gap=4, wraps=False)
+        return self.stage(heading(t("overview.branches"), t("overview.added"), "parameters"), body)
+
     def sum(self, under: str) -> Part:
         title = heading(self.scene.t("overview.sum"), under, "parameters")
         return self.funnelled(title, text("Σ", 48))
 
 
-def funnel(height: float, share: float) -> Part:
+def _funnel(height: float, share: float) -> Part:
     def paint(pen: Pen, at: Rect) -> None:
         edge = at.height * (1 - share) / 2
         corners = (at.right, at.y + edge), (at.right, at.bottom - edge), (at.x, at.bottom)

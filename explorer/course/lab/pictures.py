@@ -33,14 +33,14 @@ def by_hand(t: Text, given: Operands, typed: Sequence[float], solved: bool) -> F
     mine = np.array(typed if len(typed) == 2 else [math.nan] * 2, float)
     steps = (
         [
-            sign("(", 34),
+            sign("(", 28),
             exact(given.left, scale, "e_i"),
-            sign("×", 34),
+            sign("×", 28),
             exact(given.matrix, scale, "W"),
-            sign(")", 34),
+            sign(")", 28),
         ],
-        [sign("⊙", 34), exact(given.right, scale, "e_j")],
-        [sign("=", 34), exact(mine, None, "p_ij", result=True)],
+        [sign("⊙", 28), exact(given.right, scale, "e_j")],
+        [sign("=", 28), exact(mine, None, "p_ij", result=True)],
     )
     projected, p = (", ".join(number(v, 0) for v in part) for part in given.work())
     line = t("lab.pair.working", projected=projected, p=p) if solved else "p_ij = (e_i W) ⊙ e_j"

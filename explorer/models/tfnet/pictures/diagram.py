@@ -3,14 +3,14 @@
 from explorer.draw import theme
 from explorer.draw.cells import matrix, swatch
 from explorer.draw.figure import Figure
-from explorer.draw.flow import card, centred, column, row, sized
+from explorer.draw.flow import row
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.triangle import Grid
-from explorer.draw.words import heading, note, text
+from explorer.draw.words import heading, note
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.models.tfnet.pictures.slices import slice_pair
-from explorer.scene.overview import DEPTH, Stages, funnel, overview
+from explorer.scene.overview import DEPTH, Stages, overview
 from explorer.scene.scene import Scene, frames
 
 
@@ -51,17 +51,6 @@ def _pool(stages: Stages, trace: TfnetTrace) -> Part:
 
 
 def _branches(stages: Stages, trace: TfnetTrace) -> Part:
-    t = stages.scene.t
-
-    def branch(key: str, logit: float) -> Part:
-        value = text(theme.number(logit, sign=True), 21, bold=True).record(t(key), logit)
-        return sized(card(centred(note(t(key))), centred(value), tinted=True, gap=0), 140)
-
     logits = {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
     logits["overview.from_pairs" if trace.deep else "overview.from_sum"] = trace.head.logit
-    logits["overview.from_values"] = trace.linear
-    branches = column(*(branch(key, float(logit[-1, 0])) for key, logit in logits.items()), gap=14)
-    branches = row(branches, funnel(220, 0.1) if stages.wide else None, gap=4, wraps=False)
-    return stages.stage(
-        heading(t("overview.branches"), t("overview.added"), "parameters"), branches
-    )
+    return stages.branches(logits | {"overview.from_values": trace.linear})
