@@ -154,7 +154,8 @@ def overview(
     by_field: Draw = lambda stages: (),  # the stages that have a row for each field
     later: Draw = lambda stages: (),
     linear: Tensor | None = None,  # a term of the logit that no stage shows
-    opened: Part | None = None,  # below the diagram
+    opened: Part | None = None,  # the chosen pair, worked through
+    below: Part | None = None,
 ) -> Figure:
     t, fields = scene.t, scene.window(*scene.pair)
     wide, narrow = (
@@ -179,7 +180,7 @@ def overview(
         ),
     )
     summary = t("overview.summary", model=scene.title, chance=percent(scene.probability))
-    return scene.figure("overview", summary, diagram, opened)
+    return scene.figure("overview", summary, diagram, opened, below)
 
 
 def _answer(scene: Scene, linear: Tensor | None) -> tuple[Part, Part, Part, Part]:
