@@ -38,7 +38,9 @@ def entries(model: str) -> list[str]:
 
 def cases(entry: str) -> list[Settings]:
     bases = [defaults(data, "classroom").replace(**values) for data, values in CASES.values()]
-    return [s.replace(seed=SEED, seeds=1, **vars(entry_settings(entry, s.model))) for s in bases]
+    return [
+        s.replace(seed=SEED, seeds=1, **entry_settings(entry, s.model).as_dict()) for s in bases
+    ]
 
 
 def score(settings: Settings) -> float:

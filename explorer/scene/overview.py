@@ -16,9 +16,9 @@ from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, START, card, centred, column, either, painted, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Action, Pen, Rect
-from explorer.draw.theme import FAINT, INK, RULE, number, percent
+from explorer.draw.theme import FAINT, INK, MUTED, RULE, SMALL, number, percent
 from explorer.draw.triangle import Grid, Layer, triangle
-from explorer.draw.words import heading, note, text
+from explorer.draw.words import heading, label, note, text
 from explorer.layers.plain import HeadTrace
 from explorer.scene.actions import NEXT_ROW
 from explorer.scene.pieces import FieldRows, opens_pair
@@ -58,6 +58,12 @@ class Stages(FieldRows):
             title, lambda i: vector(e[:, i], scale, width, self.high), legend(scale, 88)
         )
         return stage.record(name, e[-1], self.scene.names.fields)
+
+    def with_names(self, *stages: Part) -> Part:
+        """Later stages with a row for each field. On a narrow screen, no input names those rows."""
+        names = self.each(lambda i: label(self.scene.names.field(i), SMALL, MUTED, most=64))
+        first = None if self.wide else self.stage(heading("", ""), names)
+        return row(first, *stages, down=START, wraps=False)
 
     def embeddings(self, values: Tensor) -> Part:
         shape = f"{self.scene.count} × {self.scene.settings.model.dim}"
@@ -125,10 +131,13 @@ class Stages(FieldRows):
 
         def branch(key: str, logit: float) -> Part:
             value = text(number(logit, sign=True), 21, bold=True).record(t(key), logit)
-            name = text(t(key), theme.SMALL, theme.MUTED, across=CENTRE)
-            return sized(card(centred(name), centred(value), tinted=True, gap=0), 146)
+            name = text(t(key), SMALL, MUTED, across=CENTRE)
+            return sized(
+                card(centred(name), centred(value), tinted=True, gap=0), 146 if self.wide else 114
+            )
 
-        terms = column(*(branch(key, float(one[-1, 0])) for key, one in logits.items()), gap=14)
+        join = column if self.wide else row
+        terms = join(*(branch(key, float(one[-1, 0])) for key, one in logits.items()), gap=8)
         body = row(terms, _funnel(76 * len(logits), 0.1) if self.wide else None, gap=4, wraps=False)
         return self.stage(heading(t("overview.branches"), t("overview.added"), "parameters"), body)
 

@@ -113,7 +113,14 @@ def _standings(t: Text, c: Comparison) -> Part:
             text(standing(t, c, n), SMALL, INK if settled else MUTED),
         )
         return column(
-            rule(), row(sample(own, 32, dash), column(*words, gap=0), wraps=False), gap=spacing
+            rule(),
+            row(
+                sized(sample(own, 32, dash), height=22),
+                column(*words, gap=0),
+                down=START,
+                wraps=False,
+            ),
+            gap=spacing,
         )
 
     spacing = 6 if len(order) <= 8 else 1

@@ -2,7 +2,7 @@
 
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
-from explorer.draw.words import heading
+from explorer.draw.words import heading, text
 from explorer.models.fibinet_plus.model import COMPRESSED, FibinetPlusTrace
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
@@ -11,17 +11,15 @@ from explorer.scene.scene import Scene, frames
 def diagram(scene: Scene) -> Figure:
     t, trace = scene.t, scene.trace(FibinetPlusTrace)
 
-    def by_field(stages: Stages) -> list[Part]:
-        title = heading(t("fibinet_plus.weights"), t("fibinet_plus.weights_note"))
-        weights = stages.vectors(title, trace.senet_plus.weights, "A")
-        return [stages.embeddings(trace.embeddings), weights]
-
     def later(stages: Stages) -> list[Part]:
         scores = frames(trace.scores)
         under = t("fibinet_plus.scores_note", q=len(scene.pairs), size=COMPRESSED)
         pairs = stages.by_pair(heading(t("fibinet_plus.scores"), under), scores[:, :, None, None])
         pairs.record("P", scores[-1], scene.names.pairs).record("H", frames(trace.compressed)[-1])
         pairs.record(t("figure.csv.sizes"), COMPRESSED, ["H"])
-        return [pairs, stages.head(trace.head, scene.formula(f"{COMPRESSED} + F·d").value)]
+        title = heading(t("fibinet_plus.weights"), t("fibinet_plus.weights_note"))
+        weights = stages.with_names(stages.vectors(title, trace.senet_plus.weights, "A"))
+        return [pairs, weights, stages.head(trace.head, scene.formula(f"{COMPRESSED} + F·d").value)]
 
-    return overview(scene, by_field, later)
+    paths = text(t("fibinet_plus.paths"))
+    return overview(scene, lambda stages: [stages.embeddings(trace.embeddings)], later, below=paths)

@@ -26,7 +26,7 @@ def gates(scene: Scene) -> Figure:
     summary = t(
         "tfnet.gates_summary", pair=scene.names.pair(widest), closed=closed[-1], q=len(scene.pairs)
     )
-    per_pair = either(*(_per_pair(scene, tensor, *sizes) for sizes in ((150, 190), (120, 116))))
+    per_pair = either(*(_per_pair(scene, tensor, *sizes) for sizes in ((150, 190), (104, 124))))
     both = row(per_pair, _control(scene, tensor), gap=16, down=START)
     return scene.figure(
         "gates", summary, both.record(t("figure.csv.closed"), closed, replayed=True)
@@ -38,7 +38,7 @@ def _per_pair(scene: Scene, tensor: TensorTrace, indent: float, width: float) ->
     t, names = scene.t, scene.names.pairs
     adaptive, scores = frames(tensor.adaptive), frames(tensor.scores)
     q, m = scores.shape[1:]
-    high, wide = min(36, DEPTH / q), min(48, (width - 12) / m)
+    high, wide = min(36, DEPTH / q), min(48, (width - 4) / m)
     stride, scales = (
         math.ceil(LINE / high),
         (theme.gated(adaptive, least=min(1, 2 / m)), theme.signed(scores)),

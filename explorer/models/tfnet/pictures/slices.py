@@ -52,7 +52,7 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
             column(text(name, size), outlined(cells, chosen), below, gap=4, across=CENTRE)
         )
 
-    tiles = equals(*map(tile, range(model.slices)), most=columns, gap=4)
+    tiles = equals(*map(tile, range(model.slices)), most=columns, gap=12)
     for name, values in (("e_iᵀ T₂ e_j", ungated), ("g_a", gate), ("s_ij", score)):
         tiles.record(name, values, replayed=True)
     best = int(gate[-1].argmax())
