@@ -1,10 +1,11 @@
 """Give every model the same chance to improve its learning rate on each bundled data set.
 
-    python -m benchmarks.data_rates
+    python -m benchmarks.data_rates [MODEL ...]
 
-It rewrites assets/rates.toml. Run `ctr-explorer bake` afterwards.
+It rewrites these models' lines of assets/rates.toml. Run `ctr-explorer bake` afterwards.
 """
 
+import sys
 from dataclasses import replace
 
 from benchmarks.learning_rates import DATA, SEED
@@ -20,14 +21,18 @@ SEEDS = 3
 CLEAR = 0.004  # of mean validation AUC. A smaller gain is within the noise of three seeds.
 
 
-def main() -> None:
+def main(models: list[str]) -> None:
+    sections = rates.FILE.read_text(encoding="utf-8").split("\n\n")
+    before = {own[0]: own[1:] for own in map(str.splitlines, sections)}
     lines = ["# Written by benchmarks/data_rates.py: where a model's own rate is clearly beaten."]
     for data in DATA:
         lines.append(f"\n[{data}]")
+        kept = before.get(f"[{data}]", [])
+        lines += [line for line in kept if line.split('"')[1].partition(".")[0] not in models]
         settings = defaults(data, "classroom").replace(seed=SEED, seeds=SEEDS)
         every = [
             replace(settings.model, model=name, sharing=mode, head=head)
-            for name in MODELS
+            for name in models
             for mode in SHARING
             for head in ("deep", "shallow")
         ]
@@ -45,4 +50,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(MODELS))

@@ -18,7 +18,8 @@ BARE = """
 import streamlit as st
 st.html(f'<div class="lead picture">{st.slider("Fields F", 2, 40, 8)}</div>')
 """
-PAGES = ("", "bilinear", "senet", "tfnet", "parameters", "train", "probe")
+PAGES = ("", "bilinear", "senet", "tfnet", "parameters", "probe")
+CHARTS = ("parameters?tab=growth", "train?tab=curves", "train?tab=losses", "train?tab=sizes")
 SIZES = {"defaults": "", "F=40, d=32": "fields=40&dim=32"}
 PRESSES = 10
 
@@ -28,14 +29,16 @@ WATCH = """() => {
   const host = () => document.querySelector("[data-testid^=stBidiComponent]");
   const picture = () => (host()?.shadowRoot ?? document).querySelector(".picture");
   // Two steps of the lecture share a picture, so there we watch the line that comes after it.
-  const last = () => document.querySelector(".said")?.textContent ?? picture()?.firstChild;
+  const last = () => document.querySelector(".said")?.textContent ?? picture()?.innerHTML;
+  const plots = () => picture().parentNode.querySelectorAll(".plot .main-svg").length;
+  const plotted = plots();
   const before = last();
   window.painted = new Promise((resolve, fail) => addEventListener("keydown", ({ timeStamp }) => {
     setTimeout(fail, 10000, "The picture did not change.");
     let blank = false;
     const look = () => {
       const now = last();
-      blank ||= !picture()?.firstChild;
+      blank ||= !picture()?.firstChild || plots() < plotted;
       if (now && now !== before) setTimeout(() => resolve([performance.now() - timeStamp, blank]));
       else requestAnimationFrame(look);
     };
@@ -55,6 +58,7 @@ def slider(page, address):
     page.goto(address)
     page.locator(".picture").wait_for()
     settle(page)
+    page.wait_for_timeout(1500)  # for Plotly to load
     page.get_by_role("slider", name="Fields F").focus()
     results = []
     for n in range(PRESSES + 2):
@@ -113,6 +117,8 @@ def main():
             for size, query in SIZES.items():
                 for path in PAGES:
                     row(f"`/{path}`, {size}", slider(page, f"{server.url}/{path}?{query}"))
+            for view in CHARTS:  # Plotly draws in the same task as the picture changes
+                row(f"`/{view}`", slider(page, f"{server.url}/{view}"))
             row("A lecture step", lecture(page, server.url))
 
         starts = [cold_start(browser) for _ in range(3)]

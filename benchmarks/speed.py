@@ -93,7 +93,7 @@ def main() -> None:
     seconds = {}
     for entry in base.view.lineup:
         model = entry_settings(entry, base.model)
-        seconds[entry], _ = whole_run("ours", base.replace(**vars(model)), 0)
+        seconds[entry], _ = whole_run("ours", base.replace(**model.as_dict()), 0)
     alone, _ = whole_run("ours", base.replace(seeds=1), 0)
     print()
     row(*(f"`{entry}`" for entry in seconds), "All of them", "`fibinet`, one seed")

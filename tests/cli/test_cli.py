@@ -18,6 +18,7 @@ from explorer.cli import main
 from explorer.data import load
 from explorer.export.saved import open_run
 from explorer.limits import VARIABLE
+from explorer.models.counts import PARTS
 from explorer.paths import ROOT
 from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings, key_of
 from explorer.training import baked
@@ -55,7 +56,8 @@ def test_count_at_criteos_size(cli):
     line = "count --fields 39 --dim 10 --values 1000000 --hidden 400,400,400 --sharing interaction"
     parts = {"embedding": 10_000_000, "linear": 0, "senet": 1_540, "bilinear": 74_100, "tensor": 0}
     parts["head"] = 5_928_000 + 400 + 2 * 160_400 + 401
-    assert as_json(cli(f"{line} --json")) == parts | {"total": sum(parts.values())}
+    others = dict.fromkeys(PARTS, 0)  # of other models
+    assert as_json(cli(f"{line} --json")) == others | parts | {"total": sum(parts.values())}
     assert f"{sum(parts.values()):,}" in cli(line).out
 
 

@@ -8,7 +8,8 @@ import pytest
 
 from explorer.course.lab import pinned, seed_of, task_of
 from explorer.course.lab.contests import AGREE
-from explorer.settings import ModelSettings, TrainSettings, key_of
+from explorer.models import MODELS
+from explorer.settings import TrainSettings, key_of
 from explorer.training.loop import train
 from tests.course.lab import released
 from tests.course.lab.student import obtain
@@ -25,7 +26,8 @@ def recorded(name):
 
 
 def test_the_lab_names_every_setting_that_a_run_depends_on():
-    every = {key_of(one.name) for group in (ModelSettings, TrainSettings) for one in fields(group)}
+    read = {name for model in ("lr", "fm", "mlp", "fibinet") for name in MODELS[model].reads}
+    every = {key_of(name) for name in (*read, *(one.name for one in fields(TrainSettings)))}
     assert every - set(pinned.WRITTEN) == {"seed", "seeds", "rate"}  # each task gives its own
 
 
