@@ -1,12 +1,14 @@
 """Every setting, with its default and its range.
 
 A setting's name, with hyphens for underscores, is its key in the URL and its command-line option.
-A model's card may declare settings of its own: see `Own`.
+A model brings settings of its own in its folder's settings.toml: see `Own`.
 """
 
+import tomllib
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
+from explorer.paths import MODEL_FOLDERS
 from explorer.text import LANGUAGES
 from explorer.value_types import Choice, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
 
@@ -26,7 +28,7 @@ def key_of(name: str) -> str:
 
 
 class Own(NamedTuple):
-    """A whole number that a model's card declares. It then behaves as any other setting does."""
+    """A whole number that a model brings. It behaves as any other setting does."""
 
     default: int
     low: int
@@ -34,7 +36,12 @@ class Own(NamedTuple):
     symbol: str  # in parameter formulas
 
 
-OWN: dict[str, Own] = {}  # filled as explorer.models is imported
+# They are data, so that the command can list its options without importing PyTorch.
+OWN = {
+    name: Own(**table)
+    for path in sorted(MODEL_FOLDERS.glob("*/settings.toml"))
+    for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items()
+}
 
 
 @dataclass(frozen=True)
@@ -175,10 +182,5 @@ _ALL = [
 ]
 GROUP: dict[str, str] = {one.name: group for group, one in _ALL}
 KIND: dict[str, Any] = {one.name: one.metadata["kind"] for _, one in _ALL}
-
-
-def declare(name: str, own: Own) -> None:
-    """Several cards may declare the same setting, if they do so alike."""
-    if name in GROUP and OWN.get(name) != own:
-        raise ValueError(f"There is already another setting named {name!r}.")
-    OWN[name], GROUP[name], KIND[name] = own, "model", Whole(own.low, own.high)
+GROUP |= dict.fromkeys(OWN, "model")
+KIND |= {name: Whole(own.low, own.high) for name, own in OWN.items()}

@@ -8,14 +8,11 @@ from typing import Any
 from explorer.layers.base import Model
 from explorer.layers.randomness import Draw
 from explorer.models.card import Card
-from explorer.settings import KIND, ModelSettings, declare
+from explorer.settings import KIND, ModelSettings
 
 _FOLDERS = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
 _CARDS = [import_module(f"{__name__}.{folder}.card").CARD for folder in _FOLDERS]
 MODELS: dict[str, Card] = {card.id: card for card in sorted(_CARDS, key=lambda card: card.place)}
-for _card in MODELS.values():
-    for _name, _own in _card.settings.items():
-        declare(_name, _own)
 
 
 def create(model: str, sizes: Sequence[int], seed: int = 0, **options: Any) -> Model:

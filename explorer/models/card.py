@@ -12,7 +12,7 @@ from explorer.layers.base import Model
 from explorer.layers.stacked import Draws, Stacked
 from explorer.scene.overview import overview
 from explorer.scene.scene import Scene
-from explorer.settings import ModelSettings, Own
+from explorer.settings import OWN, ModelSettings
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,6 @@ class Card:
     mode_looks: Mapping[str, Look] = field(default_factory=dict)  # a look for each sharing mode
     diagram: Callable[[Scene], Figure] = overview  # for the Overview
     terms: tuple[str, ...] = ()  # the words that its diagram uses, defined under `terms`
-    settings: Mapping[str, Own] = field(default_factory=dict)  # those that it brings along
     edits: tuple[str, ...] = ()  # which of the Edits its `trace` honours
     bypass: bool = False  # its deep head also reads the embeddings, so closing a pair leaks
     rate: float = 0.025  # Adam's learning rate, from benchmarks/learning_rates.py
@@ -41,6 +40,11 @@ class Card:
         """The settings that make a difference to it: its constructor's keywords."""
         parameters = signature(self.model).parameters.values()
         return tuple(one.name for one in parameters if one.kind is Parameter.KEYWORD_ONLY)
+
+    @property
+    def own_settings(self) -> list[str]:
+        """Those that come from a settings.toml."""
+        return [name for name in self.reads if name in OWN]
 
     def options(self, settings: ModelSettings) -> dict[str, Any]:
         return {name: settings.get(name) for name in self.reads}

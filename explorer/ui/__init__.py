@@ -1,1 +1,1 @@
-"""The only part of the package that imports Streamlit."""
+"""The sidebar, the link, and what each page needs beyond its layout."""

@@ -55,10 +55,10 @@ def draw() -> DeltaGenerator:
 
 
 def _in_use() -> list[str]:
-    """The settings that belong to the chosen model's card, or to one in the line-up."""
+    """The settings that the chosen model brings, or one in the line-up."""
     settings = session.settings()
     models = [settings.model.model, *(entry.partition(".")[0] for entry in settings.view.lineup)]
-    return [name for name in OWN if any(name in MODELS[model].settings for model in models)]
+    return [name for name in OWN if any(name in MODELS[model].own_settings for model in models)]
 
 
 def _out_of_use() -> list[str]:

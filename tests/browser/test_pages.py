@@ -251,7 +251,7 @@ def test_every_model_works_on_the_pages_that_take_any(page, url, model):
     choose(page, page.get_by_role("combobox", name="Model"), MODELS[model].title)
     expect(page.locator(".count")).to_contain_text(f"in {MODELS[model].title}")
     trained(page)
-    for name in MODELS[model].settings:
+    for name in MODELS[model].own_settings:
         before = page.locator(".count b").inner_text()
         slide(page, Text()(f"options.label.{name}"), "ArrowRight")
         expect(page.locator(".count b")).not_to_have_text(before)

@@ -216,6 +216,7 @@ finally:
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0 and done.stdout.endswith("set()\n")
+    assert all(f"--{key_of(name)}" in done.stdout for name in GROUP if GROUP[name] == "model")
 
 
 def test_bake_replaces_the_shipped_runs(cli, monkeypatch, tmp_path):

@@ -4,7 +4,8 @@ tests/training, tests/export and tests/test_text.py also run on each of them: a 
 others, the export against the app, saving and opening, and both languages.
 """
 
-from dataclasses import replace
+import tomllib
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -19,18 +20,16 @@ from explorer.layers.stacked import plain_layout
 from explorer.models import MODELS, build, create
 from explorer.models.counts import PARTS, count, total
 from explorer.options import read_link, write_settings
+from explorer.paths import MODEL_FOLDERS
 from explorer.scene.versions import Versions
 from explorer.settings import (
-    GROUP,
-    KIND,
     OWN,
     SHARING,
     DataSettings,
     ModelSettings,
-    Own,
     Settings,
     TrainSettings,
-    declare,
+    ViewSettings,
     key_of,
 )
 from explorer.text import LANGUAGES, Text
@@ -177,9 +176,9 @@ def test_all_that_a_card_names_has_its_words(name, lang):
     keys = [f"terms.{term}.{part}" for term in card.terms for part in ("name", "means")]
     for part in card.formulas(ModelSettings(name)):
         keys += [f"parameters.part.{part}", f"cli.part.{part}"]
-    for setting, own in card.settings.items():
+    for setting in card.own_settings:
         keys += [f"options.label.{setting}", f"cli.option.{key_of(setting)}"]
-        keys.append(f"parameters.symbol.{own.symbol}")
+        keys.append(f"parameters.symbol.{OWN[setting].symbol}")
     assert [key for key in keys if key not in Text(lang)] == []
 
 
@@ -191,17 +190,23 @@ def test_a_model_honours_the_edits_that_its_card_offers_and_no_others(name):
     assert felt == set(MODELS[name].edits)
 
 
-def test_a_cards_own_setting_reaches_the_link_and_renames_no_other_run(monkeypatch):
-    dataset = load(DataSettings(rows=200))
-    before = RunKey.of(dataset, ModelSettings(), TrainSettings()).name
-    for table in (OWN, GROUP, KIND):
-        monkeypatch.setitem(table, "depth", None)  # so that it is taken out again
-        del table["depth"]
-    declare("depth", Own(2, 1, 4, "D"))
-    chosen, problems = read_link("depth=3")
-    assert (chosen.get("depth"), problems, write_settings(chosen)) == (3, [], {"depth": "3"})
-    assert chosen.replace(depth=2) == Settings()
-    assert read_link("depth=5")[1]
-    assert RunKey.of(dataset, chosen.model, TrainSettings()).name == before
-    with pytest.raises(ValueError, match="dim"):
-        declare("dim", Own(2, 1, 4, "D"))
+@pytest.mark.parametrize("setting", OWN)
+def test_a_models_own_setting_reaches_the_link_and_renames_only_its_runs(setting):
+    dataset, own, key = load(DataSettings(rows=200)), OWN[setting], key_of(setting)
+    chosen, problems = read_link(f"{key}={own.high}")
+    assert (chosen.get(setting), problems) == (own.high, [])
+    assert write_settings(chosen) == {key: str(own.high)}
+    assert chosen.replace(**{setting: own.default}) == Settings()
+    assert read_link(f"{key}={own.high + 1}")[1]
+    for name, card in MODELS.items():
+        models = chosen.model.replace(model=name), ModelSettings(name)
+        names = {RunKey.of(dataset, model, TrainSettings()).name for model in models}
+        assert len(names) == 1 + (setting in card.reads)
+
+
+def test_no_two_folders_bring_the_same_setting():
+    files = MODEL_FOLDERS.glob("*/settings.toml")
+    names = [name for path in files for name in tomllib.loads(path.read_text("utf-8"))]
+    groups = (DataSettings, ModelSettings, TrainSettings, ViewSettings)
+    names += [one.name for group in groups for one in fields(group)]
+    assert len(names) == len(set(names))
