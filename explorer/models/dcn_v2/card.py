@@ -1,0 +1,27 @@
+"""DCN-V2, as the rest of the app knows it."""
+
+from explorer.draw.theme import Look
+from explorer.layers.formulas import head_formula
+from explorer.models.card import Card
+from explorer.models.dcn_v2.model import DcnV2
+from explorer.models.dcn_v2.pictures import diagram
+from explorer.settings import ModelSettings
+
+
+def formulas(settings: ModelSettings) -> dict[str, str]:
+    rest = head_formula("F·d", settings.hidden) if settings.head == "deep" else "1"
+    return {"embedding": "V·d", "cross": "L·F²·d² + L·F·d", "head": f"F·d + {rest}"}
+
+
+CARD = Card(
+    id="dcn-v2",
+    title="DCN-V2",
+    place=70,
+    model=DcnV2,
+    formulas=formulas,
+    activations="4·L·F·d + 3·F·d",
+    look=Look("#B2182B", "square"),
+    diagram=diagram,
+    terms=("embedding", "cross", "hadamard", "mlp"),
+    takes_away={("head", "shallow"): ("hidden", "dropout")},
+)

@@ -1,0 +1,49 @@
+"""DCN-V2's diagram."""
+
+import numpy as np
+
+from explorer.draw import theme
+from explorer.draw.cells import legend, matrix
+from explorer.draw.figure import Figure
+from explorer.draw.flow import painted, row
+from explorer.draw.part import Part
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.words import heading, note, text
+from explorer.models.dcn_v2.model import DcnV2, DcnV2Trace
+from explorer.scene.overview import Stages, overview
+from explorer.scene.scene import Scene
+
+
+def diagram(scene: Scene) -> Figure:
+    t, trace = scene.t, scene.trace(DcnV2Trace)
+    logits = {"dcn_v2.from_cross": trace.cross}
+    logits |= {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
+
+    def later(stages: Stages) -> list[Part]:
+        title = heading(t("dcn_v2.crossed"), t("dcn_v2.layers", count=len(trace.crossed)))
+        crossed = stages.vectors(title, trace.crossed[-1], "x_L")
+        return [stages.with_names(_blocks(stages), crossed), stages.branches(logits)]
+
+    equation = text("x ← x₀ ⊙ (W x + b) + x", 20)
+    below = row(equation, note(t("dcn_v2.equation")), gap=20)
+    return overview(scene, lambda stages: [stages.embeddings(trace.embeddings)], later, below=below)
+
+
+def _blocks(stages: Stages) -> Part:
+    """The first layer's W, for the fields that are drawn."""
+    scene, fields, d = stages.scene, stages.fields, stages.scene.settings.model.dim
+    whole = scene.models.of(DcnV2).each(lambda model: model.get_parameter("layers.0.dense.weight"))
+    entries = (np.array(fields)[:, None] * d + np.arange(d)).ravel()
+    w = whole.numpy()[:, entries][:, :, entries]
+    scale = theme.signed(w)
+
+    def borders(pen: Pen, at: Rect) -> None:
+        for share in np.linspace(0, 1, len(fields) + 1).tolist():
+            x, y = at.x + share * at.width, at.y + share * at.height
+            pen.line((x, at.y), (x, at.bottom), stroke=theme.MUTED)
+            pen.line((at.x, y), (at.right, y), stroke=theme.MUTED)
+
+    width = min(stages.pitch * len(fields), 220)
+    picture = painted(matrix(w, scale, width, stages.pitch / d), borders).record("W", w[-1])
+    under = scene.t("dcn_v2.blocks", fields=len(fields), d=d)
+    return stages.stage(heading(scene.t("dcn_v2.matrix"), under), picture, legend(scale, 88))
