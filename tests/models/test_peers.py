@@ -7,9 +7,9 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from benchmarks.peers import PEERS, PeerFiBiNet
+from benchmarks.peers import PEERS, PeerFiBiNet, layer_module
 from explorer.layers.randomness import Draw
-from explorer.models import build
+from explorer.models import build, create
 from explorer.models.fibinet.model import Bilinear, Senet
 from explorer.settings import SHARING, ModelSettings, TrainSettings
 from explorer.training.run import RunKey
@@ -78,3 +78,23 @@ def test_the_speed_benchmark_races_the_same_model(library, fields, dim, ratio, s
     copy_dense(ours.head.output, theirs.head[-1])
     x = torch.randint(3, (7, fields), generator=torch.Generator().manual_seed(0))
     assert_close(ours(x), theirs(x))
+
+
+def test_cross_layers(library, fields, dim, ratio):
+    model = create("dcn-v2", [3] * fields, dim=dim, layers=3)
+    for layer in model.layers:
+        layer.dense.bias.data.normal_(generator=torch.Generator().manual_seed(ratio))
+    if library == "FuxiCTR":
+        module = layer_module("fuxictr.pytorch.layers.interactions.cross_net")
+
+        theirs = module.CrossNetV2(fields * dim, 3)
+        for ours, own in zip(model.layers, theirs.cross_layers, strict=True):
+            copy_dense(ours.dense, own)
+    else:
+        module = layer_module("deepctr_torch.layers.interaction")
+
+        theirs = module.CrossNet(fields * dim, 3, "matrix")
+        theirs.kernels.data = torch.stack([one.dense.weight.data for one in model.layers])
+        theirs.bias.data = torch.stack([one.dense.bias.data[:, None] for one in model.layers])
+    trace = model.trace(torch.arange(2 * fields).view(2, fields) % 3)
+    assert_close(trace.crossed[-1].flatten(1), theirs(trace.embeddings.flatten(1)))
