@@ -1,4 +1,4 @@
-"""A seeded random walk: see docs/code.md."""
+"""A seeded random walk: see docs/testing.md."""
 
 import os
 
