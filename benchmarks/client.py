@@ -1,6 +1,7 @@
 """A tab without a browser: Streamlit's own messages over a websocket, to a server on loopback."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -53,6 +54,11 @@ class Tab:
 
     async def press(self, key: str) -> float:
         return await self.redraw(WidgetState(id=self.widget(key).id, trigger_value=True))
+
+    async def tell(self, component: str, event: str, value: object) -> float:
+        """As a component's script does."""
+        said = json.dumps([{"event": event, "value": value}])
+        return await self.redraw(WidgetState(id=f"{component}__events", json_trigger_value=said))
 
     async def open(self, page: str) -> float:
         """As the navigation bar does: the query goes, and the session keeps its settings."""

@@ -20,7 +20,7 @@ const KINDS = {
   file: 'input[type="file"]',
   box: 'input:not([type="radio"], [type="checkbox"])',
   select: "select",
-  button: 'summary, [data-set], button:not([aria-haspopup="listbox"], [data-testid*="Uploader"] *)',
+  button: 'summary, [data-set], [data-series], button:not([aria-haspopup="listbox"], [data-testid*="Uploader"] *)',
 };
 
 function everything(selector, root = document) {
@@ -83,6 +83,7 @@ walk.picture = () => {
   const scrub = figure.querySelector(".tools input");
   return {
     text: figure.querySelector(".picture").textContent,
+    width: figure.querySelector(".picture > svg")?.viewBox.baseVal.width ?? 0,
     untrained: figure.dataset.untrained === "true",
     replaying: !scrub.hidden && scrub.value !== scrub.max,
   };

@@ -77,7 +77,7 @@ def disagreements(widgets, state):
             held = [p for p in PRESETS if PRESETS[p].items() <= state.items()]
             right = t(f"options.preset.{held[0]}") if held else ""
         elif name == "overview-model":
-            right = MODELS[state["model"]].title if state["model"] in ("fibinet", "tfnet") else ""
+            right = MODELS[state["model"]].title
         elif name.endswith("-tab"):
             key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
             right = t(key) if key in t else widgets[f"{name} first"]
@@ -103,13 +103,16 @@ def _label(t, name, state):
     return "" if value is None else KIND[name].write(value)
 
 
-def picture_of(url):
+def picture_of(url, width):
     """What a new visitor's first look at this link would show, as the walk's `picture` reads it."""
     parts = urlsplit(url)
 
     async def look():
         async with visit(f"http://{parts.netloc}", parts.path.strip("/"), parts.query) as tab:
-            return tab.widget("figure") or tab.widget("slide")
+            for key in filter(tab.widget, ("figure", "slide")):
+                await tab.tell(tab.widget(key).id, "width", width)
+                return tab.widget(key)
+            return None
 
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
         component = thread.submit(asyncio.run, look()).result()
@@ -118,4 +121,9 @@ def picture_of(url):
     data = json.loads(component.json)
     data = json.loads(data) if isinstance(data, str) else data
     text = html.unescape(re.sub("<[^>]*>", "", data["html"]))
-    return {"text": text, "untrained": data["untrained"], "replaying": False}
+    return {
+        "text": text,
+        "untrained": data["untrained"],
+        "replaying": False,
+        "width": data["width"],
+    }

@@ -218,6 +218,6 @@ class Walker:
         if private or edited or moving or (picture and picture["replaying"]):
             return None
         self.tally["pictures compared"] += 1
-        if picture != (fresh := rules.picture_of(self.link)):
+        if picture != (fresh := rules.picture_of(self.link, picture["width"] if picture else 980)):
             return f"The picture is not the link's:\n{picture}\n{fresh}"
         return None
