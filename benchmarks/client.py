@@ -58,7 +58,8 @@ class Tab:
     async def tell(self, component: str, event: str, value: object) -> float:
         """As a component's script does."""
         said = json.dumps([{"event": event, "value": value}])
-        return await self.redraw(WidgetState(id=f"{component}__events", json_trigger_value=said))
+        identity = f"$$STREAMLIT_INTERNAL_KEY_{component}__events"
+        return await self.redraw(WidgetState(id=identity, json_trigger_value=said))
 
     async def open(self, page: str) -> float:
         """As the navigation bar does: the query goes, and the session keeps its settings."""
