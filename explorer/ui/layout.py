@@ -14,8 +14,6 @@ from explorer.draw.lettering import html_maths, plain
 from explorer.text import UserError
 from explorer.ui import controls, session
 
-MOST_SEGMENTS = 5  # more go into a drop-down
-
 
 class Header(NamedTuple):
     tab: str
@@ -33,9 +31,7 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
         st.html(f"<h1>{plain(t(f'{page}.title'))}</h1>")
         if tabs:
             choose = (
-                controls.segments
-                if len(tabs) <= MOST_SEGMENTS
-                else partial(controls.dropdown, width=170)
+                controls.segments if setting == "tab" else partial(controls.dropdown, width=170)
             )
             choose(
                 f"{page}-{setting}",

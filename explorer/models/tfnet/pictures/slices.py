@@ -29,7 +29,7 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
     scale, lines = theme.signed(weights), 1 if model.slices <= 8 else 2
     columns = math.ceil(model.slices / lines)
     size = 18 if columns <= 5 else theme.SMALL
-    side = min(WIDTH / columns - 16, DEPTH / lines - 5.6 * size - 8, 72 * model.dim)
+    side = min(WIDTH / columns - 16, DEPTH / lines - 5.2 * size - 14 * lines, 72 * model.dim)
 
     def tile(k: int) -> Part:
         name = f"T₂[{k + 1}]"
