@@ -129,7 +129,7 @@ def test_a_full_host_refuses_a_table_until_its_first_visitor_has_left(browser, p
 
 def test_a_fault_in_a_page_shows_no_traceback_even_where_the_host_asks_for_one(browser):
     broken = (
-        "from explorer.figures import overview\noverview.overview = lambda _: open('/srv/secret')"
+        "from explorer.scene import overview\noverview.Stages.head = lambda *_: open('/srv/secret')"
     )
     with tampered(broken, "--client.showErrorDetails=full") as server, tab(browser) as page:
         page.goto(server.url)
