@@ -170,7 +170,9 @@ def test_back_undoes_each_change_however_first_or_fresh(page, url):
         expect(page).to_have_url(f"{url}/parameters?dim={dim}")
     for dim in ("5", "4"):
         page.go_back()
-        expect(page.get_by_role("slider", name="Embedding size d")).to_have_value(dim)
+        slider = page.get_by_role("slider", name="Embedding size d")
+        expect(slider.first).to_have_value(dim)
+        expect(slider).to_have_count(1)  # the old one stays until the rerun ends
     assert link(page) == {}
 
 

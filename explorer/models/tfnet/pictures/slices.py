@@ -41,9 +41,9 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
                 label(each(values[:, k]), size, ink, bold=values is score),
             ]
             for said, values, ink in (
-                (f"e_iᵀ {name} e_j", ungated, INK),
+                ("e_iᵀ T₂ e_j", ungated, INK),
                 (t("tfnet.times_gate"), gate, PURPLE),
-                (f"= s_ij[{k + 1}]", score, INK),
+                ("= s_ij", score, INK),
             )
         ]
         chosen = opened and k == scene.settings.view.slice
@@ -52,7 +52,7 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
             column(text(name, size), outlined(cells, chosen), below, gap=4, across=CENTRE)
         )
 
-    tiles = equals(*map(tile, range(model.slices)), most=columns, gap=12)
+    tiles = equals(*map(tile, range(model.slices)), most=columns, gap=10)
     for name, values in (("e_iᵀ T₂ e_j", ungated), ("g_a", gate), ("s_ij", score)):
         tiles.record(name, values, replayed=True)
     best = int(gate[-1].argmax())
