@@ -62,7 +62,7 @@ def kind_of(name: str, data: str) -> Any:
     known: dict[str, Kind] = {
         "data": Choice(*SOURCES),
         "model": Choice(*MODELS),
-        "fields": Whole(KIND["fields"].low, SOURCES[data].most_fields),
+        "fields": Whole(SOURCES[data].least_fields, SOURCES[data].most_fields),
         "lineup": ListOf(Entry(), KIND["lineup"].least, KIND["lineup"].most),
     }
     return known.get(name, KIND[name])

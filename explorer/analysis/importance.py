@@ -13,7 +13,8 @@ from explorer.analysis.scoring import (
     scorer,
     swapped,
 )
-from explorer.data.dataset import Dataset, Truth
+from explorer.data.dataset import Dataset
+from explorer.data.truth import Truth
 from explorer.layers.base import SHUT, Model
 from explorer.models.fibinet.model import FiBiNet
 from explorer.models.fibinet.pictures.senet import gates_of
@@ -63,12 +64,7 @@ def field_importance(run: Run, dataset: Dataset, report: Report = quiet) -> Impo
 
 def true_importance(truth: Truth, fields: int) -> np.ndarray:
     """[field] The standard deviation of all the terms of the rule that a field is part of."""
-    variance = np.zeros(fields)
-    for i, effect in truth.effects.items():
-        variance[i] += effect.var()
-    for pair, table in truth.tables.items():
-        variance[list(pair)] += table.var()
-    return np.sqrt(variance)
+    return np.array([truth.strength(i) for i in range(fields)])
 
 
 def senet_gates(models: Versions[Model], x: np.ndarray) -> np.ndarray | None:

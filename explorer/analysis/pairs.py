@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.scoring import Report, Scorer, budget, quiet, reporting, scorer, swapped
-from explorer.data.dataset import Dataset, Pair, Truth
+from explorer.data.dataset import Dataset, Pair
+from explorer.data.truth import Truth
 from explorer.training.run import Run
 
 LEAST_ROWS, MOST_ROWS = 8, 1_024
@@ -57,7 +58,7 @@ def pair_strengths(run: Run, dataset: Dataset, report: Report = quiet) -> np.nda
 
 def true_strengths(truth: Truth, fields: int) -> np.ndarray:
     """[pair] What the swap method gives on the true logit, with no sampling error."""
-    return np.array([np.std(truth.tables.get(pair, 0.0)) for pair in all_pairs(fields)])
+    return np.array([truth.strength(*pair) for pair in all_pairs(fields)])
 
 
 def strongest(strengths: np.ndarray, most: int | None = None) -> list[int]:

@@ -240,7 +240,7 @@ def secrets(stage: Stage) -> Slide:
     true = true_strengths(dataset.truth, len(dataset.fields))
     surveys = [analysed(survey, one_seed(run), dataset) for run in stage.runs]
     hits = [recovery(one.strengths, true).hits for one in surveys]
-    whole = hits.count(len(dataset.truth.tables))
+    whole = hits.count(int(np.count_nonzero(true)))
     figure = truth.pairs(stage.t, stage.settings, dataset, stage.runs, stage.shown)
     return Slide(figure, _choice(whole == 2, whole == 1, True), {"hits": hits})
 

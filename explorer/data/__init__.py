@@ -21,6 +21,7 @@ class Source(NamedTuple):
     defaults: dict[str, Any]  # the settings that differ on this data
     most_fields: int = MOST_FIELDS
     words: str = "worlds"  # the file of assets/text that names its fields
+    least_fields: int = 2
 
 
 def _world(rule: worlds.Rule, values: int, **defaults: Any) -> Source:
@@ -46,6 +47,9 @@ SOURCES = {
     "chequerboard": _world(worlds.chequerboard, 8, fields=4),
     "every-pair-differs": _world(worlds.every_pair_differs, 8, fields=6),
     "one-shared-rule": _world(worlds.one_shared_rule, 6, fields=10, rows=2_000),
+    "switch": Source(
+        partial(worlds.generate, worlds.switch, 6, own=[worlds.TWO_DEVICES]), {}, least_fields=5
+    ),
     "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights"),
     "coupons": Source(_coupons, {}, 22, "coupons"),
     UPLOAD: Source(_upload, {}),

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.data.truth import Truth
+
 Pair = tuple[int, int]
 ID = np.int16
 MOST_VALUES = 20_000  # per field; rarer values are pooled
@@ -43,26 +45,6 @@ class Part(NamedTuple):
         return Part(
             self.x[:, rows], self.y[rows], None if self.groups is None else self.groups[rows]
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Truth:
-    """The rule behind a synthetic world, in logits."""
-
-    bias: float
-    effects: dict[int, np.ndarray]  # field -> [value]
-    tables: dict[Pair, np.ndarray]  # pair -> [value, value], centred by row and by column
-
-    def logit(self, x: np.ndarray) -> np.ndarray:  # [field, row] -> [row]
-        total = np.full(x.shape[1], self.bias)
-        for i, effect in self.effects.items():
-            total += effect[x[i]]
-        for (i, j), table in self.tables.items():
-            total += table[x[i], x[j]]
-        return total
-
-    def probability(self, x: np.ndarray) -> np.ndarray:
-        return (1 + np.tanh(self.logit(x) / 2)) / 2  # the sigmoid, in a form that cannot overflow
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,18 +5,20 @@ noise of scale `noise`, is above zero. So its true logit is the score divided by
 """
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from explorer.data.dataset import ID, Dataset, Field, Part, Truth
+from explorer.data.dataset import ID, Dataset, Field, Part
+from explorer.data.truth import Fields, Truth
 from explorer.paths import ASSETS
 from explorer.settings import DataSettings
 
 # Each field's values as the data spells them. A world takes the first few of both.
 FIELDS = tomllib.loads((ASSETS / "data" / "worlds.toml").read_text(encoding="utf-8"))
+TWO_DEVICES = Field("device", ("phone", "laptop"))
 VALID_ROWS, TEST_ROWS = 4_000, 8_000
 Rule = Callable[[Generator, DataSettings, int], Truth]  # the int: values per field
 
@@ -24,15 +26,15 @@ Rule = Callable[[Generator, DataSettings, int], Truth]  # the int: values per fi
 def chequerboard(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """The first two fields matter, and only together."""
     signs = (-1.0) ** np.arange(values)
-    return Truth(0.0, {}, {(0, 1): 2 * np.outer(signs, signs)})
+    return Truth(0.0, {(0, 1): 2 * np.outer(signs, signs)})
 
 
 def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """A few planted pairs and two single effects. The other fields are noise."""
-    order = rng.permutation(settings.fields).tolist()
-    if settings.data_seed == 0:  # in the default world, the first pair on screen is a planted one
-        order.sort()
-    effects = {i: _scaled(_centred(rng, values, 1)[:, 0], 0.4) for i in order[:6:5]}
+    order = _shuffled(rng, settings)
+    effects: dict[Fields, np.ndarray] = {
+        (i,): _scaled(_centred(rng, values, 1)[:, 0], 0.4) for i in order[:6:5]
+    }
     plant = settings.plant
     if plant is None:
         wanted = [(0, 1, 1.4), (2, 3, 1.2), (0, 4, 1.0)]
@@ -42,18 +44,18 @@ def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
             if b < settings.fields
         )
     # A table for every pair is drawn from its own seed, so planting one leaves the others alone.
-    tables = {
+    tables: dict[Fields, np.ndarray] = {
         (i, j): _scaled(_table(default_rng([settings.data_seed, i, j, 1]), values, 2), strength)
         for i, j, strength in plant
     }
-    return Truth(-0.5, effects, tables)
+    return Truth(-0.5, {**effects, **tables})
 
 
 def every_pair_differs(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """Each pair has a rank-4 table of its own."""
     pairs = list(combinations(range(settings.fields), 2))
     strength = 2.3 / len(pairs) ** 0.5
-    return Truth(0.0, {}, {pair: _scaled(_table(rng, values, 4), strength) for pair in pairs})
+    return Truth(0.0, {pair: _scaled(_table(rng, values, 4), strength) for pair in pairs})
 
 
 def one_shared_rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
@@ -61,7 +63,23 @@ def one_shared_rule(rng: Generator, settings: DataSettings, values: int) -> Trut
     vectors = [_scaled(_centred(rng, values, 2), 1.0) for _ in range(settings.fields)]
     pairs = list(combinations(range(settings.fields), 2))
     rule = np.array([[0, 1], [-1, 0]]) * 2.0 / (2 * len(pairs)) ** 0.5
-    return Truth(0.0, {}, {(i, j): vectors[i] @ rule @ vectors[j].T for i, j in pairs})
+    return Truth(0.0, {(i, j): vectors[i] @ rule @ vectors[j].T for i, j in pairs})
+
+
+def switch(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """One pair matters on a phone, and another on a laptop."""
+    others = [i for i in _shuffled(rng, settings) if i]
+    terms: dict[Fields, np.ndarray] = {}
+    for device, pair in enumerate((others[:2], others[2:4])):
+        terms[0, *sorted(pair)] = table = np.zeros((len(TWO_DEVICES), values, values))
+        table[device] = _scaled(_table(rng, values, 2), 2.2)
+    return Truth(0.0, terms)
+
+
+def _shuffled(rng: Generator, settings: DataSettings) -> list[int]:
+    """The fields. In the default world they stay in order, so that the first on screen matter."""
+    order = rng.permutation(settings.fields).tolist()
+    return order if settings.data_seed else sorted(order)
 
 
 def _centred(rng: Generator, values: int, rank: int) -> np.ndarray:
@@ -78,19 +96,19 @@ def _scaled(array: np.ndarray, std: float) -> np.ndarray:
     return array * std / array.std()
 
 
-def generate(rule: Rule, values: int, settings: DataSettings) -> Dataset:
+def generate(rule: Rule, values: int, settings: DataSettings, own: Sequence[Field] = ()) -> Dataset:
+    """`own` fields replace the usual ones of their names. Their counts must divide `values`."""
     score = rule(default_rng([settings.data_seed, 0]), settings, values)
-    truth = Truth(
-        score.bias / settings.noise,
-        {i: effect / settings.noise for i, effect in score.effects.items()},
-        {pair: table / settings.noise for pair, table in score.tables.items()},
-    )
+    terms = {fields: table / settings.noise for fields, table in score.terms.items()}
+    truth = Truth(score.bias / settings.noise, terms)
+    named = {name: Field(name, tuple(FIELDS[name][:values])) for name in FIELDS}
+    fields = tuple((named | {field.name: field for field in own}).values())[: settings.fields]
 
     def part(stream: int, rows: int) -> Part:
         x = default_rng([settings.data_seed, stream]).integers(values, size=(settings.fields, rows))
+        x %= np.array([[len(field.values)] for field in fields])
         draws = default_rng([settings.data_seed, stream + 3]).random(rows)
         return Part(x.astype(ID), (draws < truth.probability(x)).astype(np.float32))
 
-    fields = tuple(Field(name, tuple(FIELDS[name][:values])) for name in FIELDS)[: settings.fields]
     train, valid, test = part(1, settings.rows), part(2, VALID_ROWS), part(3, TEST_ROWS)
     return Dataset(settings.data, fields, train, valid, test, truth)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.data.dataset import ID, MOST_VALUES, Dataset, Truth
+from explorer.data.dataset import ID, MOST_VALUES, Dataset
 from explorer.data.date_parts import DATE_PARTS
+from explorer.data.truth import Truth
 from explorer.limits import MB, limits
 from explorer.models import build
 from explorer.models.counts import total
@@ -17,6 +18,7 @@ from explorer.training import cost
 from explorer.training.run import Run
 
 MOST_CHECKPOINTS = 1_000
+MOST_IN_A_TERM = 3  # fields, of a world's rule
 LARGE = 1e30
 
 
@@ -55,11 +57,9 @@ def check_dataset(dataset: Dataset, fields: int) -> None:
 def _check_truth(truth: Truth, dataset: Dataset) -> None:
     values = {i: len(field.values) for i, field in enumerate(dataset.fields)}
     require(abs(truth.bias) < LARGE and not dataset.private)
-    for i, effect in truth.effects.items():
-        check_array(effect, [values[i]], np.float64)
-    for (i, j), table in truth.tables.items():
-        check_array(table, [values[i], values[j]], np.float64)
-        require(i < j)
+    for fields, term in truth.terms.items():
+        check_array(term, [values[i] for i in fields], np.float64)
+        require(list(fields) == sorted(set(fields)) and len(fields) <= MOST_IN_A_TERM)
     for part in dataset.parts:  # a rule has no entry for the unseen value
         require((part.x.max(axis=1) < list(values.values())).all())
 

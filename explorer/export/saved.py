@@ -13,7 +13,8 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from explorer.data import UPLOAD
-from explorer.data.dataset import Dataset, Field, Part, Truth
+from explorer.data.dataset import Dataset, Field, Part
+from explorer.data.truth import Truth
 from explorer.export import checks
 from explorer.export.bundle import Encoding, encoding_of
 from explorer.export.command import settings_of
@@ -64,8 +65,7 @@ def save_run(
         arrays |= {f"{name}/{k}": a for k, a in part._asdict().items() if a is not None}
     if truth := dataset.truth:
         arrays["truth/bias"] = np.array([truth.bias], float)
-        arrays |= {f"effect/{i}": effect for i, effect in truth.effects.items()}
-        arrays |= {f"table/{i}_{j}": table for (i, j), table in truth.tables.items()}
+        arrays |= {f"term/{'_'.join(map(str, key))}": term for key, term in truth.terms.items()}
     values = {name: settings.get(name) for name in GROUP}
     facts = {
         # Defaults are written too, since a later release may change them.
@@ -106,6 +106,8 @@ def open_run(content: bytes) -> Saved:
         facts = json.loads(arrays["facts"].tobytes())
         if version == 1:
             facts["settings"] = IMPLIED_BY_FORMAT_1 | facts["settings"]
+            for group in ("effect", "table"):  # its terms had one field or two
+                arrays |= {f"term/{key}": term for key, term in _under(group, arrays).items()}
             for group in ("run/weights", "run/history"):  # it held them as the fast twins do
                 arrays |= {
                     f"{group}/{n}": a for n, a in plain_layout(_under(group, arrays)).items()
@@ -147,11 +149,10 @@ def _under(group: str, arrays: Arrays) -> Arrays:
 def _dataset(arrays: Arrays, names: list[Any], source: str) -> Dataset:
     truth = None
     if "truth/bias" in arrays:
-        effects = {int(i): effect for i, effect in _under("effect", arrays).items()}
-        named = _under("table", arrays)
-        pairs = sorted((int(i), int(j)) for i, j in (name.split("_") for name in named))
-        tables = {(i, j): named[f"{i}_{j}"] for i, j in pairs}
-        truth = Truth(float(arrays["truth/bias"].item()), effects, tables)
+        terms = {
+            tuple(map(int, key.split("_"))): one for key, one in _under("term", arrays).items()
+        }
+        truth = Truth(float(arrays["truth/bias"].item()), dict(sorted(terms.items())))
     fields = tuple(Field(name, tuple(values)) for name, values in names)
     train, valid, test = (Part(**_under(part, arrays)) for part in PARTS)
     return Dataset(source, fields, train, valid, test, truth, private=source == UPLOAD)

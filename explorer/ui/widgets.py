@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from explorer.chosen import Refused
+from explorer.options import kind_of
 from explorer.settings import CRITEO, KIND, PRESETS, Settings
 from explorer.ui import controls, session
 
@@ -28,7 +29,10 @@ def _words(name: str, options: Iterable[str] = ()) -> dict[str, str]:
 
 def slider(name: str, high: int | None = None, **more: Any) -> None:
     setting = _setting(name)
-    low, high = KIND[name].low, KIND[name].high if setting["disabled"] or not high else high
+    low, high = (
+        kind_of(name, session.settings().data.data).low,
+        KIND[name].high if setting["disabled"] or not high else high,
+    )
     if low < high:
         controls.slider(low=low, high=high, **setting, **more)
 

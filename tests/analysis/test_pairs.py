@@ -132,7 +132,7 @@ def test_month_by_day_on_flights(trained):
 
 def test_a_table_holds_the_rates_of_the_held_out_rows(trained):
     run, dataset = trained(model="fibinet", data_seed=700)
-    i, j = next(iter(dataset.truth.tables))
+    i, j = next(fields for fields in dataset.truth.terms if len(fields) == 2)
     table = pair_table(run, dataset, (i, j))
     x, y = (np.hstack([dataset.valid[k], dataset.test[k]]) for k in (0, 1))
     rows = (x[i] == 2) & (x[j] == 7)

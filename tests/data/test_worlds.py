@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from explorer import text
+from explorer.analysis.pairs import all_pairs, strength, swap_differences, true_strengths
 from explorer.data import SOURCES
 from explorer.data.names import Names
-from explorer.options import defaults
+from explorer.options import defaults, read_link
 from explorer.settings import MOST_FIELDS
 from explorer.training.metrics import ceiling
 
-WORLDS = ("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule")
+WORLDS = ("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule", "switch")
 every_world = pytest.mark.parametrize("name", WORLDS)
 
 
@@ -22,7 +23,7 @@ def world(name, **values):
 
 @every_world
 def test_every_f_generates_with_named_fields_and_centred_tables(name):
-    for fields in range(2, MOST_FIELDS + 1):
+    for fields in range(SOURCES[name].least_fields, MOST_FIELDS + 1):
         dataset = world(name, fields=fields, rows=200, data_seed=fields)
         assert len({field.name for field in dataset.fields}) == fields
         values = np.array([len(set(field.values)) for field in dataset.fields])
@@ -30,11 +31,9 @@ def test_every_f_generates_with_named_fields_and_centred_tables(name):
             assert part.x.shape == (fields, len(part.y))
             assert (part.x.max(axis=1) < values).all()
             assert set(np.unique(part.y)) == {0, 1}
-        assert all(i < j < fields for i, j in dataset.truth.tables)
-        tables = np.array(list(dataset.truth.tables.values()))
-        assert tables.std(axis=(1, 2)).min() > 0
-        assert np.allclose(tables.mean(axis=1), 0) and np.allclose(tables.mean(axis=2), 0)
-        assert all(np.isclose(effect.mean(), 0) for effect in dataset.truth.effects.values())
+        for own, term in dataset.truth.terms.items():
+            assert list(own) == sorted(set(own)) and own[-1] < fields and term.std() > 0
+            assert all(np.allclose(term.mean(axis=axis), 0) for axis in range(term.ndim)[-2:])
 
 
 @every_world
@@ -88,9 +87,40 @@ def test_noise_lowers_the_ceiling():
     assert 1 > quiet > usual > loud > 0.5
 
 
+def pairs_of(dataset):
+    return {fields: term for fields, term in dataset.truth.terms.items() if len(fields) == 2}
+
+
+def test_in_the_switch_world_the_device_decides_which_pair_matters():
+    dataset = world("switch")
+    x, truth = dataset.test.x, dataset.truth
+    assert dataset.fields[0].values == ("phone", "laptop")
+    for device, idle in (0, [3, 4]), (1, [1, 2]):
+        rows = x[:, x[0] == device]
+        other = rows.copy()
+        other[idle] = rows[idle, ::-1]
+        assert np.array_equal(truth.logit(other), truth.logit(rows))
+        assert truth.logit(rows).std() == pytest.approx(2.2, rel=0.05)
+
+
+def test_true_strengths_are_what_swapping_measures_on_the_rule():
+    dataset = world("switch")
+    x, pairs = dataset.train.x, all_pairs(8)
+    swaps = swap_differences(lambda ids: dataset.truth.logit(ids)[None], x, x[:, ::-1], pairs)
+    measured = [strength(one)[0] for one in swaps]
+    assert true_strengths(dataset.truth, 8) == pytest.approx(measured, abs=0.03)
+    assert dataset.truth.strength(0, 1) == pytest.approx(1.1)
+    assert dataset.truth.strength(1, 2) == pytest.approx(2.2 / 2**0.5)
+
+
+def test_the_switch_world_refuses_too_few_fields():
+    settings, (problem,) = read_link("data=switch&fields=4")
+    assert settings.data.fields == 8 and "5 to 40" in str(problem)
+
+
 def test_planting_a_pair_leaves_the_others_alone():
-    one = world("secret-pairs", plant=((1, 3, 2.0),)).truth.tables
-    two = world("secret-pairs", plant=((0, 2, 0.5), (1, 3, 2.0))).truth.tables
+    one = pairs_of(world("secret-pairs", plant=((1, 3, 2.0),)))
+    two = pairs_of(world("secret-pairs", plant=((0, 2, 0.5), (1, 3, 2.0))))
     assert {pair: round(table.std(), 6) for pair, table in two.items()} == {(0, 2): 0.5, (1, 3): 2}
     assert np.array_equal(one[1, 3], two[1, 3])
 
@@ -105,5 +135,5 @@ def test_planting_a_pair_leaves_the_others_alone():
     ],
 )
 def test_each_world_has_its_pairs_at_its_rank(name, pairs, rank):
-    tables = world(name).truth.tables.values()
+    tables = pairs_of(world(name)).values()
     assert [np.linalg.matrix_rank(table) for table in tables] == [rank] * pairs

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from explorer.data import worlds
-from explorer.data.dataset import Dataset, Pair, Truth
+from explorer.data.dataset import Dataset, Pair
+from explorer.data.truth import Fields, Truth
 from explorer.settings import DataSettings
 
 VALUES, ROWS, VALID_ROWS, TEST_ROWS = 6, 6_000, 1_000, 4_000
@@ -18,8 +19,10 @@ def planted(seed: int, fields: int, pairs: Sequence[Pair], strength: float = 1.3
     """These pairs interact, equally strongly. Nothing else matters."""
 
     def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
-        tables = {p: strength * _table(_vectors(rng, 2), _vectors(rng, 2)) for p in pairs}
-        return Truth(0.0, {}, tables)
+        tables: dict[Fields, np.ndarray] = {
+            p: strength * _table(_vectors(rng, 2), _vectors(rng, 2)) for p in pairs
+        }
+        return Truth(0.0, tables)
 
     return _small(rule, seed, fields)
 
@@ -40,7 +43,7 @@ def dot_products(seed: int, fields: int, rank: int) -> Dataset:
     def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
         vectors = [_vectors(rng, rank) for _ in range(fields)]
         pairs = combinations(range(fields), 2)
-        return Truth(0.0, {}, {(i, j): _table(vectors[i], vectors[j]) for i, j in pairs})
+        return Truth(0.0, {(i, j): _table(vectors[i], vectors[j]) for i, j in pairs})
 
     return _small(rule, seed, fields)
 

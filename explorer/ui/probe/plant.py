@@ -41,7 +41,8 @@ def _planted() -> dict[Pair, float]:
     data, truth = session.settings().data, session.dataset().truth
     if data.plant is not None or truth is None:
         return {(i, j): strength for i, j, strength in data.plant or ()}
-    return {pair: round(float(table.std()) * data.noise, 2) for pair, table in truth.tables.items()}
+    pairs = [(fields[0], fields[1]) for fields in truth.terms if len(fields) == 2]
+    return {pair: round(truth.strength(*pair) * data.noise, 2) for pair in pairs}
 
 
 def _store(planted: dict[Pair, float]) -> None:
