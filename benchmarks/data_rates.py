@@ -1,8 +1,9 @@
 """Give every model the same chance to improve its learning rate on each bundled data set.
 
-    python -m benchmarks.data_rates [MODEL ...]
+    python -m benchmarks.data_rates [MODEL ...] [DATA ...]
 
-It rewrites these models' lines of assets/rates.toml. Run `ctr-explorer bake` afterwards.
+It rewrites the lines of assets/rates.toml for these models and data sets, or for all.
+Run `ctr-explorer bake` afterwards.
 """
 
 import sys
@@ -17,17 +18,22 @@ from explorer.training import rates
 from explorer.training.loop import train
 
 RATES = (0.01, 0.025, 0.06)  # the other two of the wider grid were never better on average
+BUNDLED = (*DATA, "switch")
 SEEDS = 3
 CLEAR = 0.004  # of mean validation AUC. A smaller gain is within the noise of three seeds.
 
 
-def main(models: list[str]) -> None:
+def main(names: list[str]) -> None:
+    models, sets = ([one for one in every if one in names] or every for every in (MODELS, BUNDLED))
     sections = rates.FILE.read_text(encoding="utf-8").split("\n\n")
     before = {own[0]: own[1:] for own in map(str.splitlines, sections)}
     lines = ["# Written by benchmarks/data_rates.py: where a model's own rate is clearly beaten."]
-    for data in DATA:
+    for data in BUNDLED:
         lines.append(f"\n[{data}]")
         kept = before.get(f"[{data}]", [])
+        if data not in sets:
+            lines += kept
+            continue
         lines += [line for line in kept if line.split('"')[1].partition(".")[0] not in models]
         settings = defaults(data, "classroom").replace(seed=SEED, seeds=SEEDS)
         every = [
@@ -50,4 +56,4 @@ def main(models: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(MODELS))
+    main(sys.argv[1:])

@@ -112,8 +112,8 @@ class Chosen:
             self._set(**_of(view, differing))  # a larger F may bring back what the view lacks
 
     def visit(self, page: str) -> None:
-        """A tab belongs to its page; everything else carries over."""
+        """A tab belongs to its page, and so does open code; everything else carries over."""
         if self._page not in (None, page):
             self._tabs[self._page] = self.settings.view.tab
-            self._set(tab=self._tabs.get(page, ""))
+            self._set(tab=self._tabs.get(page, ""), stage="")
         self._page = page

@@ -123,6 +123,7 @@ def consistent(settings: Settings) -> Settings:
         plant=plant,
         pair=view.pair if view.pair[0] < view.pair[1] < count else (0, 1),
         slice=view.slice if view.slice < slices else 0,
+        entry=view.entry if (view.entry or 0) < settings.model.dim else None,
         sort=view.sort if view.sort < count else 0,
         change=tuple({i: value for i, value in view.change if i < count}.items()),
         pin=tuple({i: value for i, value in view.pin if i < count}.items()),

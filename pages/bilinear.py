@@ -4,11 +4,10 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.models.fibinet import model as source
 from explorer.models.fibinet.pictures.bilinear import matrices, sharing
 from explorer.models.fibinet.pictures.calculator import calculator, learned
 from explorer.settings import MOST_TYPED
-from explorer.ui import export, layout, live
+from explorer.ui import code, export, layout, live
 from explorer.ui.figure import show
 
 tab, status = layout.header("bilinear", ["sharing", "matrices", "calculator"])
@@ -24,4 +23,5 @@ else:
     show(sharing(scene) if tab == "sharing" else matrices(scene))
 
 export.offer_scene(scene)
-layout.footer(["embedding", "pair", "bilinear", "hadamard", "sharing", "fm", "replay"], source)
+layout.footer(["embedding", "pair", "bilinear", "hadamard", "sharing", "fm", "replay"])
+code.of_model(scene)

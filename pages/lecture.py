@@ -4,7 +4,7 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.ui import deck
+from explorer.ui.deck import projector
 
-deck.present()
-deck.bar()
+projector.present()
+projector.bar()

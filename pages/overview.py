@@ -4,18 +4,19 @@ from explorer.ui.entry import enter
 
 enter()
 
-import sys
 
 from explorer.models import MODELS
-from explorer.ui import export, layout, live
+from explorer.ui import code, export, layout, live
+from explorer.ui.deck import reading
 from explorer.ui.figure import show
 
 titles = {name: card.title for name, card in MODELS.items()}
 model, status = layout.header("overview", titles, "model")
+with status:
+    reading.invitation()
 scene, card = live.scene(status, model, replay=False), MODELS[model]
 show(card.diagram(scene))
 export.offer_scene(scene)
 
-layout.footer(
-    ["impression", *card.terms, "logit", "auc", "colour"], sys.modules[card.model.__module__]
-)
+layout.footer(["impression", *card.terms, "logit", "auc", "colour"])
+code.of_model(scene)

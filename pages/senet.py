@@ -4,16 +4,29 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.models.fibinet import model as source
+from functools import partial
+
+from explorer.course import gain
 from explorer.models.fibinet.pictures.senet import senet
 from explorer.text import UserError
-from explorer.ui import export, layout, live, session
+from explorer.ui import code, controls, export, layout, live, session
 from explorer.ui.figure import show
 
-_, status = layout.header("senet")
+tab, status = layout.header("senet", ["gates", "departures"])
+t, data = session.text(), session.settings().data.data
 if not session.settings().model.senet:
     raise UserError("senet.off")
+if data != gain.WORLD:
+    with status:
+        controls.button(
+            "data-switch", t("senet.to_switch"), partial(session.change, data=gain.WORLD)
+        )
 scene = live.scene(status, "fibinet")
-show(senet(scene))
+show(senet(scene, departures=tab == "departures"))
+if data == gain.WORLD:
+    layout.message(gain.senet_gain(t), "note")
+elif scene.dataset.truth is not None and not scene.dataset.truth.beyond_pairs:
+    layout.message(t("senet.little_to_do"), "note")
 export.offer_scene(scene)
-layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"], source)
+layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"])
+code.of_model(scene)

@@ -4,10 +4,9 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.models.tfnet import model as source
 from explorer.models.tfnet.pictures.gates import gates
 from explorer.models.tfnet.pictures.slices import slices
-from explorer.ui import export, layout, live
+from explorer.ui import code, export, layout, live
 from explorer.ui.figure import show
 
 tab, status = layout.header("tfnet", ["slices", "gates"])
@@ -16,4 +15,5 @@ show(slices(scene) if tab == "slices" else gates(scene))
 export.offer_scene(scene)
 
 terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "replay"]
-layout.footer(terms, source)
+layout.footer(terms)
+code.of_model(scene)

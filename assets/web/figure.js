@@ -84,7 +84,8 @@ class View {
     Object.assign(this.root.dataset, { name: data.name, untrained: data.untrained });
     this.picture.classList.toggle("still", data.still);
     this.root.lang = data.lang;
-    this.picture.ariaLabel = this.summary.textContent = data.summary;
+    this.picture.ariaLabel = data.summary;
+    if (data.explained !== this.explained) this.summary.innerHTML = this.explained = data.explained;
     this.tools.hidden = !data.tools;
     this.scrub.ariaLabel = data.words.scrub;
     for (const button of this.saves) button.title = data.words.save;

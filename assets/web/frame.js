@@ -1,15 +1,18 @@
 // What Streamlit leaves undone on every page: the page's language, its own few words in that
-// language, one step of Back for each thing that the visitor did, and work that survives a reload.
+// language, one step of Back for each thing that the visitor did, work that survives a reload,
+// and a new step that starts at the top.
 
 const TOKEN = "ctr-explorer.left";
 
 export default function ({ data, setTriggerValue }) {
   const first = !window.frame;
-  const { lang, token, hints } = JSON.parse(data);
+  const { lang, token, hints, meanings, place } = JSON.parse(data);
   const changed = window.frame?.lang !== lang;
-  window.frame = { lang, token, hints: hints.map(([from, to]) => [pattern(from), to]) };
+  if (!first && window.frame.place !== place) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+  window.frame = { lang, token, meanings, place, hints: hints.map(([from, to]) => [pattern(from), to]) };
   document.documentElement.lang = lang;
   if (first) {
+    explainTerms();
     oneEntryForEachGesture();
     closeTheDrawerBehindALink();
     handOver((earlier) => setTriggerValue("resume", earlier));

@@ -1,7 +1,9 @@
-"""Which runs `ctr-explorer bake` trains: those of the default views and of the lecture."""
+"""Which runs `ctr-explorer bake` trains: those of the default views and of the decks."""
 
 from explorer.analysis.comparison import lineup
+from explorer.course import gain
 from explorer.course.lecture import BEATS
+from explorer.course.start import STEPS
 from explorer.data import load
 from explorer.settings import Settings
 from explorer.training.request import Request
@@ -10,5 +12,9 @@ from explorer.training.request import Request
 def requests() -> list[Request]:
     default = Settings()
     views = default.replace(lineup=(*default.view.lineup, "fibinet.relu"))
-    wanted = [*lineup(load(views.data), views), *(r for beat in BEATS for r in beat.requests())]
+    wanted = [
+        *lineup(load(views.data), views),
+        *(r for beat in (*BEATS, *STEPS) for r in beat.requests()),
+    ]
+    wanted += [request for own in gain.requests().values() for request in own]
     return list({request.key: request for request in wanted}.values())

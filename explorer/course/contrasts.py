@@ -1,10 +1,17 @@
 """Two things side by side, for the lecture. One can be held back until the room has voted."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from explorer.analysis.family import Stop
+from explorer.analysis.importance import Importance
 from explorer.analysis.tables import pair_table
 from explorer.draw import theme
+from explorer.draw.arrows import downwards
 from explorer.draw.cells import fill, gauge, legend, matrix, vector
+from explorer.draw.chart import Axis, Chart, Series, still
 from explorer.draw.figure import Figure
 from explorer.draw.flow import (
     CENTRE,
@@ -20,18 +27,20 @@ from explorer.draw.flow import (
     table,
 )
 from explorer.draw.grid import labelled
-from explorer.draw.part import Part, space
+from explorer.draw.part import Part, scaled, space
 from explorer.draw.pen import Pen, Rect
-from explorer.draw.theme import MUTED, number
+from explorer.draw.theme import MUTED, Look, number
 from explorer.draw.words import label, note, sign, text
 from explorer.models.fibinet.by_hand import Operands
 from explorer.models.fibinet.model import FiBiNet
+from explorer.models.fibinet.pictures.arithmetic import matrix_of
 from explorer.models.fibinet.pictures.senet import gates_of
 from explorer.models.fm.model import FmTrace
 from explorer.models.names import model_name
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.scene.pieces import held_back
 from explorer.scene.scene import Scene, frames
+from explorer.text import Text
 from explorer.training.run import Run
 
 SIZE = 20  # for the back row
@@ -113,7 +122,7 @@ def outer_product(scene: Scene, shown: bool) -> Figure:
 
 def _impression(scene: Scene, body: Part, shown: bool) -> Part:
     return card(
-        text(scene.impression, SIZE, bold=True),
+        text(scene.value(0) if scene.settings.view.change else scene.impression, SIZE, bold=True),
         row(body, None if shown else centred(sign("?", 72)), wraps=False),
     )
 
@@ -173,3 +182,63 @@ def tfnet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
         return _impression(scenes[n], table([line], "rcc", [None, *head], gap=12), True)
 
     return Figure("two-gates", t("lecture.two_impressions"), equals(one(0, True), one(1, shown)))
+
+
+def gates_against_worth(t: Text, runs: Sequence[Run], found: Sequence[Importance]) -> Figure:
+    """A dot for each field of each seed. Gates that were importance would rise in a line."""
+    across = Axis(t("lecture.worth"), -0.02, max(one.lost.max() for one in found) + 0.02, digits=1)
+
+    def scatter(run: Run, one: Importance) -> Part:
+        assert one.gates is not None
+        dots = Series(
+            "",
+            Look(theme.PURPLE, "circle"),
+            one.lost.ravel(),
+            one.gates.mean.ravel(),
+            joined=False,
+            size=7,
+        )
+        top = max(1.0, *(own.gates.mean.max() for own in found if own.gates))
+        chart = Chart(across, Axis("", -0.04, top, digits=1), [dots])
+        name = text(t(f"probe.gates.{run.key.model.gate}"), 24, bold=True)
+        return card(name, text(t("probe.gates.mean"), SIZE, MUTED), still(chart, 290, SIZE), gap=2)
+
+    said = t("lecture.dots")
+    return Figure(
+        "gates-and-worth",
+        said,
+        column(equals(*map(scatter, runs, found)), text(said, SIZE, MUTED), gap=2),
+    )
+
+
+def slices_copy(scene: Scene, copy: Stop, real: np.ndarray, shown: bool) -> Figure:
+    """FiBiNet's W and its result, beside the slices that each keep one column of it."""
+    t, w = scene.t, matrix_of(scene)
+    weights, results = theme.signed(w), theme.signed(real)
+
+    def result(values: np.ndarray, width: float) -> Part:
+        return column(downwards(30), vector(values[None], results, width, 56), gap=4, across=CENTRE)
+
+    def one_slice(k: int) -> Part:
+        kept = np.where(np.arange(len(real)) == k, copy.matrices[k], np.nan)[None]
+        square = scaled(130, 130, lambda pen, at: fill(pen, at, kept, weights, numbered=False), 60)
+        framed = painted(square, under=lambda pen, at: pen.rect(at, theme.WHITE, stroke=MUTED))
+        name = text(t("tfnet.slice", k=k + 1), SIZE)
+        return centred(
+            column(name, framed, result(copy.output[k : k + 1], 66), gap=4, across=CENTRE)
+        )
+
+    whole = scaled(130, 130, lambda pen, at: fill(pen, at, w, weights, numbered=False), 130)
+    ours = column(text("W", SIZE), whole, result(real, 264), gap=4, across=CENTRE)
+    slices = equals(*map(one_slice, range(len(real))), wraps=False)
+    theirs = (
+        card(text("TFNet", 24, bold=True), centred(slices, 290))
+        if shown
+        else held_back("TFNet", 346)
+    )
+    both = row(
+        sized(card(text("FiBiNet", 24, bold=True), centred(ours, 290)), 320),
+        replace(theirs, least=500),
+        down=0,
+    )
+    return Figure("slices-copy-w", t("lecture.copy"), both)

@@ -1,29 +1,21 @@
-"""The lecture's beats. Each asks the room to choose, then shows a figure and what it found.
+"""The lecture's beats. Each asks the room to choose, then shows a figure and what it found."""
 
-A beat's words are in assets/text under lecture.<name>. Which choice is right, and every number in
-its result, is worked out here from baked runs.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from explorer.analysis.cache import analysed
-from explorer.analysis.comparison import Comparison, lineup
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.evidence import survey
 from explorer.analysis.family import morph
 from explorer.analysis.importance import field_importance
 from explorer.analysis.pairs import recovery, true_strengths
 from explorer.analysis.pictures import comparison, parameters, truth
-from explorer.analysis.pictures.family import family as one_family
-from explorer.analysis.pictures.importance import gates as importance_of_gates
 from explorer.analysis.scoring import one_seed
 from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
+from explorer.course.deck import Beat, Slide, Stage, on
 from explorer.data import load
-from explorer.draw.figure import Figure
 from explorer.draw.theme import number
 from explorer.models.counts import count, total
 from explorer.models.fibinet.by_hand import Operands
@@ -33,61 +25,10 @@ from explorer.models.fibinet.pictures.calculator import calculator
 from explorer.models.fibinet.pictures.senet import gates_of
 from explorer.models.tfnet.model import TFNet, TfnetTrace
 from explorer.models.tfnet.pictures import slices as tfnet
-from explorer.options import defaults
 from explorer.scene.scene import Scene, frames
 from explorer.scene.versions import as_ids
-from explorer.settings import CRITEO, SHARING, Settings
-from explorer.text import Text, UserError
-from explorer.training import baked
-from explorer.training.request import Request
-from explorer.training.run import Run
+from explorer.settings import CRITEO, SHARING
 from explorer.training.scene import scene_of
-
-
-class Slide(NamedTuple):
-    figure: Figure
-    answer: int | None  # which choice the run bears out
-    facts: dict[str, Any]  # for the sentence that states the result
-
-
-@dataclass(frozen=True)
-class Stage:
-    """What a beat draws from."""
-
-    t: Text
-    settings: Settings
-    runs: list[Run]
-    shown: bool  # the room has voted
-
-    def scene(self, n: int = 0, **view: Any) -> Scene:
-        settings = replace(self.settings.replace(**view), model=self.runs[n].key.model)
-        return scene_of(self.t, settings, load(settings.data), self.runs[n])
-
-
-@dataclass(frozen=True)
-class Beat:
-    draw: Callable[[Stage], Slide]
-    page: str  # where "explore from here" leads
-    settings: Settings  # its line-up names the runs that it needs
-    editable: bool = False  # once revealed
-    heads: tuple[str, ...] = ()  # it also needs its line-up with each of these heads
-
-    @property
-    def name(self) -> str:
-        return self.draw.__name__
-
-    def requests(self) -> list[Request]:
-        every = [self.settings, *(self.settings.replace(head=head) for head in self.heads)]
-        return [request for one in every for request in lineup(load(one.data), one)]
-
-    def slide(self, t: Text, shown: bool, typed: tuple[float, ...] | None = None) -> Slide:
-        """`typed` replaces the numbers in its calculator, if it has one."""
-        wanted = self.requests()
-        runs = [run for request in wanted if (run := baked.find(request.key))]
-        if len(runs) < len(wanted):
-            raise UserError("lecture.not_baked")
-        settings = self.settings.replace(typed=typed) if typed else self.settings
-        return self.draw(Stage(t, settings, runs, shown))
 
 
 def _choice(*holds: Any) -> int | None:
@@ -190,7 +131,7 @@ def _senet_scenes(stage: Stage) -> tuple[Scene, Scene]:
 
 
 def gates(stage: Stage) -> Slide:
-    scenes = _senet_scenes(stage)
+    scenes = stage.scene(change=((0, 0),)), stage.scene(change=((0, 1),))  # only the device differs
     a, b = (gates_of(scene.models.of(FiBiNet), scene.x[:, None])[-1, 0] for scene in scenes)
     i = int(np.abs(a - b).argmax())
     answer = _choice(abs(a[i] - b[i]) < 0.05, abs(b.sum() - 1) < 0.05, True)
@@ -201,10 +142,10 @@ def gates(stage: Stage) -> Slide:
 
 def importance(stage: Stage) -> Slide:
     dataset = stage.scene().dataset
-    found = [analysed(field_importance, run, dataset).gates for run in stage.runs]
-    sigmoid, relu = (float(np.nanmean(gates.versus_lost)) for gates in found if gates)
+    found = [analysed(field_importance, run, dataset) for run in stage.runs]
+    sigmoid, relu = (float(np.nanmean(one.gates.versus_lost)) for one in found if one.gates)
     if stage.shown:
-        figure = importance_of_gates(stage.t, dataset, stage.runs)
+        figure = contrasts.gates_against_worth(stage.t, stage.runs, found)
     else:
         figure = contrasts.senet_gates(_senet_scenes(stage), shown=True)
     answer = _choice(min(sigmoid, relu) > 0.9, max(sigmoid, relu) > 0.3, True)
@@ -251,13 +192,8 @@ def family(stage: Stage) -> Slide:
     real, last = frames(scene.trace(FibinetTrace).plain.pairs)[-1, scene.place], stops[-1]
     same, used = np.allclose(last.output, real, atol=1e-5), len(last.matrices)
     answer = _choice(same and used == 1, same and used == len(real), True)
-    stop = -1 if stage.shown else [one.name for one in stops].index("learned")
-    figure = one_family(scene, stop, still=True, answered=stage.shown)
+    figure = contrasts.slices_copy(scene, last, real, stage.shown)
     return Slide(figure, answer, {"count": used})
-
-
-def _on(data: str, *entries: str, **values: Any) -> Settings:
-    return defaults(data, "classroom").replace(lineup=entries, **values)
 
 
 FEW_ROWS = 48
@@ -266,17 +202,17 @@ MODES = [f"fibinet.{mode}" for mode in SHARING]
 WORLD = "secret-pairs"
 
 BEATS = (
-    Beat(chequerboard, "train", _on("chequerboard", "lr", "fm")),
-    Beat(diagonal, "bilinear", _on(WORLD, "fm", tab="calculator", typed=(1, 2, 3, -1, 1, 0, 0, 1))),
-    Beat(matrix, "bilinear", _on(WORLD, tab="calculator", typed=SWAPPED), editable=True),
-    Beat(sharing, "bilinear", _on(WORLD, "fibinet.each", sharing="each")),
-    Beat(budget, "parameters", _on(WORLD, sharing="interaction", criteo=True)),
-    Beat(every_pair, "train", _on("every-pair-differs", *MODES, head="shallow"), heads=("deep",)),
-    Beat(one_rule, "train", _on("one-shared-rule", *MODES, head="shallow"), heads=("deep",)),
-    Beat(gates, "senet", _on(WORLD, "fibinet")),
-    Beat(importance, "probe", _on(WORLD, "fibinet.sigmoid", "fibinet.relu", tab="gates")),
-    Beat(slices, "tfnet", _on(WORLD, "tfnet")),
-    Beat(two_gates, "tfnet", _on(WORLD, "tfnet", tab="gates")),
-    Beat(secrets, "probe", _on(WORLD, "fibinet", "tfnet", data_seed=1)),
-    Beat(family, "probe", _on(WORLD, "fibinet", tab="family", stop=5)),
+    Beat(chequerboard, "train", on("chequerboard", "lr", "fm")),
+    Beat(diagonal, "bilinear", on(WORLD, "fm", tab="calculator", typed=(1, 2, 3, -1, 1, 0, 0, 1))),
+    Beat(matrix, "bilinear", on(WORLD, tab="calculator", typed=SWAPPED), editable=True),
+    Beat(sharing, "bilinear", on(WORLD, "fibinet.each", sharing="each")),
+    Beat(budget, "parameters", on(WORLD, sharing="interaction", criteo=True)),
+    Beat(every_pair, "train", on("every-pair-differs", *MODES, head="shallow"), heads=("deep",)),
+    Beat(one_rule, "train", on("one-shared-rule", *MODES, head="shallow"), heads=("deep",)),
+    Beat(gates, "senet", on("switch", "fibinet")),
+    Beat(importance, "probe", on(WORLD, "fibinet.sigmoid", "fibinet.relu", tab="gates")),
+    Beat(slices, "tfnet", on(WORLD, "tfnet")),
+    Beat(two_gates, "tfnet", on(WORLD, "tfnet", tab="gates")),
+    Beat(secrets, "probe", on(WORLD, "fibinet", "tfnet", data_seed=1)),
+    Beat(family, "probe", on(WORLD, "fibinet", tab="family", stop=5)),
 )

@@ -10,7 +10,7 @@ from explorer.draw import theme
 from explorer.draw.flow import column, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Point, Rect
-from explorer.draw.theme import INK, MUTED, Look
+from explorer.draw.theme import INK, MUTED, SMALL, Look
 from explorer.draw.words import text
 
 Numbers = Sequence[float] | np.ndarray
@@ -113,18 +113,23 @@ def sample(look: Look | None, length: float = 14, dash: str | None = None) -> Pa
     return drawn(length, 16, paint)
 
 
-def still(chart: Chart, height: float) -> Part:
+def still(chart: Chart, height: float, size: float = SMALL) -> Part:
     """Without the title of its y axis."""
 
     def paint(pen: Pen, at: Rect) -> None:
-        plot = Rect(at.x + 42, at.y + 10, at.width - 58, at.height - 34 - 20 * bool(chart.x.title))
+        plot = Rect(
+            at.x + 42,
+            at.y + 10,
+            at.width - 58,
+            at.height - 20 - size - (size + 6) * bool(chart.x.title),
+        )
 
         def place(x: float, y: float) -> Point:
             across, up = chart.x.share(x), chart.y.share(y)
             return plot.x + plot.width * across, plot.bottom - plot.height * up
 
         with pen.named("axes"):
-            _axes(pen, plot, chart)
+            _axes(pen, plot, chart, size)
         if chart.goal:
             right, floor = place(*chart.goal[:2])
             shaded = Rect(plot.x, plot.y, right - plot.x, floor - plot.y)
@@ -166,14 +171,14 @@ def keyed(
     return column(plot, Part(0, 0, key.lay), gap=2)  # it asks for no width of its own
 
 
-def _axes(pen: Pen, plot: Rect, chart: Chart) -> None:
+def _axes(pen: Pen, plot: Rect, chart: Chart, size: float) -> None:
     for tick in chart.y.ticks(max(3, int(plot.height / 46))):
         y = plot.bottom - plot.height * chart.y.share(tick)
         pen.line((plot.x, y), (plot.right, y), stroke=theme.FAINT)
-        pen.text(plot.x - 6, y, chart.y.write(tick), ink=MUTED, anchor="end")
+        pen.text(plot.x - 6, y, chart.y.write(tick), size, MUTED, anchor="end")
     for tick in chart.x.ticks(max(2, int(plot.width / 60))):
         x = plot.x + plot.width * chart.x.share(tick)
         pen.line((x, plot.bottom), (x, plot.bottom + 4), stroke=MUTED)
-        pen.text(x, plot.bottom + 15, chart.x.write(tick), ink=MUTED, anchor="middle")
+        pen.text(x, plot.bottom + 1 + size, chart.x.write(tick), size, MUTED, anchor="middle")
     pen.line((plot.x, plot.y), (plot.x, plot.bottom), (plot.right, plot.bottom), stroke=MUTED)
-    pen.text(plot.centre[0], plot.bottom + 35, chart.x.title, 15, anchor="middle")
+    pen.text(plot.centre[0], plot.bottom + 7 + 2 * size, chart.x.title, size + 1, anchor="middle")

@@ -13,14 +13,35 @@ HEIGHT, SIZE = 30, 15
 INDENT, ARROW = 8, 20  # of a drop-down, before and after its words
 
 
-def button(said: str, action: Action, on: bool = False) -> Part:
+def button(said: str, action: Action, on: bool = False, large: bool = False) -> Part:
+    """A `large` one is for a thumb, and fills its room."""
+
     def paint(pen: Pen, at: Rect) -> None:
         fill, edge, ink = (theme.LILAC, theme.PURPLE, theme.PURPLE) if on else ("#fff", RULE, INK)
         with pen.clickable(action, said):
             pen.rect(at.inset(0.5), fill, stroke=edge, rx=8)
             pen.text(*at.centre, said, SIZE, ink, anchor="middle", bold=on)
 
-    return drawn(width_of(said, SIZE, bold=True) + 20, HEIGHT, paint)
+    return drawn(width_of(said, SIZE, bold=True) + 20, 44 if large else HEIGHT, paint, grows=large)
+
+
+def code_button(name: str, action: Action, on: bool) -> Part:
+    def paint(pen: Pen, at: Rect) -> None:
+        with pen.clickable(action, name):
+            pen.rect(at.inset(-8), "transparent", class_="reach")  # for a thumb
+            pen.rect(at, theme.PURPLE if on else theme.LILAC, rx=5)
+            x, y = at.x + 9, at.centre[1]
+            strokes = f"M{x:.1f} {y - 4:.1f}l-4 4 4 4m10-8l4 4-4 4m-3.5-9l-3 10"
+            pen.add(
+                "path",
+                d=strokes,
+                fill="none",
+                stroke=theme.WHITE if on else theme.PURPLE,
+                stroke_width=1.5,
+                class_="mark",
+            )
+
+    return drawn(28, 18, paint)
 
 
 def select(

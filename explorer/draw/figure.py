@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from explorer.draw import font, theme
 from explorer.draw.flow import column
-from explorer.draw.lettering import plain
+from explorer.draw.lettering import Find, html_terms, plain
 from explorer.draw.part import Part, Value
 from explorer.draw.pen import Pen
 from explorer.draw.theme import SMALL
@@ -18,8 +18,8 @@ NARROWEST = 280
 MARGIN = 8  # of a saved image
 
 
-def _drawn(body: Part, width: float) -> tuple[Pen, float]:
-    pen, box = Pen(), body.lay(width)
+def _drawn(body: Part, width: float, find: Find | None = None) -> tuple[Pen, float]:
+    pen, box = Pen(find), body.lay(width)
     box.put(pen, 0, 0)
     return pen, round(box.height + 2)
 
@@ -40,10 +40,11 @@ class Figure:
     caveat: str = ""  # goes wherever the picture goes, such as "Untrained"
     headline: str = ""  # a result, stated above the picture
 
-    def sheet(self, width: float = WIDTH, controls: bool = True) -> Sheet:
-        pen, height = _drawn(self.body, width)
+    def sheet(self, width: float = WIDTH, controls: bool = True, find: Find | None = None) -> Sheet:
+        said = html_terms(self.headline, find, plain)
+        pen, height = _drawn(self.body, width, find)
         inner = f"<g>{''.join(pen.marks)}</g>{''.join(pen.controls) * controls}"
-        headline = f'<p class="headline">{plain(self.headline)}</p>' if self.headline else ""
+        headline = f'<p class="headline">{said}</p>' if said else ""
         svg = f'<svg viewBox="0 0 {width:g} {height}" font-size="{SMALL}">{inner}</svg>'
         return Sheet(headline + svg, pen.plots)
 

@@ -93,12 +93,12 @@ def row(
     return Part(least + gaps, most + gaps, lay, any(part.grows for part in own), _numbers(own))
 
 
-def equals(*parts: Part, most: int = 0, gap: float = GAP) -> Part:
+def equals(*parts: Part, most: int = 0, gap: float = GAP, wraps: bool = True) -> Part:
     """Things to compare, all of one width, and at `most` so many to a line."""
     least, most = max(part.least for part in parts), most or len(parts)
 
     def lay(room: float) -> Box:
-        count = max(1, min(most, int((room + gap) // (least + gap))))
+        count = max(1, min(most, int((room + gap) // (least + gap)))) if wraps else most
         width = (room + gap) / count - gap
         own = (sized(part, width, down=START) for part in parts)
         return row(*own, gap=gap, down=START).lay(room)

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect
+from collections.abc import Callable
 from html import escape
 from itertools import accumulate
 
 from explorer.draw.font import advance
 
+Find = Callable[[str], list[tuple[str, str]]]  # a text in pieces, each with its term or none
 SLACK = 0.01  # px: widths are sums of floats
 _CJK = "\u2e80-\U0001ffff"
 _WORDS = re.compile(rf"[（“]?[{_CJK}][，。、：；？！）”]*\s*|[^\s{_CJK}]+[，。、：；？！）]*\s*")
@@ -49,3 +51,15 @@ def svg_maths(text: str, size: float) -> str:
 
 def html_maths(text: str) -> str:
     return _SUBSCRIPT.sub(r"<sub>\1</sub>", plain(text))
+
+
+def with_terms(text: str, find: Find | None, write: Callable[[str], str], element: str) -> str:
+    """Markup in which assets/web/terms.js explains each term."""
+    return "".join(
+        element.format(f'class="term" data-term="{term}"', write(piece)) if term else write(piece)
+        for piece, term in (find(text) if find else [(text, "")])
+    )
+
+
+def html_terms(text: str, find: Find | None, write: Callable[[str], str] = html_maths) -> str:
+    return with_terms(text, find, write, '<span {} role="button" tabindex="0">{}</span>')

@@ -7,9 +7,10 @@ drawn, and the browser swaps in the others.
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any, NamedTuple
 
-from explorer.draw.lettering import plain, shorten, svg_maths
+from explorer.draw.lettering import Find, plain, shorten, svg_maths, with_terms
 from explorer.draw.theme import INK, RULE, SMALL
 
 Action = Mapping[str, str]  # what a click asks for: see scene/actions.py
@@ -47,7 +48,9 @@ def _points(points: tuple[Point, ...]) -> str:
 
 
 class Pen:
-    def __init__(self) -> None:
+    def __init__(self, find: Find | None = None) -> None:
+        """`find` picks out the terms that a click explains."""
+        self._find = find
         self.marks: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which a saved image leaves out
         self.plots: list[str] = []  # for Plotly, as JSON: see plotly.py
@@ -85,6 +88,7 @@ class Pen:
         bold: bool = False,
         room: float | None = None,  # longer text is shortened, and whole on hover
         maths: bool = False,  # p_ij gets a subscript
+        explain: bool = False,  # its terms
         turn: int = 0,
         name: str | None = None,
     ) -> None:
@@ -92,7 +96,10 @@ class Pen:
         inner = text
         if isinstance(text, str):
             shown = text if room is None else shorten(text, room, size, bold)
-            inner = svg_maths(shown, size) if maths else plain(shown)
+            write = partial(svg_maths, size=size) if maths else plain
+            inner = with_terms(
+                shown, self._find if explain else None, write, "<tspan {}>{}</tspan>"
+            )
             inner += f"<title>{plain(text[:500])}</title>" if shown != text else ""
         self.add(
             "text",
@@ -124,7 +131,10 @@ class Pen:
     def group(self, hover: str = "", **attributes: Any) -> Iterator[None]:
         self.add("g", **attributes)
         self.marks[-1] = self.marks[-1].removesuffix("</g>")
+        find = self._find
+        self._find = None if hover or "role" in attributes else find  # the click is the group's
         yield
+        self._find = find
         self.marks.append(f"<title>{plain(hover)}</title></g>" if hover else "</g>")
 
     def named(self, name: str) -> AbstractContextManager[None]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from explorer.draw.theme import INK, MUTED, SMALL, Scale
 LINE = 16  # the least distance between two labels
 LONGEST = 84  # label of a row
 Pair = tuple[int, int]
+Rows = Literal["named", "diagonal", "aligned"]
 
 
 def spaced(count: int, pitch: float, line: float = LINE) -> Sequence[int]:
@@ -53,16 +54,21 @@ def triangle(
     largest: float = 60,  # cell
     click: Callable[[Pair], Action | None] | None = None,
     corner: Part | None = None,  # for the empty top right
-    rows_named: bool = True,  # else a neighbour names them, and the first field gets its own row
+    rows: Rows = "named",
 ) -> Part:
+    """Rows are named on the left, or by the labels on the diagonal, or by a neighbour that has a
+    row for each field."""
+    rows_named, last = rows == "named", rows == "diagonal"
     steps, widths = len(fields) - 1, [width_of(field[:40], SMALL) for field in fields]
     left = min(LONGEST, max(widths[1:])) + 6 if rows_named else 0
     ideal, aside = min(largest, side / steps), corner or space()
-    tail = min(LONGEST, max(0, widths[-2] + 4 - ideal))  # of the last column's label
+    tail = min(
+        LONGEST, max(0, widths[-2] + 4 - ideal, last * (widths[-1] + 4))
+    )  # of the last label
 
     def lay(room: float) -> Box:
         pitch, extra = min(ideal, (room - left - tail) / steps), aside.lay(room)
-        top = LINE + 4 if rows_named else pitch
+        top = pitch if rows == "aligned" else LINE + 4
 
         def paint(pen: Pen, at: Rect) -> None:
             grid = Grid(at.x + left, at.y + top, pitch, len(fields))
@@ -71,14 +77,16 @@ def triangle(
             for i, j in grid.pairs if click else ():
                 with pen.clickable(click and click((i, j)), f"{fields[i]} × {fields[j]}", False):
                     pen.rect(grid.cell((i, j)), "transparent")
-            for k in spaced(steps, pitch):
+            for k in spaced(steps + last, pitch):
                 cell = grid.cell((k, k + 1))
                 if rows_named:
                     at_row = cell.x - k * pitch - 6, cell.centre[1]
                     pen.text(*at_row, fields[k + 1], ink=MUTED, anchor="end", room=left - 6)
                 free = at.right - cell.x - 2 - extra.width * (cell.y - LINE < at.y + extra.height)
                 if pitch >= LINE or widths[k] <= free:
-                    pen.text(cell.x + 2, cell.y - 10, fields[k], ink=MUTED, room=free)
+                    pen.text(
+                        cell.x + 2, cell.y - min(10, pitch / 2 + 1), fields[k], ink=MUTED, room=free
+                    )
             extra.put(pen, at.right - extra.width, at.y)
 
         width = room if corner else min(room, left + ideal * steps + max(tail, 0))

@@ -1,6 +1,8 @@
 """Words as Parts."""
 
-from explorer.draw.flow import CENTRE, END, START, clickable, column
+from dataclasses import replace
+
+from explorer.draw.flow import CENTRE, END, START, clickable
 from explorer.draw.lettering import width_of, wrap
 from explorer.draw.part import Box, Part, drawn
 from explorer.draw.pen import Pen, Rect
@@ -40,6 +42,7 @@ def text(
                     bold=bold,
                     room=None if maths else room,
                     maths=maths,
+                    explain=True,
                     name=name,
                 )
 
@@ -83,8 +86,12 @@ def label(
     return drawn(width, LEADING * size, paint, min(width, 6 * size))
 
 
-def heading(said: str, under: str, page: str = "") -> Part:
-    """A stage's title, which leads to `page`, with a quiet line under it."""
+def tight(line: Part) -> Part:
+    """A line of small text, with no space above or below it."""
+    return replace(line, lay=lambda room: line.lay(room)._replace(height=SMALL))
+
+
+def link(said: str, page: str = "") -> Part:
+    """A stage's title, which leads to `page` if there is one."""
     words = text(said + " ›" * bool(page), 17, PURPLE if page else INK, bold=True)
-    link = clickable(words, {"page": page} if page else None, said)
-    return column(link, label(under, SMALL, MUTED), gap=0)
+    return clickable(words, {"page": page} if page else None, said)

@@ -27,6 +27,8 @@ class Card:
     mode_looks: Mapping[str, Look] = field(default_factory=dict)  # a look for each sharing mode
     diagram: Callable[[Scene], Figure] = overview  # for the Overview
     terms: tuple[str, ...] = ()  # the words that its diagram uses, defined under `terms`
+    # For each stage of its pictures, the lines of model.py that make it: see listing.py
+    code: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     edits: tuple[str, ...] = ()  # which of the Edits its `trace` honours
     bypass: bool = False  # its deep head also reads the embeddings, so closing a pair leaks
     rate: float = 0.025  # Adam's learning rate, from benchmarks/learning_rates.py

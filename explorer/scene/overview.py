@@ -10,18 +10,17 @@ import numpy as np
 from torch import Tensor
 
 from explorer.draw import theme
-from explorer.draw.cells import bar, fill, legend, units, vector
-from explorer.draw.controls import button
+from explorer.draw.cells import fill, legend, units, vector
 from explorer.draw.figure import Figure
-from explorer.draw.flow import CENTRE, START, card, centred, column, either, painted, row, sized
-from explorer.draw.part import Part, drawn
+from explorer.draw.flow import CENTRE, START, card, centred, column, either, row, sized
+from explorer.draw.part import Part, drawn, space
 from explorer.draw.pen import Action, Pen, Rect
-from explorer.draw.theme import FAINT, INK, MUTED, RULE, SMALL, number, percent
-from explorer.draw.triangle import Grid, Layer, triangle
-from explorer.draw.words import heading, label, note, text
+from explorer.draw.theme import FAINT, INK, MUTED, RULE, SMALL, Scale, number, percent
+from explorer.draw.triangle import Grid, Layer, Rows, triangle
+from explorer.draw.words import label, link, note, text
 from explorer.layers.plain import HeadTrace
-from explorer.scene.actions import NEXT_ROW
-from explorer.scene.pieces import FieldRows, opens_pair
+from explorer.scene.answer import answer
+from explorer.scene.pieces import FieldRows, coded, opens_pair
 from explorer.scene.scene import Scene, frames
 
 DEPTH = 272  # of a stage
@@ -34,6 +33,12 @@ class Stages(FieldRows):
 
     wide: bool
     pair: tuple[int, ...]  # that is opened below the diagram, if one is
+
+    def heading(self, name: str, under: str, stage: str = "", page: str = "") -> Part:
+        """A title, which leads to `page`, above a quiet line and the way to the stage's code."""
+        return column(
+            link(name, page), coded(self.scene, label(under, SMALL, MUTED), stage, name), gap=0
+        )
 
     def stage(self, title: Part, body: Part, foot: Part | None = None) -> Part:
         return column(title, sized(body, height=DEPTH * self.wide), foot, gap=4)
@@ -62,20 +67,22 @@ class Stages(FieldRows):
     def with_names(self, *stages: Part) -> Part:
         """Later stages with a row for each field. On a narrow screen, no input names those rows."""
         names = self.each(lambda i: label(self.scene.names.field(i), SMALL, MUTED, most=64))
-        first = None if self.wide else self.stage(heading("", ""), names)
+        first = None if self.wide else self.stage(self.heading("", ""), names)
         return row(first, *stages, down=START, wraps=False)
 
     def embeddings(self, values: Tensor) -> Part:
         shape = f"{self.scene.count} × {self.scene.settings.model.dim}"
-        return self.vectors(heading(self.scene.t("overview.embed"), shape), values, "e")
+        return self.vectors(
+            self.heading(self.scene.t("overview.embed"), shape, "embed"), values, "e"
+        )
 
-    def by_pair(
-        self, title: Part, values: np.ndarray, key: Part | None = None, *over: Layer
+    def boxes(
+        self, values: np.ndarray, scale: Scale, *over: Layer, side: float, rows: Rows
     ) -> Part:
-        """A box for each pair, which holds values [frame, pair, row, column]."""
-        scene, scale = self.scene, theme.signed(values)
+        """A triangle with a box for each pair, which holds values [frame, pair, row, column]."""
+        scene = self.scene
 
-        def boxes(pen: Pen, grid: Grid) -> None:
+        def paint(pen: Pen, grid: Grid) -> None:
             for cell, pair in self.cells(grid):
                 fill(pen, cell, values[:, scene.pairs[pair]], scale, values[0, 0].size == 1)
                 pen.rect(cell, "none", stroke=RULE, rx=2)
@@ -85,15 +92,21 @@ class Stages(FieldRows):
         def opens(cell: tuple[int, int]) -> Action:
             return opens_pair((self.fields[cell[0]], self.fields[cell[1]]))
 
+        fields = [scene.names.field(i) for i in self.fields]
         pairs = triangle(
-            [scene.names.field(i) for i in self.fields],
-            boxes,
-            *over,
-            side=self.pitch * (len(self.fields) - 1),
-            click=opens if self.pair else None,
-            rows_named=not self.wide,
+            fields, paint, *over, side=side, click=opens if self.pair else None, rows=rows
         )
-        return self.stage(title, sized(pairs, pairs.most), row(legend(scale, 88), key))
+        return sized(pairs, pairs.most)
+
+    def by_pair(
+        self, title: Part, values: np.ndarray, key: Part | None = None, *over: Layer
+    ) -> Part:
+        """A stage of such boxes, in line with the fields."""
+        scale, side = theme.signed(values), self.pitch * (len(self.fields) - 1)
+        pairs = self.boxes(
+            values, scale, *over, side=side, rows="aligned" if self.wide else "named"
+        )
+        return self.stage(title, pairs, row(legend(scale, 88), key))
 
     def cells(self, grid: Grid) -> list[tuple[Rect, tuple[int, int]]]:
         """Each pair that is drawn, with its box."""
@@ -116,7 +129,7 @@ class Stages(FieldRows):
         some = t("overview.some_units", shown=MOST_UNITS, count=hidden[0])
         return (
             self.funnelled(
-                heading(t("overview.mlp"), sizes, "parameters"),
+                self.heading(t("overview.mlp"), sizes, "head", "parameters"),
                 units(layer[:, :MOST_UNITS], theme.signed(layer), 4 if self.wide else 16, 17),
                 note(some, 100) if hidden[0] > MOST_UNITS else None,
             )
@@ -139,10 +152,12 @@ class Stages(FieldRows):
         join = column if self.wide else row
         terms = join(*(branch(key, float(one[-1, 0])) for key, one in logits.items()), gap=8)
         body = row(terms, _funnel(76 * len(logits), 0.1) if self.wide else None, gap=4, wraps=False)
-        return self.stage(heading(t("overview.branches"), t("overview.added"), "parameters"), body)
+        return self.stage(
+            self.heading(t("overview.branches"), t("overview.added"), "head", "parameters"), body
+        )
 
     def sum(self, under: str) -> Part:
-        title = heading(self.scene.t("overview.sum"), under, "parameters")
+        title = self.heading(self.scene.t("overview.sum"), under, "head", "parameters")
         return self.funnelled(title, text("Σ", 48))
 
 
@@ -174,46 +189,21 @@ def overview(
 
     def inputs(stages: Stages) -> Part:
         first = stages.by_field(
-            heading(t("overview.impression"), stages.caption), pickers.__getitem__
+            stages.heading(t("overview.impression"), stages.caption), pickers.__getitem__
         )
         return row(first, *by_field(stages), gap=0, down=START, wraps=False)
 
-    title, chance, remarks, onward = _answer(scene, linear)
-    answer = sized(wide.stage(title, column(chance, remarks), onward), 112)
+    title, curve, chance, onward = answer(scene, linear)
+    last = sized(
+        wide.stage(column(title, space(height=18), gap=0), column(curve, chance), onward), 112
+    )
     diagram = either(
-        row(inputs(wide), *later(wide), answer, gap=10, down=START),
+        row(inputs(wide), *later(wide), last, gap=10, down=START),
         column(
             inputs(narrow),
-            card(row(column(title, onward), chance, sized(remarks, 92), spread=True), tinted=True),
+            card(row(column(title, onward), curve, chance, gap=4, spread=True), tinted=True),
             row(*later(narrow), gap=24, down=START),
         ),
     )
     summary = t("overview.summary", model=scene.title, chance=percent(scene.probability))
     return scene.figure("overview", summary, diagram, opened, below)
-
-
-def _answer(scene: Scene, linear: Tensor | None) -> tuple[Part, Part, Part, Part]:
-    t, chance, truth = scene.t, scene.probability, scene.dataset.truth
-    outcome = {True: "overview.clicked", False: "overview.not_clicked", None: "overview.made_up"}
-    gauge, said = bar(chance, theme.ORANGE, 100, 12), [t(outcome[scene.clicked])]
-    gauge.record(t("figure.csv.logit"), scene.logit).record(t("overview.click"), chance)
-    gauge.record(t("figure.csv.outcome"), said[0])
-    if truth is not None:
-        rate = float(truth.probability(scene.x[:, None])[0])
-
-        def tick(pen: Pen, at: Rect) -> None:
-            x, style = at.x + at.width * rate, {"stroke_width": 2, "stroke_dasharray": "4 2"}
-            pen.line((x, at.y - 6), (x, at.bottom + 6), stroke=INK, **style)
-
-        gauge = painted(gauge, tick).record(t("figure.csv.true_rate"), rate)
-        said.insert(0, t("overview.truth", chance=percent(rate)))
-    if linear is not None:
-        term = float(linear[-1, 0])
-        said.append(t("overview.with_linear", linear=number(term, sign=True)))
-        gauge.record(t("overview.from_values"), term)
-    return (
-        heading(t("overview.click"), t("overview.logit", logit=number(scene.logit))),
-        column(text(percent(chance), 40, bold=True, name="probability"), gauge, gap=2),
-        column(*map(note, said), gap=2),
-        button(t("overview.next"), NEXT_ROW),
-    )

@@ -1,6 +1,6 @@
 """Pieces that the pictures of many models share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,11 +11,11 @@ from explorer.data.dataset import Pair
 from explorer.data.names import Names
 from explorer.draw import theme
 from explorer.draw.cells import NUMBER_FITS, legend, matrix
-from explorer.draw.controls import button, select
-from explorer.draw.flow import CENTRE, card, centred, column, painted, row, sized
+from explorer.draw.controls import button, code_button, select
+from explorer.draw.flow import CENTRE, card, centred, column, painted, row, rule, sized
 from explorer.draw.lettering import width_of
 from explorer.draw.part import Part
-from explorer.draw.pen import Action
+from explorer.draw.pen import Action, Pen, Rect
 from explorer.draw.theme import MUTED, RULE, SMALL, Scale
 from explorer.draw.triangle import Layer, as_grid, heat, triangle
 from explorer.draw.words import label, note, sign, text, title
@@ -89,6 +89,15 @@ def pair_heat(
     return part
 
 
+def coded(scene: Scene, part: Part, stage: str, name: str) -> Part:
+    """The part, with a button that opens this stage's code, if the scene offers that."""
+    if stage not in scene.stages:
+        return part
+    on = scene.settings.view.stage == stage
+    opener = code_button(scene.t("figure.code", stage=name), action(stage="" if on else stage), on)
+    return row(part, opener, gap=5, wraps=False)
+
+
 def next_impression(scene: Scene) -> Part:
     return row(button(scene.t("figure.next"), NEXT_ROW), note(scene.impression))
 
@@ -98,18 +107,35 @@ def held_back(name: str = "", height: float = 0) -> Part:
     return card(title(name), centred(sign("?", 72), max(0, height - 56)))
 
 
-def block(values: np.ndarray, scale: Scale, name: str, caption: str = "", under: str = "") -> Part:
-    """In a worked pair, a vector [frame, d] or a matrix [frame, d, d] under its name."""
+def block(
+    values: np.ndarray,
+    scale: Scale,
+    name: str,
+    caption: str = "",
+    under: str = "",
+    mark: tuple[int | None, int | None] = (None, None),
+) -> Part:
+    """In a worked pair, a vector [frame, d] or a matrix [frame, d, d] under its name.
+
+    `mark` outlines a row or a column.
+    """
     cell = min(46, BLOCK / values.shape[-1])
     grid, high = (values, None) if values.ndim == 3 else (values[:, None], max(cell, 30))
     spread = ""
-    if (
-        cell < NUMBER_FITS
-    ):  # With no numbers to read, a small block would be blank on a shared scale.
+    if cell < NUMBER_FITS:  # with no numbers, a block of small ones would be blank on one scale
         scale = theme.signed(values)
         spread = f"  ±{scale.high:.2g}"
     cells = matrix(grid, scale, cell * grid.shape[2], high, name)
-    framed = painted(cells, lambda pen, at: pen.rect(at.inset(-0.5), "none", stroke=RULE))
+
+    def frame(pen: Pen, at: Rect) -> None:
+        pen.rect(at.inset(-0.5), "none", stroke=RULE)
+        (r, c), side = mark, at.width / grid.shape[2]
+        if r is not None:
+            pen.outline(at._replace(y=at.y + r * side, height=side))
+        if c is not None:
+            pen.outline(at._replace(x=at.x + c * side, width=side))
+
+    framed = painted(cells, frame)
     above = label(caption + spread, most=BLOCK + 50) if caption else text(name + spread, maths=True)
     below = label(under, SMALL, MUTED, most=BLOCK) if under else None
     return column(above, framed, below, gap=2, across=CENTRE)
@@ -119,12 +145,42 @@ def block_legend(scene: Scene, scale: Scale) -> Part | None:
     return legend(scale) if BLOCK / scene.settings.model.dim >= NUMBER_FITS else None
 
 
-def worked_pair(scene: Scene, equation: str, remark: str, *steps: Part) -> Part:
-    """The chosen pair and its equation, and then the arithmetic."""
+def worked_pair(
+    scene: Scene,
+    equation: str,
+    stage: str,
+    remark: str,
+    steps: Sequence[Part],
+    working: Callable[[int], list[str]],
+) -> Part:
+    """The chosen pair and its equation, and then the arithmetic. `working` spells out one entry."""
+    t, entry = scene.t, scene.settings.view.entry
+    options = [(t("figure.check"), edit("entry", "clear"))]
+    options += [
+        (t(f"figure.entry.{stage}", k=k + 1), action(entry=k))
+        for k in range(scene.settings.model.dim)
+    ]
+    values = label(" × ".join(map(scene.value, scene.pair)), 16, MUTED, most=120)
     about = column(
         pair_picker(scene.names, scene.pair),
-        label(" × ".join(map(scene.value, scene.pair)), 16, MUTED, most=240),
-        text(equation, 20, maths=True),
+        row(
+            values,
+            select(t("figure.check"), options, 0 if entry is None else entry + 1, 116),
+            wraps=False,
+        ),
+        coded(scene, text(equation, 20, maths=True), stage, equation),
         note(remark, most=240),
+        gap=6,
     )
-    return card(row(about, *steps, gap=12, spread=True), tinted=True)
+    lines = (
+        []
+        if entry is None
+        else [rule(), *(text(line, 16, maths=True, name="working") for line in working(entry))]
+    )
+    return card(row(about, *steps, gap=12, spread=True), *lines, tinted=True)
+
+
+def factor(value: float) -> str:
+    """With enough digits to multiply by hand, and in brackets if it is negative."""
+    written = theme.number(value, 3)
+    return f"({written})" if written.startswith("−") else written

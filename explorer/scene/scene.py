@@ -1,5 +1,6 @@
 """What a model's pictures draw: one model, as it trained, looking at one impression."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -39,6 +40,7 @@ class Scene:
     trained: bool
     symbols: dict[str, int]  # F, d and the others that formulas use
     sizes: list[str]  # those of the symbols that matter to this model
+    stages: Collection[str]  # whose code a click may open
 
     @cached_property
     def names(self) -> Names:

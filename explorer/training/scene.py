@@ -21,7 +21,12 @@ class RunScene(Scene):
 
 
 def scene_of(
-    t: Text, settings: Settings, dataset: Dataset, run: Run | None, replay: bool = False
+    t: Text,
+    settings: Settings,
+    dataset: Dataset,
+    run: Run | None,
+    replay: bool = False,
+    coded: bool = False,
 ) -> RunScene:
     """Of the run's first seed. Without a run, of the model as it is before training."""
     if run is None:
@@ -32,4 +37,16 @@ def scene_of(
     known = symbols(len(dataset.sizes), sum(dataset.sizes), settings.model)
     sizes = ["F", "q", *(symbol for name in card.reads for symbol in SYMBOLS.get(name, ""))]
     trained = run is not None
-    return RunScene(t, settings, dataset, card.title, models, steps, trained, known, sizes, run)
+    return RunScene(
+        t,
+        settings,
+        dataset,
+        card.title,
+        models,
+        steps,
+        trained,
+        known,
+        sizes,
+        card.code if coded else (),
+        run,
+    )

@@ -7,7 +7,8 @@ from explorer.chosen import Refused, require
 from explorer.draw.pen import Action
 from explorer.models.fibinet.by_hand import READY_MADE, Operands
 from explorer.options import kind_of
-from explorer.settings import GROUP, Settings
+from explorer.settings import GROUP, MOST_TYPED, Settings
+from explorer.value_types import Whole
 
 
 def _toggle(kind: Any, items: tuple, text: str) -> tuple:
@@ -54,6 +55,10 @@ _VERBS: dict[str, Callable[[Any, Any, str], Any]] = {
     "exchange": _exchange,
     "cell": _cell,
     "matrix": _matrix,
+    "size": lambda kind, numbers, text: (
+        Operands.of(numbers).resized(Whole(1, MOST_TYPED).read(text)).numbers
+    ),
+    "clear": lambda kind, now, text: None,
 }
 
 

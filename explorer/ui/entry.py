@@ -9,18 +9,14 @@ from explorer.host import process
 from explorer.paths import ASSETS, ROOT
 from explorer.text import LANGUAGES, Text
 
-PAGES = (
-    "overview",
-    "senet",
-    "bilinear",
-    "tfnet",
-    "parameters",
-    "train",
-    "probe",
-    "data",
-    "lecture",
-    "lab",
-)
+MENU = {
+    "": ("start", "overview"),
+    "learn": ("senet", "bilinear", "tfnet", "parameters"),
+    "experiment": ("train", "probe", "data"),
+    "teach": ("lecture", "lab"),
+}
+FRONT = "overview"
+PAGES = tuple(name for names in MENU.values() for name in names)
 ROUTED = "routed"
 
 
@@ -33,7 +29,7 @@ def language(chosen: str | None) -> str:
 def pages(t: Text) -> dict[str, StreamlitPage]:
     return {
         name: st.Page(
-            ROOT / "pages" / f"{name}.py", title=t(f"app.page.{name}"), default=name == PAGES[0]
+            ROOT / "pages" / f"{name}.py", title=t(f"app.page.{name}"), default=name == FRONT
         )
         for name in PAGES
     }
@@ -55,8 +51,8 @@ def web_file(name: str) -> str:
     return (ASSETS / "web" / name).read_text(encoding="utf-8")
 
 
-def style(name: str) -> None:
-    st.html(f"<style>{web_file(name)}</style>")
+def style(*names: str) -> None:
+    st.html(f"<style>{''.join(map(web_file, names))}</style>")
 
 
 @cache
@@ -72,7 +68,7 @@ def start() -> None:
         layout="wide",
         initial_sidebar_state=240,
     )
-    style("app.css")
+    style("app.css", "terms.css")
     notice = st.empty()
     if not _load.cache_info().currsize:
         t = Text(language(st.query_params.get("lang")))

@@ -7,14 +7,18 @@ from typing import Any
 import streamlit as st
 
 from explorer.draw.figure import NARROWEST, WIDTH, Figure
+from explorer.draw.lettering import html_terms, plain
 from explorer.draw.pen import Action
 from explorer.export.sheets import to_csv
 from explorer.host import scripts
+from explorer.terms import Finder
 from explorer.ui import session
 from explorer.ui.entry import web_file
 
 _component = st.components.v2.component(
-    "figure", css=web_file("figure.css"), js=web_file("plots.js") + web_file("figure.js")
+    "figure",
+    css=web_file("terms.css") + web_file("figure.css"),
+    js=web_file("plots.js") + web_file("figure.js"),
 )
 
 
@@ -29,6 +33,7 @@ def show(
     on_act: Callable[[Action], None] = session.act,
     keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
     still: bool = False,  # it answers no click
+    widest: int = WIDTH,  # more room than this enlarges it
 ) -> None:
     t, saves, state = session.text(), session.kept(Saves), session.state()
 
@@ -38,16 +43,18 @@ def show(
         else:
             (saves.append if event == "save" else on_act)(value)
 
-    sheet = figure.sheet(state.width, controls=not still)
+    width = min(state.width, widest)
+    sheet = figure.sheet(width, not still, Finder(t))
     words = ("play", "pause", "scrub", "save", "plot.zoom", "plot.pan", "plot.reset")
     data = sheet._asdict() | {
-        "width": state.width,
-        "widths": [NARROWEST, WIDTH],
+        "width": width,
+        "widths": [NARROWEST, widest],
         "plotly": scripts.plotly_url() if sheet.plots else None,
         "keys": keys or {},
         "still": still,
         "name": figure.name,
         "summary": figure.summary,
+        "explained": html_terms(figure.summary, Finder(t), plain),
         "untrained": bool(figure.caveat),
         "frames": figure.frames,
         "tools": tools,

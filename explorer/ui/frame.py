@@ -1,20 +1,36 @@
 """What every page needs of the browser: see assets/web/frame.js."""
 
 import json
+from functools import cache
 
 import streamlit as st
 
+from explorer.draw.lettering import html_maths
+from explorer.terms import meanings
 from explorer.text import Text, catalogue
 from explorer.ui import session
 from explorer.ui.entry import web_file
 
-_component = st.components.v2.component("frame", js=web_file("frame.js"))
+_component = st.components.v2.component("frame", js=web_file("terms.js") + web_file("frame.js"))
+
+
+@cache
+def _meanings(t: Text) -> dict[str, str]:
+    return {term: f"<b>{html_maths(a)}</b>{html_maths(b)}" for term, (a, b) in meanings(t).items()}
 
 
 def mount() -> None:
     t, state = session.text(), session.state()
     keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
     hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
-    data = {"lang": t.lang, "token": state.token, "hints": hints}
+    view = session.settings().view
+    place = f"{state.page} {view.beat} {view.reveal} {view.step} {state.page == 'lab' and view.tab}"
+    data = {
+        "lang": t.lang,
+        "token": state.token,
+        "hints": hints,
+        "meanings": _meanings(t),
+        "place": place,
+    }
     key = state.inbox.trigger("frame", lambda _, token: session.resume(token), automatic="resume")
     _component(key=key, data=json.dumps(data))

@@ -1,6 +1,5 @@
 """What every page is made of: a question, a line or two of help, its words and its source."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from functools import partial
 from types import ModuleType
@@ -10,9 +9,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import UPLOAD
-from explorer.draw.lettering import html_maths, plain
+from explorer.draw.lettering import html_maths, html_terms, plain
+from explorer.terms import Finder
 from explorer.text import UserError
-from explorer.ui import controls, session
+from explorer.ui import code, controls, session
 
 
 class Header(NamedTuple):
@@ -43,7 +43,8 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
             )
     words = f"{page}.tab.{tab}" if f"{page}.tab.{tab}.look" in t else page
     with st.container(horizontal=True, vertical_alignment="center", key="lead"):
-        look, attempt = html_maths(t(f"{words}.look")), html_maths(t(f"{words}.try"))
+        find = Finder(t)
+        look, attempt = (html_terms(t(f"{words}.{key}"), find) for key in ("look", "try"))
         st.html(f'<p class="lead">{look}<br><b>{plain(t("app.try"))}</b> {attempt}</p>')
         status = st.container(
             horizontal=True, vertical_alignment="center", width="content", key="status"
@@ -52,10 +53,16 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
     return Header(tab, status)
 
 
+def explained(text: str) -> str:
+    """The app's own words as HTML, in which each term opens its meaning."""
+    return html_terms(text, Finder(session.text()))
+
+
 def message(text: str, kind: str = "problem", where: Any = st) -> None:
     """Plain text in a box. Streamlit's own boxes would read users' text as Markdown."""
     role = "alert" if kind == "problem" else "note"
-    where.html(f'<div class="message {kind}" role="{role}">{plain(text)}</div>')
+    said = html_terms(text, Finder(session.text()) if kind == "note" else None, plain)
+    where.html(f'<div class="message {kind}" role="{role}">{said}</div>')
 
 
 def aside(text: str) -> None:
@@ -82,7 +89,4 @@ def footer(terms: Sequence[str], *sources: ModuleType, about_data: bool = True) 
     )
     st.html(f'<h2 class="words">{plain(t("app.words"))}</h2><dl class="words">{items}</dl>')
     for module in sources:
-        name = module.__name__.replace(".", "/") + ".py"
-        shown = st.expander(t("app.source", file=f"`{name}`"), key=name, on_change="rerun")
-        if shown.open:
-            shown.code(inspect.getsource(module), line_numbers=True)
+        code.file(module)

@@ -25,7 +25,9 @@ def scene(status: DeltaGenerator, model: str, replay: bool = True) -> RunScene:
     if 4 * total(*shape) > limits().run_bytes / 4:
         raise UserError("live.too_large_to_draw", parameters=total(*shape))
     found = runs(status, [Request(dataset, settings.model, replace(settings.train, seeds=1))])
-    return scene_of(session.text(), settings, dataset, found[0] if found else None, replay)
+    return scene_of(
+        session.text(), settings, dataset, found[0] if found else None, replay, coded=True
+    )
 
 
 def so_far(requests: Sequence[Request]) -> list[Run | None]:

@@ -15,8 +15,12 @@ def route() -> None:
     session.catch_up()
     t, state = session.text(), session.state()
     pages = entry.pages(t)
-    page = st.navigation(list(pages.values()), position="top")
-    name = page.url_path or entry.PAGES[0]
+    menu = {
+        group and t(f"app.menu.{group}"): [pages[name] for name in names]
+        for group, names in entry.MENU.items()
+    }
+    page = st.navigation(menu, position="top", expanded=True)
+    name = page.url_path or entry.FRONT
     if state.next_page in pages.keys() - {name}:
         state.inbox.page = None
         st.switch_page(pages[state.next_page or name], query_params=session.query())
@@ -30,7 +34,7 @@ def route() -> None:
     with st.empty():
         upload.read_pending()  # on any page: its visitor may have moved on at once
 
-    counter = None if name in ("lecture", "lab") else sidebar.draw()
+    counter = None if name in ("start", "lecture", "lab") else sidebar.draw()
     st.session_state[entry.ROUTED] = True
     try:
         page.run()

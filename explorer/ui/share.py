@@ -22,7 +22,7 @@ def _only_here(name: str) -> bool:
 def link(here: str, page: str, query: dict[str, str]) -> str | None:
     """None where the address would lead a phone to itself."""
     if public := os.environ.get(VARIABLE):
-        here = f"{public.rstrip('/')}/{'' if page == entry.PAGES[0] else page}"
+        here = f"{public.rstrip('/')}/{'' if page == entry.FRONT else page}"
     elif _only_here(urlsplit(here).hostname or ""):
         return None
     return f"{here}?{urlencode(query, safe=',')}" if query else here

@@ -8,6 +8,35 @@ from explorer.options import kind_of
 from explorer.settings import CRITEO, KIND, PRESETS, Settings
 from explorer.ui import controls, session
 
+# The term that explains each setting
+TERMS = {
+    "fields": "impression",
+    "dim": "dim",
+    "ratio": "ratio",
+    "slices": "slice",
+    "sharing": "sharing",
+}
+TERMS |= {
+    "head": "head",
+    "gate": "relu",
+    "senet": "senet",
+    "bilinear": "bilinear",
+    "linear": "linear",
+}
+TERMS |= {
+    "seed": "seed",
+    "seeds": "seed",
+    "criteo": "criteo",
+    "noise": "noise",
+    "dropout": "dropout",
+}
+TERMS |= {"steps": "step", "batch": "step", "rate": "step", "hidden": "mlp"}
+
+
+def _meaning(name: str) -> str | None:
+    t, key = session.text(), f"terms.{TERMS.get(name, name)}.means"
+    return t(key).replace("_", "\\_") if key in t else None  # a tooltip is Markdown
+
 
 def _setting(name: str) -> dict[str, Any]:
     """While Parameters counts at Criteo's size, those sizes show in place of the visitor's own."""
@@ -19,6 +48,7 @@ def _setting(name: str) -> dict[str, Any]:
         "value": CRITEO[name] if fixed else settings.get(name),
         "store": lambda new: session.change(**{name: new}),
         "disabled": fixed,
+        "help": _meaning(name),
     }
 
 

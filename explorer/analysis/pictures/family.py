@@ -29,7 +29,7 @@ from explorer.models import MODELS
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
 from explorer.models.fibinet.pictures.arithmetic import has_two_sets, matrix_name
 from explorer.scene.actions import action
-from explorer.scene.pieces import held_back, pair_picker
+from explorer.scene.pieces import pair_picker
 from explorer.scene.scene import Scene, frames
 
 MOST_SLICES = 4
@@ -45,15 +45,15 @@ EQUATIONS = {
 }
 
 
-def family(scene: Scene, stop: int = -1, still: bool = False, answered: bool = True) -> Figure:
-    """`scene` holds a FiBiNet. Unless it is `still`, it has a track of stops and a pair picker."""
+def family(scene: Scene, stop: int = -1) -> Figure:
+    """`scene` holds a FiBiNet."""
     path = morph(scene.models.of(FiBiNet)[-1], scene.settings.model, scene.x, scene.pair)
     now, real = path.stops[stop], frames(scene.trace(FibinetTrace).plain.pairs)[-1, scene.place]
     scale = theme.signed(path.left, path.right, *(one.matrices for one in path.stops))
     middle = _slices(now, scale) if len(now.matrices) > 1 else _matrix(scene, path, now, scale)
-    output = _output(scene, path, now, real) if answered else held_back(height=300)
+    output = _output(scene, path, now, real)
     body = row(
-        sized(_words(scene, now, still), 280),
+        sized(_words(scene, now), 280),
         centred(middle, 350),
         sized(output, 280),
         gap=12,
@@ -66,9 +66,7 @@ def family(scene: Scene, stop: int = -1, still: bool = False, answered: bool = T
         outputs=len(now.output),
         parameters=now.parameters.value,
     )
-    return scene.figure(
-        "family", summary, None if still else _track(scene, path, now), card(body, tinted=True)
-    )
+    return scene.figure("family", summary, _track(scene, path, now), card(body, tinted=True))
 
 
 def _name(scene: Scene, stop: Stop) -> str:
@@ -109,15 +107,13 @@ def _track(scene: Scene, path: Morph, now: Stop) -> Part:
     return row(*legs)
 
 
-def _words(scene: Scene, now: Stop, still: bool) -> Part:
+def _words(scene: Scene, now: Stop) -> Part:
     t, count, own, model = scene.t, now.parameters, now.name in OWN, scene.settings.model
     words = "off" if own and not model.bilinear else f"stop.{now.name}"
     written = f"{count.text} = {count.filled} = {count.value:,}" if count.value else "0"
     counted = "two_sets" if own and has_two_sets(model) else "parameters"
     return column(
-        label(scene.names.pair(scene.pair), 19, bold=True)
-        if still
-        else pair_picker(scene.names, scene.pair, 128),
+        pair_picker(scene.names, scene.pair, 128),
         label(" × ".join(map(scene.value, scene.pair)), 16, MUTED),
         text(EQUATIONS[now.name], 25, maths=True, name="equation"),
         text(t(f"probe.family.{words}.note", d=model.dim), 17, maths=True),

@@ -13,7 +13,7 @@ from explorer.draw import theme
 from explorer.draw.cells import bar, gauge, legend
 from explorer.draw.controls import button, select
 from explorer.draw.figure import Figure
-from explorer.draw.flow import card, column, equals, painted, row, sized, table
+from explorer.draw.flow import card, column, either, equals, painted, row, sized, table
 from explorer.draw.part import Part, space
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import INK, MUTED, ORANGE, number
@@ -42,8 +42,14 @@ def interventions(scene: RunScene, report: Report = quiet) -> Figure:
     undo = button(t("probe.intervene.undo"), action(pin=(), close=(), silence=()))
     closing = _pairs(scene, share(report, 0, 2))
     result, summary = _result(scene, edits, share(report, 1, 2))
+    # On a narrow screen the result stands between the two things that move it.
     top = row(model_buttons(EDITABLE, model.model), undo if any(edits) else None, gap=24)
-    return scene.figure("interventions", summary, top, equals(first, closing, result))
+    return scene.figure(
+        "interventions",
+        summary,
+        top,
+        either(equals(first, closing, result), equals(first, result, closing)),
+    )
 
 
 def _card(scene: RunScene, key: str, *parts: Part, caution: str = "caution") -> Part:

@@ -22,6 +22,12 @@ CARD = Card(
     activations="4·L·F·d + 3·F·d",
     look=Look("#B2182B", "square"),
     diagram=diagram,
+    code={
+        "embed": (":e", ":x_0"),
+        "cross": ("CrossLayer.forward", ":x"),
+        "head": (":cross", ":deep"),
+        "logit": (":return",),
+    },
     terms=("embedding", "cross", "hadamard", "mlp"),
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )

@@ -8,7 +8,7 @@ from explorer.draw.figure import Figure
 from explorer.draw.flow import painted, row
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
-from explorer.draw.words import heading, note, text
+from explorer.draw.words import note, text
 from explorer.models.dcn_v2.model import DcnV2, DcnV2Trace
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene
@@ -20,7 +20,9 @@ def diagram(scene: Scene) -> Figure:
     logits |= {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
 
     def later(stages: Stages) -> list[Part]:
-        title = heading(t("dcn_v2.crossed"), t("dcn_v2.layers", count=len(trace.crossed)))
+        title = stages.heading(
+            t("dcn_v2.crossed"), t("dcn_v2.layers", count=len(trace.crossed)), "cross"
+        )
         crossed = stages.vectors(title, trace.crossed[-1], "x_L")
         return [stages.with_names(_blocks(stages), crossed), stages.branches(logits)]
 
@@ -46,4 +48,6 @@ def _blocks(stages: Stages) -> Part:
     width = min(stages.pitch * len(fields), 220)
     picture = painted(matrix(w, scale, width, stages.pitch / d), borders).record("W", w[-1])
     under = scene.t("dcn_v2.blocks", fields=len(fields), d=d)
-    return stages.stage(heading(scene.t("dcn_v2.matrix"), under), picture, legend(scale, 88))
+    return stages.stage(
+        stages.heading(scene.t("dcn_v2.matrix"), under, "cross"), picture, legend(scale, 88)
+    )

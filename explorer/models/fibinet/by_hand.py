@@ -33,6 +33,13 @@ class Operands(NamedTuple):
     def numbers(self) -> tuple[float, ...]:
         return tuple(np.concatenate([part.ravel() for part in self]).tolist())
 
+    def resized(self, d: int) -> "Operands":
+        """Cut down, or filled up with ones and with the identity."""
+        left, right, matrix, kept = np.ones(d), np.ones(d), np.eye(d), min(d, len(self.left))
+        left[:kept], right[:kept] = self.left[:kept], self.right[:kept]
+        matrix[:kept, :kept] = self.matrix[:kept, :kept]
+        return Operands(left, right, matrix)
+
     def work(self) -> tuple[np.ndarray, np.ndarray]:
         """e_i W and p_ij. Terms that cancel, as in 0.1 + 0.2 − 0.3, give exactly 0."""
         values, sizes = self._traced(), Operands(*map(np.abs, self))._traced()

@@ -30,6 +30,13 @@ CARD = Card(
     activations="4·q·d + 2·products·d + 2·q + 16·F·d + 150",
     look=Look("#8C510A", "triangle-down"),
     diagram=diagram,
+    code={
+        "embed": (":e", ":v"),
+        "pairs": (":scores", ":compressed"),
+        "gates": ("SenetPlus.trace",),
+        "head": (":head",),
+        "logit": (":return",),
+    },
     terms=("embedding", "pair", "plus", "mlp"),
     edits=("pairs",),
 )

@@ -2,7 +2,7 @@
 
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
-from explorer.draw.words import heading, text
+from explorer.draw.words import text
 from explorer.models.fibinet_plus.model import COMPRESSED, FibinetPlusTrace
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
@@ -14,10 +14,12 @@ def diagram(scene: Scene) -> Figure:
     def later(stages: Stages) -> list[Part]:
         scores = frames(trace.scores)
         under = t("fibinet_plus.scores_note", q=len(scene.pairs), size=COMPRESSED)
-        pairs = stages.by_pair(heading(t("fibinet_plus.scores"), under), scores[:, :, None, None])
+        pairs = stages.by_pair(
+            stages.heading(t("fibinet_plus.scores"), under, "pairs"), scores[:, :, None, None]
+        )
         pairs.record("P", scores[-1], scene.names.pairs).record("H", frames(trace.compressed)[-1])
         pairs.record(t("figure.csv.sizes"), COMPRESSED, ["H"])
-        title = heading(t("fibinet_plus.weights"), t("fibinet_plus.weights_note"))
+        title = stages.heading(t("fibinet_plus.weights"), t("fibinet_plus.weights_note"), "gates")
         weights = stages.with_names(stages.vectors(title, trace.senet_plus.weights, "A"))
         return [pairs, weights, stages.head(trace.head, scene.formula(f"{COMPRESSED} + F·d").value)]
 

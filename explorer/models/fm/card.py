@@ -16,6 +16,12 @@ CARD = Card(
     activations="4·q·d + q + 3·F·d",
     look=Look("#757C88", "square"),
     diagram=diagram,
+    code={
+        "embed": (":e",),
+        "pairs": (":dots",),
+        "head": (":linear", ":return"),
+        "logit": (":return",),
+    },
     terms=("embedding", "pair", "fm", "linear"),
     edits=("pairs",),
 )

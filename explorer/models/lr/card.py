@@ -16,5 +16,6 @@ CARD = Card(
     activations="3·F",
     look=Look("#9AA0AA", "circle"),
     diagram=diagram,
+    code={"weights": (":return",), "head": (":return",), "logit": (":return",)},
     terms=("linear",),
 )

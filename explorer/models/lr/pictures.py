@@ -4,7 +4,6 @@ from explorer.draw import theme
 from explorer.draw.cells import legend, vector
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
-from explorer.draw.words import heading
 from explorer.models.lr.model import LR
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
@@ -17,7 +16,7 @@ def diagram(scene: Scene) -> Figure:
     bias, scale = float(models[-1].linear.bias), theme.signed(w)
 
     def weights(stages: Stages) -> list[Part]:
-        title = heading(t("lr.weights"), t("lr.weights_note"))
+        title = stages.heading(t("lr.weights"), t("lr.weights_note"), "weights")
         stage = stages.by_field(
             title, lambda i: vector(w[:, i], scale, 64, stages.high), legend(scale)
         )

@@ -17,5 +17,6 @@ CARD = Card(
     activations="3·F·d",
     look=Look("#484E59", "diamond"),
     diagram=diagram,
+    code={"embed": (":e",), "head": (":head",), "logit": (":return",)},
     terms=("embedding", "mlp"),
 )

@@ -30,6 +30,7 @@ def l1_strength(progress: float) -> float:
 
 
 class TensorTrace(NamedTuple):
+    affinity: Tensor  # e_iᵀ T₃[k] e_j, [batch, pair, m]
     adaptive: Tensor  # g_a, [batch, pair, m]
     ungated: Tensor  # e_iᵀ T₂[k] e_j, [batch, pair, m]
     scores: Tensor  # S, [batch, pair, m]
@@ -41,6 +42,8 @@ class OpenPair(NamedTuple):
     outer: Tensor  # e_i e_jᵀ, [batch, d, d]
     operating: Tensor  # T₁, [batch, m, d, d]
     terms: Tensor  # (e_i e_jᵀ) ⊙ T₁[k], [batch, m, d, d]
+    share: Tensor  # g_c s_ij, this pair's part of s_h, [batch, m]
+    others: Tensor  # the rest of s_h
 
 
 class TensorLayer(nn.Module):
@@ -58,20 +61,23 @@ class TensorLayer(nn.Module):
 
     def trace(self, e: Tensor, edits: Edits = NO_EDITS) -> TensorTrace:  # e: [batch, field, dim]
         # The adaptive gate, new for each pair of each impression: g_a = softmax(e_iᵀ T₃ e_j)
-        adaptive = self.through(self.gate_slices, e).mT.softmax(dim=1).mT  # quicker than dim=2
+        affinity = self.through(self.gate_slices, e)
+        adaptive = affinity.mT.softmax(dim=1).mT  # quicker than dim=2
         # s_ij[k] = e_iᵀ T₁[k] e_j, where T₁[k] = g_a[k]·T₂[k]
         ungated = self.through(self.slices, e)
         scores = overwrite(adaptive * ungated, 2, edits.slices)
         # The control gate, the same for every impression: s_h = Sᵀ g_c
         control = overwrite(self.control, 0, edits.pairs)
         pooled = torch.einsum("bpk,p->bk", scores, control)
-        return TensorTrace(adaptive, ungated, scores, control, pooled)
+        return TensorTrace(affinity, adaptive, ungated, scores, control, pooled)
 
     def open_pair(self, e: Tensor, pair: int) -> OpenPair:
         """One pair's scores spelled out: s_ij[k] = sum((e_i e_jᵀ) ⊙ T₁[k])."""
         outer = e[:, self.i[pair], :, None] * e[:, self.j[pair], None, :]
-        operating = self.trace(e).adaptive[:, pair, :, None, None] * self.slices
-        return OpenPair(outer, operating, outer[:, None] * operating)
+        trace = self.trace(e)
+        operating = trace.adaptive[:, pair, :, None, None] * self.slices
+        share = self.control[pair] * trace.scores[:, pair]
+        return OpenPair(outer, operating, outer[:, None] * operating, share, trace.pooled - share)
 
 
 class TfnetTrace(NamedTuple):

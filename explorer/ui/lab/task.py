@@ -12,7 +12,7 @@ from explorer.course.lab.task import LONGEST, Attempt, Input, Task
 from explorer.draw.lettering import html_maths, plain
 from explorer.draw.pen import Action
 from explorer.settings import MOST_FIELDS
-from explorer.ui import controls, live, session
+from explorer.ui import controls, layout, live, session
 from explorer.ui.clicks import values_of
 from explorer.ui.figure import show
 from explorer.ui.lab.store import place, store
@@ -55,7 +55,7 @@ def draw_task(task: Task, seed: int, status: DeltaGenerator) -> None:
         solved = marked is not None and marked.mark == "right"
         show(task.figure(Attempt(t, draft, runs or [], solved, view)), on_act=look)
         with st.container(key="lab-form"):
-            st.html(f'<p class="question">{html_maths(task.say(t, "question"))}</p>')
+            st.html(f'<p class="question">{layout.explained(task.say(t, "question"))}</p>')
             with st.container(horizontal=True, gap="xsmall"):
                 for one in task.inputs:
                     _input(task, one, key, draft.get(one.name, ""))

@@ -25,7 +25,7 @@ def plant() -> None:
             _pairs(Names(dataset, t))
         left, right = st.columns(2)
         with left:
-            widgets.slider("noise", step=0.25, help=t("probe.plant.noise"))
+            widgets.slider("noise", step=0.25)
         with right:
             widgets.written("rows")
         with st.container(horizontal=True):

@@ -6,9 +6,10 @@ from explorer.draw import theme
 from explorer.draw.flow import CENTRE, column, row, table
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.theme import number
 from explorer.draw.words import sign
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
-from explorer.scene.pieces import block, block_legend, worked_pair
+from explorer.scene.pieces import block, block_legend, factor, worked_pair
 from explorer.scene.scene import Scene, frames
 from explorer.settings import ModelSettings
 
@@ -50,15 +51,25 @@ def bilinear_pair(scene: Scene) -> Part:
     e = frames(trace.embeddings)
     projected, p = (frames(part)[:, scene.place] for part in trace.plain)
     scale = theme.signed(e[:, [i, j]], w, projected, p)
-    return worked_pair(
-        scene,
-        "p_ij = (e_i W) ⊙ e_j",
-        scene.t("bilinear.vector"),
-        *steps(
-            block(e[:, i], scale, "e_i", under=scene.value(i)),
-            block(w, scale, "W", matrix_name(scene)),
-            block(projected, scale, "e_i W"),
-            block(e[:, j], scale, "e_j", under=scene.value(j)),
-            column(block(p, scale, "p_ij"), block_legend(scene, scale), across=CENTRE),
+    entry = scene.settings.view.entry
+
+    def working(k: int) -> list[str]:
+        terms = (f"{factor(a)}·{factor(b)}" for a, b in zip(e[-1, i], w[-1, :, k], strict=True))
+        mixed, result = projected[-1, k], number(p[-1, k], 3)
+        return [
+            f"(e_i W)[{k + 1}] = {' + '.join(terms)} = {number(mixed, 3)}",
+            f"p_ij[{k + 1}] = {factor(mixed)}·{factor(e[-1, j, k])} = {result}",
+        ]
+
+    blocks = steps(
+        block(e[:, i], scale, "e_i", under=scene.value(i)),
+        block(w, scale, "W", matrix_name(scene), mark=(None, entry)),
+        block(projected, scale, "e_i W", mark=(None, entry)),
+        block(e[:, j], scale, "e_j", under=scene.value(j), mark=(None, entry)),
+        column(
+            block(p, scale, "p_ij", mark=(None, entry)), block_legend(scene, scale), across=CENTRE
         ),
+    )
+    return worked_pair(
+        scene, "p_ij = (e_i W) ⊙ e_j", "bilinear", scene.t("bilinear.vector"), blocks, working
     )

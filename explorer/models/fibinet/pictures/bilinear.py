@@ -25,7 +25,7 @@ from explorer.draw.lettering import width_of
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import INK, MUTED, PURPLE, SMALL
-from explorer.draw.triangle import Grid, marked, triangle
+from explorer.draw.triangle import Grid, Layer, marked, triangle
 from explorer.draw.words import label, note, text
 from explorer.layers.formulas import Formula
 from explorer.models.fibinet.formulas import formulas
@@ -72,9 +72,9 @@ def sharing(
     )
 
 
-def _mode(scene: Scene, mode: str, live: bool, counted: bool) -> Part:
-    t, model, cost = scene.t, scene.settings.model, _cost(scene, mode)
-    name, chosen = t(f"bilinear.mode.{mode}"), live and mode == model.sharing
+def owners_layer(scene: Scene, mode: str) -> Layer:
+    """Gives each pair of a triangle the letter and the colour of its matrix."""
+    model = scene.settings.model
     places, count = matrix_owners(mode if model.bilinear else "all", scene.count)
     owner = dict(zip(scene.pairs, places.tolist(), strict=True))
 
@@ -92,6 +92,13 @@ def _mode(scene: Scene, mode: str, live: bool, counted: bool) -> Part:
                 size = [grid.pitch + (0.4 if join else -1.2) for join in joined]
                 pen.rect(Rect(cell.x, cell.y, *size), theme.pastel(own, 0.72))
 
+    return owners
+
+
+def _mode(scene: Scene, mode: str, live: bool, counted: bool) -> Part:
+    t, model, cost = scene.t, scene.settings.model, _cost(scene, mode)
+    name, chosen = t(f"bilinear.mode.{mode}"), live and mode == model.sharing
+    places, _ = matrix_owners(mode if model.bilinear else "all", scene.count)
     total = working = None
     if counted:
         total = text(t("bilinear.weights", count=cost.value), 17, bold=True, name=mode)
@@ -106,7 +113,7 @@ def _mode(scene: Scene, mode: str, live: bool, counted: bool) -> Part:
         row(clickable(title, action(sharing=mode) if live else None, name), total, spread=True),
         triangle(
             scene.names.fields,
-            owners,
+            owners_layer(scene, mode),
             marked(scene.pair if chosen else None),
             side=220,
             largest=56,

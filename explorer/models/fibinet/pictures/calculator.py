@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from explorer.draw import theme
-from explorer.draw.controls import button, entry
+from explorer.draw.controls import button, entry, select
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, card, centred, column, row
 from explorer.draw.lettering import width_of
@@ -44,6 +44,8 @@ def exact(
     name: str,
     result: bool = False,
     first: int | None = None,  # its place among the typed numbers, if it can be edited
+    cell: float = 76,
+    size: float = 20,  # of its name
 ) -> Part:
     """Large cells with unrounded numbers, under their name."""
     grid = np.atleast_2d(values)
@@ -52,19 +54,19 @@ def exact(
     def paint(pen: Pen, at: Rect) -> None:
         side = at.width / d
         for (r, c), value in np.ndenumerate(grid):
-            cell = Rect(at.x + c * side, at.y + r * side, side, side).inset(1.5)
+            own = Rect(at.x + c * side, at.y + r * side, side, side).inset(1.5)
             edge = {"stroke": RULE if result else MUTED, "rx": 0 if result else 6}
-            pen.rect(cell, scale.fill(np.array([value * 0.55])) if scale else theme.WHITE, **edge)
+            pen.rect(own, scale.fill(np.array([value * 0.55])) if scale else theme.WHITE, **edge)
             said = _fitted(value, side - 6) if np.isfinite(value) else "?"
-            size = max(SMALL, min(26, 1.6 * side / max(3.4, len(said))))
-            pen.text(*cell.centre, said, size, anchor="middle", bold=result, name=name)
+            fitting = max(SMALL, min(26, 1.6 * side / max(3.4, len(said))))
+            pen.text(*own.centre, said, fitting, anchor="middle", bold=result, name=name)
             if first is not None:
                 typed = edit("typed", "cell", first + r * d + c, "#")
-                entry(pen, cell, f"{name} {r + 1},{c + 1}", value, typed)
+                entry(pen, own, f"{name} {r + 1},{c + 1}", value, typed)
 
-    width = min(76 * d, 204)
+    width = min(cell * d, 204)
     cells = scaled(width, width * rows / d, paint, 0.85 * width).record(name, grid)
-    return column(text(name, 20, maths=True), cells, gap=2, across=CENTRE)
+    return column(text(name, size, maths=True), cells, gap=2, across=CENTRE)
 
 
 def learned(scene: Scene) -> Operands:
@@ -95,6 +97,7 @@ def calculator(
         )
         for name, preset in presets.items()
     ]
+    sizes = [(f"d = {n}", edit("typed", "size", n)) for n in range(1, MOST_TYPED + 1)]
     own = note(remark) if from_model is not None and from_model.numbers == numbers else None
 
     scale = theme.signed(np.array(numbers), projected, p)
@@ -115,7 +118,7 @@ def calculator(
     identity = (now.matrix == np.eye(d)).all()
     total = t("calculator.total_fm" if identity else "calculator.total", total=_written(p.sum()))
     body = column(
-        row(*buttons, own) if editable else None,
+        row(*buttons, select(t("calculator.size"), sizes, d - 1, 84), own) if editable else None,
         centred(row(*arithmetic, gap=20, across=CENTRE), 240),
         card(*lines, text(total, 17, MUTED), tinted=True, gap=3),
     )

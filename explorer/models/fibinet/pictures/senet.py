@@ -11,21 +11,21 @@ from explorer.draw.controls import button, select
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, START, card, column, either, row, rule
 from explorer.draw.lettering import width_of
-from explorer.draw.part import Part, drawn
+from explorer.draw.part import Part, drawn, space
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import MUTED, RULE, SMALL, Scale, each, number
 from explorer.draw.triangle import LINE, spaced
 from explorer.draw.words import label, note, text, title
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
 from explorer.scene.actions import NEXT_ROW, action
-from explorer.scene.pieces import FieldRows
+from explorer.scene.pieces import FieldRows, coded
 from explorer.scene.scene import Scene, frames
 from explorer.scene.versions import Versions, as_ids
 
 IMPRESSIONS = 48
 MOST_WIRES = 60
 LABEL = 76  # the longest beside the heatmap
-DEPTH = 300  # of the layer's rows
+DEPTH = 284  # of the layer's rows
 
 
 def gates_of(models: Versions[FiBiNet], x: np.ndarray) -> np.ndarray:
@@ -38,8 +38,11 @@ def gates_of(models: Versions[FiBiNet], x: np.ndarray) -> np.ndarray:
     return models.each(gates).numpy()
 
 
-def senet(scene: Scene) -> Figure:
-    """The heatmap holds the test rows around the chosen impression."""
+def senet(scene: Scene, departures: bool = False) -> Figure:
+    """The heatmap holds the test rows around the chosen impression.
+
+    With `departures`, it shows how far each gate is from its field's mean over those rows.
+    """
     test, start = scene.dataset.test, scene.row // IMPRESSIONS * IMPRESSIONS
     rows = np.arange(start, min(start + IMPRESSIONS, len(test.y)))
     x = test.x[:, rows]
@@ -49,8 +52,10 @@ def senet(scene: Scene) -> Figure:
     varied = int(np.ptp(gates[-1], axis=0).argmax())
     low, high = (number(extreme(gates[-1, :, varied])) for extreme in (np.min, np.max))
     summary = scene.t("senet.summary", field=scene.names.field(varied), low=low, high=high)
-    both = row(_heatmap(scene, rows, x, gates, scale), _layer(scene, scale), gap=16, down=START)
-    return scene.figure("senet", summary, both)
+    shown = gates - gates.mean(axis=1, keepdims=True) if departures else gates
+    heatmap = _heatmap(scene, rows, x, shown, theme.signed(shown) if departures else scale)
+    heatmap.record(scene.t("senet.range"), [gates[-1, :, varied].min(), gates[-1, :, varied].max()])
+    return scene.figure("senet", summary, row(heatmap, _layer(scene, scale), gap=16, down=START))
 
 
 def _heatmap(
@@ -64,6 +69,7 @@ def _heatmap(
         keys, groups = x[sort], scene.names.values(sort)
     order = np.argsort(keys, kind="stable")
     keys, rows, gates = keys[order], rows[order], gates[:, order]
+    what, words = ("a", "senet") if scale.low == 0 else (t("senet.departure"), "senet.departures")
     names = [t("figure.impression", n=n + 1) for n in rows]
 
     def paint(pen: Pen, at: Rect) -> None:
@@ -95,11 +101,11 @@ def _heatmap(
         t("senet.sort"), options, sort + 1, 170, prefix=width_of(t("senet.sort"), SMALL)
     )
     return column(
-        row(title(t("senet.heatmap")), sorter),
+        row(title(t(f"{words}.heatmap")), sorter),
         drawn(380, 456, paint, 330)
-        .record("a", gates, names, fields, replayed=True)
+        .record(what, gates, names, fields, replayed=True)
         .record(options[sort + 1][0], [groups[key] for key in keys], names),
-        row(legend(scale), note(t("senet.rows", count=len(rows)))),
+        row(legend(scale), note(t(f"{words}.rows", count=len(rows)))),
     )
 
 
@@ -134,7 +140,15 @@ def _layer(scene: Scene, scale: Scale) -> Part:
 
     def step(key: str, symbol: str, body: Part) -> Part:
         name = text(key and t(f"senet.{key}"), SMALL, bold=True)
-        return column(name, text(symbol, 16, MUTED, maths=True), body, gap=2, across=CENTRE)
+        code = coded(scene, space(height=18), key, t(f"senet.{key}")) if key else space(height=18)
+        return column(
+            name,
+            text(symbol, 16, MUTED, maths=True),
+            body,
+            code if scene.stages else None,
+            gap=2,
+            across=CENTRE,
+        )
 
     def gate(i: int) -> Part:
         return row(

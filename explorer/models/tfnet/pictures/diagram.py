@@ -7,7 +7,7 @@ from explorer.draw.flow import row
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.triangle import Grid
-from explorer.draw.words import heading, note
+from explorer.draw.words import note
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.models.tfnet.pictures.slices import slice_pair
 from explorer.scene.overview import DEPTH, Stages, overview
@@ -36,7 +36,7 @@ def _scores(stages: Stages, trace: TfnetTrace) -> Part:
 
     under = t("overview.score_count", q=len(scene.pairs), m=scene.settings.model.slices)
     key = row(swatch(theme.PURPLE, 20, 6), note(t("overview.control")))
-    title = heading(t("overview.slices"), under, "tfnet")
+    title = stages.heading(t("overview.slices"), under, "scores", "tfnet")
     stage = stages.by_pair(title, scores[:, :, None], key, control_gates)
     return stage.record("S", scores[-1], scene.names.pairs).record(
         "g_c", control, scene.names.pairs
@@ -47,7 +47,9 @@ def _pool(stages: Stages, trace: TfnetTrace) -> Part:
     pooled = frames(trace.tensor.pooled)
     m = pooled.shape[1]
     cells = matrix(pooled[:, :, None], theme.signed(pooled), 40, min(36, DEPTH / m), "s_h")
-    return stages.funnelled(heading(stages.scene.t("overview.pooled"), f"m = {m}"), cells)
+    return stages.funnelled(
+        stages.heading(stages.scene.t("overview.pooled"), f"m = {m}", "pool"), cells
+    )
 
 
 def _branches(stages: Stages, trace: TfnetTrace) -> Part:

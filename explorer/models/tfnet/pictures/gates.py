@@ -1,22 +1,23 @@
-"""TFNet's two gates."""
+"""TFNet's two gates: built up for one pair, and then as a pattern over all the pairs."""
 
-import math
+import numpy as np
 
 from explorer.draw import theme
-from explorer.draw.cells import legend, matrix, vector
+from explorer.draw.cells import fill, legend, vector
 from explorer.draw.figure import Figure
-from explorer.draw.flow import END, START, card, column, either, painted, row, rule, sized
-from explorer.draw.part import Part, drawn, space
+from explorer.draw.flow import START, card, column, either, row, rule, sized
+from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
-from explorer.draw.theme import INK, MUTED, SMALL, each
-from explorer.draw.triangle import LINE, marked
-from explorer.draw.words import label, note, text, title
+from explorer.draw.theme import MUTED, Scale, each
+from explorer.draw.triangle import Grid, as_grid, marked, triangle
+from explorer.draw.words import label, note, text
 from explorer.layers.base import SHUT
-from explorer.models.tfnet.model import TensorTrace, TfnetTrace
-from explorer.scene.pieces import next_impression, opens_pair, pair_heat, pair_picker
+from explorer.models.tfnet.model import TensorTrace, TFNet, TfnetTrace
+from explorer.models.tfnet.pictures.slices import open_pair
+from explorer.scene.pieces import coded, next_impression, opens_pair, pair_picker
 from explorer.scene.scene import Scene, frames
 
-DEPTH = 448  # of the rows of pairs
+WORDS = 230  # the width of what a line of numbers is called
 
 
 def gates(scene: Scene) -> Figure:
@@ -26,89 +27,135 @@ def gates(scene: Scene) -> Figure:
     summary = t(
         "tfnet.gates_summary", pair=scene.names.pair(widest), closed=closed[-1], q=len(scene.pairs)
     )
-    per_pair = either(*(_per_pair(scene, tensor, *sizes) for sizes in ((150, 190), (104, 124))))
-    both = row(per_pair, _control(scene, tensor), gap=16, down=START)
+    both = row(
+        _one_pair(scene, tensor),
+        sized(_patterns(scene, tensor), 290, down=START),
+        gap=16,
+        down=START,
+    )
     return scene.figure(
         "gates", summary, both.record(t("figure.csv.closed"), closed, replayed=True)
     )
 
 
-def _per_pair(scene: Scene, tensor: TensorTrace, indent: float, width: float) -> Part:
-    """Each pair's name, its adaptive gate and its scores."""
-    t, names = scene.t, scene.names.pairs
-    adaptive, scores = frames(tensor.adaptive), frames(tensor.scores)
-    q, m = scores.shape[1:]
-    high, wide = min(36, DEPTH / q), min(48, (width - 4) / m)
-    stride, scales = (
-        math.ceil(LINE / high),
-        (theme.gated(adaptive, least=min(1, 2 / m)), theme.signed(scores)),
+def _one_pair(scene: Scene, tensor: TensorTrace) -> Part:
+    """Each slice has a column, and the arithmetic runs down it."""
+    t, models, opened = scene.t, scene.models.of(TFNet), open_pair(scene)
+    t_2, t_3 = (
+        one.numpy() for one in models.each(lambda m: (m.tensor.slices, m.tensor.gate_slices))
     )
+    affinity, adaptive, ungated, scores = (
+        frames(part)[:, scene.place]
+        for part in (tensor.affinity, tensor.adaptive, tensor.ungated, tensor.scores)
+    )
+    share, others, pooled = frames(opened.share), frames(opened.others), frames(tensor.pooled)
+    control, m = tensor.control.numpy()[:, scene.place], scores.shape[1]
+    weights, signed = (
+        theme.signed(t_2, t_3),
+        theme.signed(affinity, ungated, scores, share, others, pooled),
+    )
+    width = min(100 * m, 400 if m <= 8 else 410)
 
-    def line(first: Part, *blocks: Part) -> Part:
-        parts = sized(first, indent, across=END), *(sized(one, width) for one in blocks)
-        return row(*parts, gap=4, down=START, wraps=False)
-
-    def ticks(pen: Pen, at: Rect) -> None:
-        for k in range(0, m, math.ceil(20 / wide)):
-            pen.text(
-                at.x + (k + 0.5) * at.width / m,
-                at.centre[1],
-                str(k + 1),
-                ink=MUTED,
-                anchor="middle",
-            )
-
-    def labels(pen: Pen, at: Rect) -> None:
-        for place in range(scene.place % stride, q, stride):
-            ink, y = INK if place == scene.place else MUTED, at.y + (place + 0.5) * high
-            pen.text(at.right - 4, y, names[place], ink=ink, anchor="end", room=at.width - 4)
-
-    def clicks(pen: Pen, at: Rect) -> None:
-        for pair, place in scene.pairs.items():
-            own = at._replace(y=at.y + place * high, height=high)
-            with pen.clickable(opens_pair(pair), names[place], focus=False):
-                pen.rect(own, "transparent")
-        pen.outline(at._replace(y=at.y + scene.place * high - 1, height=high + 1).inset(-0.5))
-
-    blocks = [
-        matrix(values, scale, wide * m, high, name, (names, ()))
-        for values, scale, name in zip((adaptive, scores), scales, ("g_a", "S"), strict=True)
-    ]
-    titles = [
-        column(
-            text(t(f"tfnet.{key}"), 17, bold=True, maths=True), note(t(f"tfnet.{key}_note")), gap=0
+    def line(said: str, numbers: Part) -> Part:
+        words = text(said, maths=True)
+        return either(
+            row(sized(words, WORDS), sized(numbers, width)), column(words, numbers, gap=1)
         )
-        for key in ("adaptive", "scores")
-    ]
-    return column(
-        line(space(), *titles),
-        line(text(t("tfnet.which_slice"), SMALL, MUTED), *[drawn(wide * m, 18, ticks)] * 2),
-        painted(line(drawn(indent, high * q, labels), *blocks), clicks),
-        line(space(), *map(legend, scales)),
-        gap=3,
+
+    def values(said: str, own: np.ndarray, name: str, scale: Scale = signed) -> Part:
+        return line(said, vector(own, scale, width, 26, name))
+
+    def slices(said: str, stack: np.ndarray, name: str) -> Part:
+        def paint(pen: Pen, at: Rect) -> None:
+            for k in range(m):
+                cell = Rect(at.x + k * at.width / m, at.y, at.width / m, at.height)
+                side = min(cell.width - 4, cell.height)
+                square = Rect(cell.centre[0] - side / 2, cell.centre[1] - side / 2, side, side)
+                fill(pen, square, stack[:, k], weights, numbered=False)
+
+        part = drawn(width, min(56, width / m), paint)
+        for k in range(m):
+            part.record(f"{name}[{k + 1}]", stack[:, k], replayed=True)
+        return line(said, part)
+
+    def step(key: str, stage: str, *lines: Part, more: Part | None = None) -> Part:
+        name = t(f"tfnet.step.{key}")
+        return column(
+            rule(),
+            row(coded(scene, text(name, 17, bold=True, maths=True), stage, name), more),
+            *lines,
+            gap=3,
+        )
+
+    gate = label(each(control), 19, theme.PURPLE, bold=True, name="g_c of pair").record(
+        "g_c", control, [scene.names.pair(scene.pair)], replayed=True
+    )
+    chosen = label(" × ".join(map(scene.value, scene.pair)), 16, MUTED, most=150)
+    return card(
+        row(pair_picker(scene.names, scene.pair), chosen, next_impression(scene), spread=True),
+        step(
+            "adaptive",
+            "adaptive",
+            slices(t("tfnet.line.gate_slices"), t_3, "T₃"),
+            values("e_iᵀ T₃[k] e_j", affinity, "e_iᵀ T₃ e_j"),
+            values(
+                t("tfnet.line.softmax"), adaptive, "g_a", theme.gated(adaptive, least=min(1, 2 / m))
+            ),
+        ),
+        step(
+            "scores",
+            "scores",
+            slices(t("tfnet.line.slices"), t_2, "T₂"),
+            values("e_iᵀ T₂[k] e_j", ungated, "e_iᵀ T₂ e_j"),
+            values(t("tfnet.line.scores"), scores, "s_ij"),
+        ),
+        step(
+            "control",
+            "pool",
+            values(t("tfnet.line.share"), share, "g_c · s_ij"),
+            values(t("tfnet.line.others"), others, t("tfnet.line.others")),
+            values(t("tfnet.line.pooled"), pooled, "s_h"),
+            more=row(text("g_c =", 18, maths=True), gate, gap=4),
+        ),
+        gap=6,
     )
 
 
-def _control(scene: Scene, tensor: TensorTrace) -> Part:
-    t, control, pooled = scene.t, tensor.control.numpy(), frames(tensor.pooled)
-    scale, cell = theme.gated(control, least=0), min(48, 384 / pooled.shape[1])
-    own = label(each(control[:, scene.place]), 19, bold=True, name="g_c of pair")
-    return card(
-        column(title(t("tfnet.control"), maths=True), note(t("tfnet.control_note")), gap=0),
-        pair_heat(
-            scene.names,
-            control,
-            scale,
-            "g_c",
+def _patterns(scene: Scene, tensor: TensorTrace) -> Part:
+    t, names = scene.t, scene.names
+    adaptive, control = frames(tensor.adaptive), tensor.control.numpy()
+    m = adaptive.shape[2]
+    weights, widths = theme.gated(adaptive, least=min(1, 2 / m)), theme.gated(control, least=0)
+    # Each pair's cell is cut into m stripes.
+    striped = np.stack([as_grid(adaptive[:, :, k]) for k in range(m)], axis=3)
+
+    def pattern(key: str, grid: np.ndarray, scale: Scale) -> Part:
+        def cells(pen: Pen, at: Grid) -> None:
+            fill(pen, at.whole, grid, scale, numbered=False)
+            for pair in at.pairs if at.pitch >= 12 else ():
+                pen.rect(at.cell(pair).inset(-0.5), "none", stroke=theme.WHITE, stroke_width=2)
+
+        shape = triangle(
+            names.fields,
+            cells,
             marked(scene.pair),
-            side=260,
-            largest=64,
+            side=186,
             click=opens_pair,
-            corner=legend(scale),
+            corner=legend(scale, 70),
+        )
+        return column(
+            text(t(f"tfnet.{key}"), 17, bold=True, maths=True),
+            note(t(f"tfnet.{key}_note")),
+            shape,
+            gap=1,
+        )
+
+    return column(
+        pattern("adaptive", striped.reshape(*striped.shape[:2], -1), weights).record(
+            t("tfnet.adaptive"), adaptive, names.pairs, replayed=True
         ),
-        row(pair_picker(scene.names, scene.pair), row(text("g_c =", 18, maths=True), own), gap=16),
-        rule(),
-        row(text("s_h = Sᵀ g_c", 19, maths=True), note(t("tfnet.pooled_note")), gap=16),
-        vector(pooled, theme.signed(pooled), cell * pooled.shape[1], 34, "s_h"),
-        next_impression(scene),
+        pattern("control", as_grid(control), widths).record(
+            t("tfnet.control"), control, names.pairs, replayed=True
+        ),
+        gap=14,
     )

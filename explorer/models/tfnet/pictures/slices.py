@@ -10,9 +10,9 @@ from explorer.draw.flow import CENTRE, centred, clickable, column, equals, outli
 from explorer.draw.part import Part
 from explorer.draw.theme import INK, MUTED, PURPLE, each, number
 from explorer.draw.words import label, note, sign, text, title
-from explorer.models.tfnet.model import TFNet, TfnetTrace
+from explorer.models.tfnet.model import OpenPair, TFNet, TfnetTrace
 from explorer.scene.actions import action
-from explorer.scene.pieces import block, block_legend, worked_pair
+from explorer.scene.pieces import block, block_legend, factor, worked_pair
 from explorer.scene.scene import Scene, frames
 from explorer.scene.versions import as_ids
 
@@ -70,12 +70,14 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
     )
 
 
+def open_pair(scene: Scene) -> OpenPair:
+    ids = as_ids(scene.x[:, None])
+    return scene.models.of(TFNet).each(lambda m: m.tensor.open_pair(m.embedding(ids), scene.place))
+
+
 def slice_pair(scene: Scene) -> Part:
-    t, k, ids = scene.t, scene.settings.view.slice, as_ids(scene.x[:, None])
-    opened = scene.models.of(TFNet).each(
-        lambda m: m.tensor.open_pair(m.embedding(ids), scene.place)
-    )
-    outer, operating, terms = map(frames, opened)
+    t, k, marked = scene.t, scene.settings.view.slice, (scene.settings.view.entry, None)
+    outer, operating, terms = map(frames, open_pair(scene)[:3])
     scale = theme.signed(outer, operating[:, k], terms[:, k])
     score = frames(scene.trace(TfnetTrace).tensor.scores)[:, scene.place, k]
     options = [(t("tfnet.slice", k=n + 1), action(slice=n)) for n in range(terms.shape[1])]
@@ -86,13 +88,25 @@ def slice_pair(scene: Scene) -> Part:
         block_legend(scene, scale),
         across=CENTRE,
     )
-    gated = block(operating[:, k], scale, f"T₁[{k + 1}] = g_a·T₂[{k + 1}]")
+
+    def working(r: int) -> list[str]:
+        products = (
+            f"{factor(a)}·{factor(b)}"
+            for a, b in zip(outer[-1, r], operating[-1, k, r], strict=True)
+        )
+        rows = terms[-1, k].sum(axis=1)
+        total = f"{' + '.join(map(factor, rows))} = {number(score[-1], 3)}"
+        return [
+            f"{t('figure.entry.slice', k=r + 1)}: {' + '.join(products)} = {number(rows[r], 3)}",
+            f"{t('tfnet.all_rows')}: s_ij[{k + 1}] = {total}",
+        ]
+
+    gated = block(operating[:, k], scale, f"T₁[{k + 1}] = g_a·T₂[{k + 1}]", mark=marked)
+    summed = block(terms[:, k], scale, t("tfnet.terms"), mark=marked)
+    steps = (
+        row(block(outer, scale, "e_i e_jᵀ", mark=marked), sign("⊙"), gated, wraps=False),
+        row(sign("="), summed, sign("Σ ="), result, wraps=False),
+    )
     return worked_pair(
-        scene,
-        "s_ij[k] = e_iᵀ T₁[k] e_j",
-        t("tfnet.scalar"),
-        row(block(outer, scale, "e_i e_jᵀ"), sign("⊙"), gated, wraps=False),
-        row(
-            sign("="), block(terms[:, k], scale, t("tfnet.terms")), sign("Σ ="), result, wraps=False
-        ),
+        scene, "s_ij[k] = e_iᵀ T₁[k] e_j", "slice", t("tfnet.scalar"), steps, working
     )

@@ -1,0 +1,81 @@
+"""A deck is a list of beats. A beat is a figure, its settings and its words.
+
+Its words are in assets/text, under the deck's name and its own. Every number in them, and which of
+its choices is right, is worked out from baked runs.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from explorer.analysis.comparison import lineup
+from explorer.data import load
+from explorer.draw.figure import Figure
+from explorer.options import defaults
+from explorer.scene.scene import Scene
+from explorer.settings import Settings
+from explorer.text import Text, UserError
+from explorer.training import baked
+from explorer.training.request import Request
+from explorer.training.run import Run
+from explorer.training.scene import scene_of
+
+
+class Slide(NamedTuple):
+    figure: Figure
+    answer: int | None  # which choice the run bears out
+    facts: dict[str, Any]  # for the sentence that states the result
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a beat draws from."""
+
+    t: Text
+    settings: Settings
+    runs: list[Run]
+    shown: bool  # the room has voted
+
+    def scene(self, n: int = 0, **view: Any) -> Scene:
+        settings = replace(self.settings.replace(**view), model=self.runs[n].key.model)
+        return scene_of(self.t, settings, load(settings.data), self.runs[n])
+
+
+@dataclass(frozen=True)
+class Beat:
+    draw: Callable[[Stage], Slide]
+    page: str  # where "explore from here" leads
+    settings: Settings  # its line-up names the runs that it needs
+    editable: bool = False  # once revealed
+    heads: tuple[str, ...] = ()  # it also needs its line-up with each of these heads
+
+    @property
+    def name(self) -> str:
+        return self.draw.__name__
+
+    def requests(self) -> list[Request]:
+        every = [self.settings, *(self.settings.replace(head=head) for head in self.heads)]
+        return [request for one in every for request in requests_of(one)]
+
+    def slide(
+        self, t: Text, shown: bool, typed: tuple[float, ...] | None = None, tap: int = 0
+    ) -> Slide:
+        """`typed` replaces the numbers in its calculator, and `tap` picks one of its choices."""
+        settings = self.settings.replace(typed=typed or self.settings.view.typed, tap=tap)
+        return self.draw(Stage(t, settings, baked_runs(self.requests()), shown))
+
+
+def requests_of(settings: Settings) -> list[Request]:
+    return lineup(load(settings.data), settings)
+
+
+def baked_runs(requests: list[Request]) -> list[Run]:
+    runs = [run for request in requests if (run := baked.find(request.key))]
+    if len(runs) < len(requests):
+        raise UserError("lecture.not_baked")
+    return runs
+
+
+def on(data: str, *entries: str, **values: Any) -> Settings:
+    """A beat's settings: this data, this line-up, and otherwise the defaults."""
+    return defaults(data, "classroom").replace(lineup=entries, **values)

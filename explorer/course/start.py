@@ -1,0 +1,202 @@
+"""Start here: FiBiNet and TFNet in nine steps, each with one new idea and one thing to tap."""
+
+import numpy as np
+
+from explorer.analysis.comparison import Comparison
+from explorer.analysis.tables import pair_table
+from explorer.course import start_pictures as pictures
+from explorer.course.deck import Beat, Slide, Stage, on
+from explorer.draw.figure import Figure
+from explorer.draw.flow import column
+from explorer.draw.part import Part
+from explorer.draw.theme import number, percent
+from explorer.models import MODELS
+from explorer.models.counts import count, total
+from explorer.models.fibinet.by_hand import Operands
+from explorer.models.fibinet.model import FibinetTrace, matrix_owners
+from explorer.models.fm.model import FmTrace
+from explorer.models.tfnet.model import TfnetTrace
+from explorer.scene.scene import Scene, frames
+from explorer.settings import CRITEO, SHARING
+
+HOURS = (0, 1, 2)  # the values to tap
+MATRICES = ((1, 0, 0, 1), (0, 1, 1, 0), (1, 2, 3, 4))
+PARTS = ("head", "embedding", "senet", "bilinear")
+ROWS = (33, 30, 0)  # test rows
+
+
+def _slide(
+    stage: Stage,
+    name: str,
+    choices: list[str],
+    picture: Part,
+    said: str = "found",
+    /,
+    **facts: object,
+) -> Slide:
+    """The choices to tap, above a picture. `said` names the sentence that states the result."""
+    t = stage.t
+    result = t(f"start.{name}.{said}", **facts)
+    body = column(
+        pictures.taps(t(f"start.{name}.tap"), choices, _tapped(stage, len(choices) or len(PARTS))),
+        picture,
+        gap=12,
+    )
+    return Slide(Figure(name, result, body), None, {"result": result})
+
+
+def _tapped(stage: Stage, count: int) -> int:
+    return min(stage.settings.view.tap, count - 1)
+
+
+def _on_a_phone(stage: Stage) -> tuple[Scene, list[str]]:
+    """The impression at the tapped hour, and the hours."""
+    scene = stage.scene(change=((0, 0), (1, HOURS[_tapped(stage, len(HOURS))])))
+    return scene, [scene.names.value(1, hour) for hour in HOURS]
+
+
+def impression(stage: Stage) -> Slide:
+    scene, hours = _on_a_phone(stage)
+    past = scene.dataset.train
+    alike = past.y[(past.x[:2] == scene.x[:2, None]).all(axis=0)]
+    facts = {"hour": scene.value(1), "chance": percent(scene.probability), "rows": len(alike)}
+    return _slide(
+        stage, "impression", hours, pictures.impression(scene), past=percent(alike.mean()), **facts
+    )
+
+
+def weights(stage: Stage) -> Slide:
+    scene, guessed = stage.scene(), _tapped(stage, 2)
+    table = pair_table(stage.runs[0], scene.dataset, scene.pair)
+    rates = (table.observed, table.learned)[guessed]
+    means = [*rates.mean(axis=0), *rates.mean(axis=1)]
+    ends = {"low": rates.min(), "high": rates.max(), "least": min(means), "most": max(means)}
+    facts = {name: percent(value) for name, value in ends.items()}
+    picture, choices = pictures.rates(scene, table, rates), stage.t.items("start.weights.choices")
+    return _slide(stage, "weights", choices, picture, ("data", "guessed")[guessed], **facts)
+
+
+def vectors(stage: Stage) -> Slide:
+    scene, hours = _on_a_phone(stage)
+    dot = float(frames(scene.trace(FmTrace).dots)[-1, 0])
+    facts = {
+        "hour": scene.value(1),
+        "dot": number(dot, sign=True),
+        "chance": percent(scene.probability),
+    }
+    return _slide(
+        stage,
+        "vectors",
+        hours,
+        pictures.dot_product(scene),
+        "raises" if dot > 0 else "lowers",
+        **facts,
+    )
+
+
+def matrix(stage: Stage) -> Slide:
+    tap = _tapped(stage, len(MATRICES))
+    operands = Operands.of((1, 2, 3, -1, *MATRICES[tap]))
+    p = operands.work()[1]
+    facts = {"p": ", ".join(number(one, 0) for one in p), "total": number(p.sum(), 0)}
+    choices, picture = (
+        stage.t.items("start.matrix.choices"),
+        pictures.through_matrix(stage.t, operands),
+    )
+    return _slide(stage, "matrix", choices, picture, ("same", "swapped", "mixed")[tap], **facts)
+
+
+def sharing(stage: Stage) -> Slide:
+    mode, scene = SHARING[_tapped(stage, len(SHARING))], stage.scene()
+    choices = [stage.t(f"options.sharing.{one}") for one in SHARING]
+    cost = count(scene.count, 0, scene.settings.model.replace(sharing=mode))["bilinear"].value
+    facts = {
+        "fields": scene.count,
+        "q": len(scene.pairs),
+        "d": scene.settings.model.dim,
+        "cost": cost,
+    }
+    matrices = matrix_owners(mode, scene.count)[1]
+    return _slide(
+        stage, "sharing", choices, pictures.owners(scene, mode), mode, matrices=matrices, **facts
+    )
+
+
+def gates(stage: Stage) -> Slide:
+    scene = stage.scene(change=((0, _tapped(stage, 2)),))
+    senet, fields = scene.trace(FibinetTrace).senet, range(1, 5)
+    assert senet is not None
+    own = frames(senet.gates)[-1]
+    down, up = np.split(np.array(sorted(fields, key=own.__getitem__)), 2)
+    facts = {
+        way: [scene.names.field(i) for i in sorted(two)]
+        for way, two in (("up", up), ("down", down))
+    }
+    devices, picture = scene.names.values(0)[:2], pictures.gates(scene, own)
+    return _slide(
+        stage, "gates", devices, picture, device=scene.value(0), total=number(own.sum(), 1), **facts
+    )
+
+
+def together(stage: Stage) -> Slide:
+    scene, part = stage.scene(), PARTS[_tapped(stage, len(PARTS))]
+    shape = scene.count, sum(scene.dataset.sizes), scene.settings.model
+    large = CRITEO["fields"], CRITEO["values"], stage.settings.replace(**CRITEO).model
+    sizes = {name: formula.value for name, formula in count(*shape).items()}
+    facts = {
+        "size": sizes[part],
+        "total": total(*shape),
+        "share": percent(sizes[part] / total(*shape)),
+    }
+    at_scale = percent(count(*large)[part].value / total(*large))
+    return _slide(
+        stage,
+        "together",
+        [],
+        pictures.two_paths(scene, sizes, PARTS, part),
+        part,
+        large=at_scale,
+        **facts,
+    )
+
+
+def slices(stage: Stage) -> Slide:
+    scenes = [stage.scene(row=row) for row in ROWS]
+    scene = scenes[_tapped(stage, len(ROWS))]
+    tensor = scene.trace(TfnetTrace).tensor
+    adaptive = frames(tensor.adaptive)[-1, scene.place]
+    facts = {"k": int(adaptive.argmax()) + 1, "weight": number(adaptive.max())}
+    choices = [" ".join(map(one.value, one.pair)) for one in scenes]
+    control = number(float(tensor.control[-1, scene.place]))
+    return _slide(stage, "slices", choices, pictures.slices(scene), control=control, **facts)
+
+
+def verdict(stage: Stage) -> Slide:
+    """The last run is FiBiNet's, and the others are its rivals."""
+    race, ours = Comparison.of(stage.scene().dataset, stage.runs), len(stage.runs) - 1
+    titles, rival = [MODELS[model.model].title for model in race.models], _tapped(stage, ours)
+    first, second = (n for n in race.finished if n in (ours, rival))
+    gap, margin, decided = race.verdicts[first, second]
+    facts = {
+        "a": titles[first],
+        "b": titles[second],
+        "gap": number(gap, 3),
+        "margin": number(margin, 3),
+    }
+    picture = pictures.seeds(stage.t, [stage.runs[n] for n in (ours, rival)])
+    return _slide(stage, "verdict", titles[:ours], picture, "real" if decided else "close", **facts)
+
+
+WORLD = "secret-pairs"
+
+STEPS = (
+    Beat(impression, "overview", on("chequerboard", "fm", model="fm")),
+    Beat(weights, "probe", on("chequerboard", "lr", model="lr", tab="table")),
+    Beat(vectors, "overview", on("chequerboard", "fm", model="fm", fields=2, dim=2)),
+    Beat(matrix, "bilinear", on(WORLD, tab="calculator")),
+    Beat(sharing, "bilinear", on(WORLD, "fibinet")),
+    Beat(gates, "senet", on("switch", "fibinet")),
+    Beat(together, "overview", on(WORLD, "fibinet")),
+    Beat(slices, "tfnet", on(WORLD, "tfnet", model="tfnet", tab="gates")),
+    Beat(verdict, "train", on(WORLD, "lr", "fm", "tfnet", "fibinet.all")),
+)

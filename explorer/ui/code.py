@@ -1,0 +1,69 @@
+"""Source code on screen: a whole file, or the lines of the stage that is chosen in a picture."""
+
+import inspect
+from functools import cache, partial
+from types import ModuleType
+
+import streamlit as st
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from explorer.draw.lettering import plain
+from explorer.models import MODELS
+from explorer.models.listing import Listing, listing
+from explorer.scene.scene import Scene
+from explorer.scene.versions import as_ids
+from explorer.ui import controls, session
+
+
+@cache
+def _coloured(source: str) -> list[str]:
+    return highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
+
+
+def _path(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+def _block(source: str, numbers: list[int], marked: dict[int, str], name: str) -> None:
+    lines = []
+    for before, n in zip([numbers[0] - 1, *numbers], numbers, strict=False):
+        look = " ".join(["marked"] * (n in marked) + ["later"] * (n > before + 1))
+        shape = f"<em>{plain(marked[n])}</em>" if marked.get(n) else ""
+        lines.append(
+            f'<div class="{look}"><i>{n}</i><code>{_coloured(source)[n - 1]}{shape}</code></div>'
+        )
+    said = f'role="group" aria-label="{plain(name)}" tabindex="0"'
+    st.html(f'<div class="code" {said}>{"".join(lines)}</div>')
+
+
+def file(module: ModuleType, marked: dict[int, str] | None = None) -> None:
+    name = _path(module.__name__)
+    shown = st.expander(session.text()("app.source", file=f"`{name}`"), key=name, on_change="rerun")
+    if shown.open:
+        with shown:
+            source = inspect.getsource(module)
+            _block(source, [*range(1, len(source.splitlines()) + 1)], marked or {}, name)
+
+
+def of_model(scene: Scene) -> None:
+    """Its model.py. The chosen stage's lines also open at the foot of the screen."""
+    card, stage = MODELS[scene.settings.model.model], scene.settings.view.stage
+    found = (
+        listing(card, stage, scene.models[-1], as_ids(scene.x[:, None]))
+        if stage in card.code
+        else None
+    )
+    file(inspect.getmodule(card.model), found.marked if found else None)  # type: ignore[arg-type]
+    if found:
+        _sheet(found, _path(card.model.__module__))
+
+
+def _sheet(found: Listing, name: str) -> None:
+    t = session.text()
+    with st.container(key="sheet"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(f"<p><b>{plain(name)}</b> {plain(t('app.shapes'))}</p>")
+            controls.button("stage-close", t("app.close"), partial(session.change, stage=""))
+        _block(found.source, sorted({*found.marked, *found.functions}), found.marked, name)

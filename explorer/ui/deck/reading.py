@@ -1,0 +1,59 @@
+"""Start here: a deck for one reader. Each step fits one screen."""
+
+from functools import partial
+
+import streamlit as st
+
+from explorer.course.start import STEPS
+from explorer.draw.lettering import plain
+from explorer.ui import controls, entry, layout, session, sidebar
+from explorer.ui.deck.player import Player, Step
+
+PLAYER = Player([Step(beat, True, {"step": n}) for n, beat in enumerate(STEPS, 1)])
+WIDEST = 360  # of a picture, before it is enlarged
+
+
+class _Visit:
+    started = False
+
+
+def invitation() -> None:
+    """For a visitor who has not been to Start here."""
+    if not session.kept(_Visit).started:
+        controls.button(
+            "to-start",
+            session.text()("start.invite"),
+            partial(session.go_to, "start"),
+            type="primary",
+        )
+
+
+def read() -> None:
+    t, step, slide, at = session.text(), PLAYER.step(), PLAYER.slide(), PLAYER.index
+    words, last = f"start.{step.beat.name}", step == PLAYER.step(1)
+    session.kept(_Visit).started = True
+    entry.style("start.css")
+    with st.container(key="start"):
+        with st.container(horizontal=True, vertical_alignment="center", key="start-top"):
+            marks = "".join(f'<i class="{"done" * (n <= at)}"></i>' for n in range(len(STEPS)))
+            said = plain(t("start.place", n=at + 1, count=len(STEPS)))
+            st.html(f'<div class="steps" role="img" aria-label="{said}">{marks}</div>')
+            sidebar.language_switch()
+        told = layout.explained(t(f"{words}.text"))
+        st.html(f'<div class="told"><h1>{plain(t(f"{words}.title"))}</h1><p>{told}</p></div>')
+        PLAYER.show(slide, still=False, widest=WIDEST)
+        onward = f"<span>{plain(t('start.onward'))}</span>" * last
+        st.html(
+            f'<p class="result" role="status">{layout.explained(slide.facts["result"])}{onward}</p>'
+        )
+        with st.container(horizontal=True, vertical_alignment="center", key="start-bar"):
+            PLAYER.button("back", t("lecture.back"), -1)
+            st.space("stretch")
+            controls.button("explore", t("start.explore"), PLAYER.explore, type="tertiary")
+            if last:
+                controls.button(
+                    "to-lab", t("start.lab"), partial(session.go_to, "lab"), type="primary"
+                )
+            else:
+                PLAYER.button("next", t("lecture.next"), 1, type="primary")
+    PLAYER.prepare_next()
