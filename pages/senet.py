@@ -4,10 +4,11 @@ from explorer.ui.entry import enter
 
 enter()
 
+from dataclasses import replace
 from functools import partial
 
 from explorer.course import gain
-from explorer.models.fibinet.pictures.senet import senet
+from explorer.models.fibinet.pictures.senet import gates_are_steady, senet
 from explorer.text import UserError
 from explorer.ui import code, controls, export, layout, live, session
 from explorer.ui.figure import show
@@ -22,10 +23,11 @@ if data != gain.WORLD:
             "data-switch", t("senet.to_switch"), partial(session.change, data=gain.WORLD)
         )
 scene = live.scene(status, "fibinet")
-show(senet(scene, departures=tab == "departures"))
+figure, steady = senet(scene, departures=tab == "departures"), gates_are_steady(scene)
+show(replace(figure, summary=f"{figure.summary} {t('senet.why_below')}") if steady else figure)
 if data == gain.WORLD:
     layout.message(gain.senet_gain(t), "note")
-elif scene.dataset.truth is not None and not scene.dataset.truth.beyond_pairs:
+elif steady:
     layout.message(t("senet.little_to_do"), "note")
 export.offer_scene(scene)
 layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"])

@@ -108,7 +108,7 @@ def dot_product(scene: Scene) -> Part:
     )
     kinds = [note(t("start.embedding")), note(t("start.embedding")), total]
     lines = [
-        [text(name, 17), vector(values[None], scale, 132, 50), kind]
+        [text(name, 17), vector(values[None], scale, 132, 50, name), kind]
         for name, values, kind in zip(names, (*e, products), kinds, strict=True)
     ]
     return column(table(lines, "lll", pitch=56, gap=12), _chance(scene), gap=16)
@@ -174,9 +174,7 @@ def two_paths(scene: Scene, sizes: Mapping[str, int], parts: Sequence[str], chos
 
         return centred(clickable(drawn(160, 48, paint, 130), action(tap=parts.index(part)), name))
 
-    passing = centred(
-        column(downwards(20), note(t("overview.unchanged")), downwards(26), gap=1, across=CENTRE)
-    )
+    passing = centred(column(note(t("overview.unchanged")), downwards(47), gap=1, across=CENTRE))
     gated = column(box("senet"), centred(downwards(18)), gap=0)
     return column(
         box("embedding"),

@@ -23,7 +23,7 @@ Shapes = dict[str, dict[str, str]]  # by function, and then by variable
 class Listing(NamedTuple):
     source: str
     marked: dict[int, str]  # by line number, the shapes that the line gives, if any
-    functions: list[int]  # the first line of each function that holds a mark
+    context: list[int]  # the lines that open the functions, loops and ifs around them
 
 
 @cache
@@ -79,9 +79,13 @@ def listing(card: Card, stage: str, model: Model, ids: Tensor) -> Listing:
     for reference in card.code[stage]:
         name, _, wanted = reference.partition(":")
         name = name or f"{card.model.__name__}.trace"
-        starts.add(functions[name].lineno)
         for statement, sets in _statements(functions[name]):
             if not wanted or wanted in sets:
+                starts |= {
+                    outer.lineno
+                    for outer in ast.walk(functions[name])
+                    if isinstance(outer, ast.stmt) and statement in [*ast.walk(outer)][1:]
+                }
                 first = statement.lineno
                 while lines[first - 2].lstrip().startswith("#"):  # its equation stands above it
                     first -= 1

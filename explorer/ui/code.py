@@ -1,6 +1,7 @@
 """Source code on screen: a whole file, or the lines of the stage that is chosen in a picture."""
 
 import inspect
+import sys
 from functools import cache, partial
 from types import ModuleType
 
@@ -55,7 +56,7 @@ def of_model(scene: Scene) -> None:
         if stage in card.code
         else None
     )
-    file(inspect.getmodule(card.model), found.marked if found else None)  # type: ignore[arg-type]
+    file(sys.modules[card.model.__module__], found.marked if found else None)
     if found:
         _sheet(found, _path(card.model.__module__))
 
@@ -66,4 +67,4 @@ def _sheet(found: Listing, name: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(f"<p><b>{plain(name)}</b> {plain(t('app.shapes'))}</p>")
             controls.button("stage-close", t("app.close"), partial(session.change, stage=""))
-        _block(found.source, sorted({*found.marked, *found.functions}), found.marked, name)
+        _block(found.source, sorted({*found.marked, *found.context}), found.marked, name)

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from explorer.text import Text
+from explorer.ui.entry import MENU
+
 ROOT = Path(__file__).parents[2]
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 60_000))  # ms
 expect.set_options(timeout=PATIENCE)
@@ -110,6 +113,14 @@ def choose(page, box, option):
             box.click()
             page.wait_for_timeout(500)
     wanted.click()
+
+
+def go(page, name):
+    """To a page, through the menu at the top."""
+    t = Text(page.evaluate("document.documentElement.lang"))
+    if group := next(group for group, names in MENU.items() if name in names):
+        page.get_by_test_id("stTopNavSection").filter(has_text=t(f"app.menu.{group}")).first.click()
+    page.get_by_role("link", name=t(f"app.page.{name}"), exact=True).click()
 
 
 def slide(page, label, key):

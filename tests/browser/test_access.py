@@ -4,12 +4,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from explorer.ui.entry import PAGES
-from tests.browser.harness import layout_faults, settle, tab, trained
+from explorer.ui.entry import FRONT, PAGES
+from tests.browser.harness import settle, tab, trained
 
 OURS = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
 WITHOUT_A_PICTURE = ("data", "lab")  # until the visitor brings a table, or a name
-every = pytest.mark.parametrize("path", ["", *PAGES[1:]])
+every = pytest.mark.parametrize("path", ["", *(name for name in PAGES if name != FRONT)])
 
 
 @every
@@ -25,19 +25,6 @@ def test_axe_finds_no_serious_fault_in_our_markup_when_the_system_is_dark(browse
         assert all(labels) and (labels or path in WITHOUT_A_PICTURE)
 
 
-@every
-def test_a_phone_needs_no_sideways_scrolling_and_text_stays_legible(browser, url, path):
-    with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
-        page.goto(f"{url}/{path}")
-        settle(page)
-        main = page.get_by_test_id("stMain")
-        assert main.evaluate("(main) => main.scrollWidth") <= 390
-        expect(page.locator("h1")).to_be_in_viewport(ratio=1)
-        assert page.locator("h1").evaluate(UNCOVERED)
-        assert page.locator(".picture text").count() or path in WITHOUT_A_PICTURE
-        assert layout_faults(page) == []
-
-
 def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):
     with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
         page.goto(url)
@@ -46,12 +33,6 @@ def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):
         page.get_by_role("link", name="Parameters").tap()
         expect(page.locator("h1")).to_contain_text("parameters")
         expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
-
-
-UNCOVERED = """(h1) => {
-  const box = h1.getBoundingClientRect();
-  return h1.contains(document.elementFromPoint(box.left + 9, box.top + 9));
-}"""
 
 
 def test_the_keyboard_reaches_a_figures_controls_and_keeps_its_place(page, url):

@@ -13,6 +13,7 @@ from tests.browser.harness import (
     choose,
     drawn,
     free_port,
+    go,
     layout_faults,
     serving,
     settle,
@@ -83,11 +84,11 @@ def test_a_student_does_the_lab_and_the_lecturer_rechecks_it(page, url, tmp_path
     page.reload()
     told(page, "ratio", "right")
     expect(page.locator(".badge.score")).to_have_text("3 of 7 right")
-    page.get_by_role("link", name=T("app.page.parameters")).click()
+    go(page, "parameters")
     page.locator(".st-key-lab-task").wait_for(state="detached")
     settle(page)
     assert page.url == f"{url}/parameters"
-    page.get_by_role("link", name=T("app.page.lab"), exact=True).click()
+    go(page, "lab")
     told(page, "ratio", "right")
 
     wrong = {"gap": {"winner": "a"}, "secret": {"pairs": right["secret"]["pairs"][:3]}}
@@ -132,7 +133,7 @@ def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page
     with serving(port=port) as server:
         page.locator('[data-testid=stApp][data-test-connection-state="CONNECTED"]').wait_for()
         settle(page)
-        page.get_by_role("link", name=T("app.page.lab"), exact=True).click()  # with no reload
+        go(page, "lab")  # with no reload
         expect(page.locator(".badge.score")).to_have_text("1 of 7 right")
         with tab(browser) as stranger:
             stranger.goto(link)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer.course.lecture import BEATS
-from tests.browser.harness import layout_faults, serving, settle, tab, trained
+from tests.browser.harness import go, layout_faults, serving, settle, tab, trained
 
 SMALLEST = """() => Math.min(...[...document.querySelectorAll("[data-testid=stMain] *")]
   .filter((e) => e.checkVisibility())
@@ -36,7 +36,7 @@ def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):
     assert "/train?data=one-shared-rule&head=shallow" in page.url
     gap = said.partition(" by ")[2][:15]
     expect(page.get_by_text(f"beaten: {gap}")).to_be_visible()
-    page.get_by_role("link", name="Lecture").click()
+    go(page, "lecture")
     expect(page.locator(".place")).to_have_text("7 / 13")
 
 

@@ -16,13 +16,30 @@ from explorer.text import Text
 from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.run import RunKey
-from explorer.ui.entry import PAGES
-from tests.browser.harness import choose, drawn, layout_faults, serving, settle, slide, tab, trained
+from explorer.ui.entry import FRONT, PAGES
+from tests.browser.harness import (
+    choose,
+    drawn,
+    go,
+    layout_faults,
+    serving,
+    settle,
+    slide,
+    tab,
+    trained,
+)
 
 DEFAULT = Settings()
 DATA = load(DEFAULT.data)
 VIEWS = [
-    *("?", "?model=tfnet", "senet?", "bilinear?", "bilinear?tab=matrices&sharing=interaction"),
+    *(
+        "?",
+        "?model=tfnet",
+        "senet?",
+        "senet?tab=departures",
+        "bilinear?",
+        "bilinear?tab=matrices&sharing=interaction",
+    ),
     *("bilinear?tab=calculator", "tfnet?", "tfnet?tab=gates", "parameters?"),
     *("parameters?tab=growth", "train?", "train?tab=losses", "train?tab=sizes"),
 ]
@@ -42,12 +59,13 @@ def text(page, name):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_deep_link_is_a_cold_servers_first_request(browser, name):
     with serving() as server, tab(browser) as page:
-        path = "" if name == PAGES[0] else name
+        path = "" if name == FRONT else name
         page.goto(f"{server.url}/{path}?ratio=3&beat=2")
         settle(page)
         assert page.url.startswith(f"{server.url}/{path}?")
         assert "ratio=3" in page.url
-        title = "lecture.diagonal.ask" if name == "lecture" else f"{name}.title"
+        titles = {"lecture": "lecture.diagonal.ask", "start": "start.impression.title"}
+        title = titles.get(name, f"{name}.title")
         expect(page.locator("h1")).to_contain_text(Text()(title))
 
 
@@ -56,7 +74,7 @@ def test_the_drawn_numbers_are_the_models_own(page, url):
     page.goto(url)
     trained(page)
     assert drawn(page, "probability") == [percent(float(fibinet.logit.sigmoid()))]
-    page.get_by_role("button", name="SENET gates").click()
+    page.get_by_role("button", name="SENET gates", exact=True).click()
     expect(page).to_have_url(f"{url}/senet")
     expect(page.locator(".figure")).to_have_attribute("data-name", "senet")
     assert drawn(page, "gate 3") == [number(float(fibinet.senet.gates[0, 3]))]
@@ -100,7 +118,7 @@ def test_each_sidebar_control_changes_the_count_and_the_url(page, url):
     page.get_by_role("radio", name="Shallow").click()
     check("FiBiNet Each", "fibinet", head="shallow")
 
-    page.get_by_role("link", name="Bilinear").click()
+    go(page, "bilinear")
     query = "data=flights&dim=5&ratio=3&slices=3&sharing=each&head=shallow"
     expect(page).to_have_url(f"{url}/bilinear?{query}")
     page.reload()
@@ -129,7 +147,7 @@ def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, 
     page.goto(f"{url}/senet?steps=50000")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
     expect(page.locator(".badge")).to_contain_text("s left")
-    page.get_by_role("link", name="Parameters").click()
+    go(page, "parameters")
     sidebar = page.get_by_test_id("stSidebar")
     expect(sidebar.locator(".badge")).to_contain_text("s left")
     sidebar.get_by_role("button", name="Stop").click()
@@ -141,10 +159,10 @@ def test_clicks_open_a_pair_and_an_impression_and_edits_move_the_answer(page, ur
     trained(page)
     page.locator("""[data-set='{"pair": "2_3"}']""").first.click()
     expect(page).to_have_url(re.compile("pair=2_3"))
-    page.get_by_role("link", name="SENET").click()
+    go(page, "senet")
     page.locator("""[data-set='{"row": "5"}']""").click()
     expect(text(page, "gate 0")).to_have_text(number(float(traced("fibinet", 5).senet.gates[0, 0])))
-    page.get_by_role("link", name="Overview").click()
+    go(page, "overview")
     expect(page.locator(".figure")).to_have_attribute("data-name", "overview")
     page.get_by_role("combobox", name="device", exact=True).select_option(label="phone")
     expect(page).to_have_url(f"{url}/?row=5&change=0_0&pair=2_3")
@@ -221,19 +239,6 @@ def test_nothing_overlaps_is_cut_off_or_is_too_small(page, url, size):
     assert {view: found for view, found in faults.items() if found} == {}
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
-def test_on_a_phone_every_picture_is_laid_out_again(browser, url, lang):
-    probes = [f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene", "family")]
-    with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
-        faults = {}
-        for view in VIEWS + probes:
-            page.goto(f"{url}/{view}&lang={lang}")
-            assert page.locator(".picture svg").get_attribute("viewBox").split()[2] == "360"
-            settle(page)
-            faults[view] = layout_faults(page)
-    assert {view: found for view, found in faults.items() if found} == {}
-
-
 def test_a_picture_follows_the_window(page, url):
     page.goto(f"{url}/bilinear?dim=banana")
     for window, picture in (1280, 980), (390, 360), (1280, 980):
@@ -258,7 +263,7 @@ def test_every_model_works_on_the_pages_that_take_any(page, url, model):
         trained(page)
     assert layout_faults(page) == []
     for link, figure in ("Parameters", "parameters"), ("Probe", "pairs"):
-        page.get_by_role("link", name=link).click()
+        go(page, link.lower())
         expect(page.locator(".figure")).to_have_attribute("data-name", figure)
         expect(page.locator(".picture")).to_contain_text(MODELS[model].title)
 

@@ -6,7 +6,7 @@ import sys
 from playwright.sync_api import expect
 
 from benchmarks.soak import table
-from tests.browser.harness import free_port, serving, settle, tab, trained
+from tests.browser.harness import free_port, go, serving, settle, tab, trained
 
 QUERY = "/bilinear?steps=60&seed=7"
 # Streamlit's socket, where a test can close it
@@ -68,7 +68,7 @@ def test_a_dropped_connection_loses_neither_the_settings_nor_the_table(page, url
     page.goto(f"{url}/data?steps=60&dim=5")
     bring_table(page)
     expect(page).to_have_url(re.compile("data=upload"))
-    page.get_by_role("link", name="Bilinear").click()
+    go(page, "bilinear")
     trained(page)
 
     page.context.set_offline(True)
@@ -96,7 +96,7 @@ def test_a_restart_of_the_server_keeps_the_settings(page):
         page.wait_for_timeout(1000)
         trained(page)
         assert "/bilinear?" in page.url
-        page.get_by_role("link", name="SENET").click()  # which sends no query
+        go(page, "senet")  # which sends no query
         expect(page).to_have_url(re.compile(r"/senet\?.*dim=5"))
         trained(page)
         raise_dim(page, 6)
@@ -136,5 +136,5 @@ def test_a_fault_in_a_page_shows_no_traceback_even_where_the_host_asks_for_one(b
         fault = page.get_by_test_id("stException")
         expect(fault).to_be_visible()
         expect(fault).not_to_contain_text(re.compile(r"secret|\.py|FileNotFound"))
-        page.get_by_role("link", name="Bilinear").click()
+        go(page, "bilinear")
         trained(page)

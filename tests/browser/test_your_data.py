@@ -26,6 +26,7 @@ from explorer.training.loop import train
 from tests.browser.harness import (
     choose,
     drawn,
+    go,
     layout_faults,
     serving,
     settle,
@@ -90,7 +91,7 @@ def upload(page, content, name="log.csv", shows=".grid.fields"):
 
 def visit(page, name):
     before = page.locator("h1").first.inner_text()
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    go(page, name.split()[-1].lower())
     expect(page.locator("h1").first).not_to_have_text(before)
     settle(page)
 
@@ -386,6 +387,6 @@ def test_a_choice_holds_though_its_visitor_leaves_the_page_at_once(page, host):
     page.evaluate("line.hold()")  # so that the choice and the move arrive together
     pick(page, "several-fields", "c")
     page.keyboard.press("Escape")
-    page.get_by_role("link", name="Overview").click()
+    go(page, "overview")
     page.evaluate("line.release()")
     expect(page.locator(".picture")).to_contain_text("2 fields")

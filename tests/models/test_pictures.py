@@ -4,13 +4,19 @@ import html
 import json
 import re
 from itertools import product
+from math import prod
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from scipy.special import softmax
 
 from explorer.analysis.pictures.family import family
 from explorer.data import load
 from explorer.models import MODELS
 from explorer.models.fibinet.pictures.bilinear import matrices, sharing
+from explorer.models.fibinet.pictures.senet import senet
+from explorer.models.tfnet.pictures.gates import gates
 from explorer.settings import SHARING, Settings
 from explorer.text import Text
 from explorer.training.scene import scene_of
@@ -76,3 +82,41 @@ def test_next_matrices_shows_each_matrix_once_and_comes_round(mode, fields, coun
 def test_an_impression_without_a_click_says_so():
     row = int(scene().dataset.test.y.argmin())
     assert ">not clicked<" in MODELS["fibinet"].diagram(scene(row=row)).svg(with_font=False)
+
+
+@pytest.mark.parametrize("dim", [1, 5, 32])
+@pytest.mark.parametrize("model", ["fibinet", "tfnet"])
+def test_a_sum_that_is_spelled_out_comes_to_its_result(model, dim):
+    figure = MODELS[model].diagram(scene(model=model, dim=dim, entry=dim - 1))
+    texts = ElementTree.fromstring(figure.svg(with_font=False)).findall(
+        ".//*[@data-name='working']"
+    )
+    said = " ".join("".join(text.itertext()) for text in texts).replace("−", "-")
+    sums = re.findall(r"[=:] ([-\d.()·+ ]+) = (-?[\d.]+)", said)
+    assert len(sums) == 2 and len(sums[0][0].split("+")) == dim
+    for terms, result in sums:
+        total = sum(prod(map(float, re.findall(r"-?[\d.]+", term))) for term in terms.split("+"))
+        assert total == pytest.approx(float(result), abs=0.003)
+
+
+def test_the_two_gates_arithmetic_runs_down_each_column():
+    lines = {}
+    for what, _, _, value in gates(scene(model="tfnet", pair=(1, 3))).numbers():
+        lines.setdefault(what, []).append(value)
+    own = {what: np.array(values) for what, values in lines.items()}
+    assert own["g_a"] == pytest.approx(softmax(own["e_iᵀ T₃ e_j"]))
+    assert own["s_ij"] == pytest.approx(own["g_a"] * own["e_iᵀ T₂ e_j"])
+    assert own["g_c · s_ij"] == pytest.approx(own["g_c"] * own["s_ij"])
+    assert own["s_h"] == pytest.approx(own["g_c · s_ij"] + own["+ all the other pairs"], abs=1e-6)
+
+
+def test_departures_are_the_gates_less_each_fields_mean():
+    def heatmap(what, departures):
+        lines = senet(scene(), departures).numbers()
+        own = [value for name, row, _, value in lines if name == what and "Impression" in row]
+        return np.reshape(own, (48, 8))
+
+    plain = heatmap("a", False)
+    assert heatmap("gate − its field’s mean", True) == pytest.approx(
+        plain - plain.mean(axis=0), abs=1e-6
+    )

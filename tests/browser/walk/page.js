@@ -20,7 +20,7 @@ const KINDS = {
   file: 'input[type="file"]',
   box: 'input:not([type="radio"], [type="checkbox"])',
   select: "select",
-  button: 'summary, [data-set], [data-series], button:not([aria-haspopup="listbox"], [data-testid*="Uploader"] *)',
+  button: 'summary, [data-set], [data-series], .term, [data-testid="stTopNavSection"], button:not([aria-haspopup="listbox"], [data-testid*="Uploader"] *)',
 };
 
 function everything(selector, root = document) {

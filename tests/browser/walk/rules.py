@@ -23,16 +23,18 @@ COUPLINGS = {
     "sweep": {"sweep_values"},  # likewise
     "preset": set(PRESETS["paper"]),
     "row": {"change"},  # another impression has no edits
-    "page": {"tab"},  # each page has its own
-    "back": {"beat", "reveal"},
-    "next": {"beat", "reveal"},
-    "explore": set(GROUP) - {"lang", "beat", "reveal"} | {"page"},  # opens the beat's own view
+    "page": {"tab", "stage"},  # each page has its own
+    "dim": {"entry"},  # an entry past d is out of sight
+    "back": {"beat", "reveal", "step", "tap"},
+    "next": {"beat", "reveal", "step", "tap"},
+    "explore": set(GROUP) - {"lang", "beat", "reveal", "step", "tap"}
+    | {"page"},  # opens the beat's own view
     "new-world": {"data_seed"},
     "unplant": {"plant"},
     "leave": {"tab"},
     "erase": {"tab"},
-    "way": OF_DATA | {"page", "tab"},
-    "to": OF_DATA | {"page", "tab"},
+    "way": OF_DATA | {"page", "tab", "stage"},
+    "to": OF_DATA | {"page", "tab", "stage"},
     **dict.fromkeys(["table", "run", "forget", "choice", "several", "answer"], OF_DATA),
 }
 

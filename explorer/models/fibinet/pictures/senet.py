@@ -24,6 +24,7 @@ from explorer.scene.versions import Versions, as_ids
 
 IMPRESSIONS = 48
 MOST_WIRES = 60
+STEADY = 0.15  # a gate's standard deviation over impressions
 LABEL = 76  # the longest beside the heatmap
 DEPTH = 284  # of the layer's rows
 
@@ -36,6 +37,15 @@ def gates_of(models: Versions[FiBiNet], x: np.ndarray) -> np.ndarray:
         return model.senet.trace(model.embedding(as_ids(x))).gates
 
     return models.each(gates).numpy()
+
+
+def gates_are_steady(scene: Scene) -> bool:
+    """The gates hardly move, in a world whose rule gives them no cause to."""
+    truth, x = scene.dataset.truth, scene.dataset.test.x[:, : 4 * IMPRESSIONS]
+    if truth is None or truth.beyond_pairs or not scene.trained:
+        return False
+    model = Versions(scene.models.of(FiBiNet)[-1])
+    return bool(gates_of(model, x).std(axis=1).max() < STEADY)
 
 
 def senet(scene: Scene, departures: bool = False) -> Figure:

@@ -1,0 +1,136 @@
+"""Every page, step, beat and task at 390 px, by touch, in both languages."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from explorer.course.lab import TASKS
+from explorer.course.lecture import BEATS
+from explorer.models import MODELS
+from explorer.text import LANGUAGES, Text
+from tests.browser.harness import layout_faults, settle, tab
+
+FAULTS = Path(__file__).with_name("phone.js").read_text(encoding="utf-8").partition("\n")[2]
+VIEWS = [
+    *(f"?model={name}" for name in MODELS),
+    *("?stage=gates", "senet?", "senet?data=switch&tab=departures"),
+    *(f"bilinear?tab={name}" for name in ("sharing", "matrices", "calculator")),
+    *("bilinear?dim=8&entry=3", "tfnet?tab=slices", "tfnet?tab=gates"),
+    *("parameters?", "parameters?tab=growth", "parameters?criteo=on"),
+    *(f"train?tab={name}" for name in ("curves", "losses", "sizes")),
+    *(f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene", "family")),
+]
+both = pytest.mark.parametrize("lang", LANGUAGES)
+
+
+@pytest.fixture
+def phone(browser):
+    with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
+        yield page
+
+
+def swipe(page, start, end):
+    touch = page.context.new_cdp_session(page)
+    for n in range(7):
+        x, y = (a + (b - a) * n / 6 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if n else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(60)  # so that it is no fling
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    touch.detach()
+
+
+def scrolled(page, way="Top"):
+    return page.get_by_test_id("stMain").evaluate(f"(main) => main.scroll{way}")
+
+
+def faults(page):
+    settle(page)
+    swipe(page, (340, 560), (60, 560))
+    moved = ["a swipe moved it"] * bool(scrolled(page, "Left") or page.evaluate("scrollX"))
+    return moved + page.evaluate(FAULTS) + layout_faults(page)
+
+
+def none_in(found):
+    assert {where: own for where, own in found.items() if own} == {}
+
+
+def test_the_check_sees_what_is_cut_covered_or_too_wide(phone, url):
+    phone.goto(f"{url}/parameters")
+    settle(phone)
+    cover = "body::after { content: ''; position: fixed; inset: 0 50% 0 0; z-index: 9999999 }"
+    phone.add_style_tag(content=f".lead {{ white-space: nowrap }} {cover}")
+    assert {fault.split(":")[0] for fault in phone.evaluate(FAULTS)} == {
+        "sideways or cut",
+        "cut",
+        "covered",
+    }
+
+
+@both
+def test_every_page(phone, url, lang):
+    found = {}
+    for view in VIEWS:
+        phone.goto(f"{url}/{view}&lang={lang}")
+        assert phone.locator(".picture > svg").get_attribute("viewBox").split()[2] == "360"
+        found[view] = faults(phone)
+    phone.goto(f"{url}/data?lang={lang}")
+    found["no table"] = faults(phone)
+    rows = [f"advert {k % 7},{k % 50 * 1.5},{k},{int(k * k % 13 < 5)}" for k in range(600)]
+    table = "\n".join(["campaign name,price,row,click", *rows]).encode()
+    phone.locator("input[type=file]").first.set_input_files(
+        {"name": "log.csv", "mimeType": "text/csv", "buffer": table}
+    )
+    phone.locator(".grid.fields").wait_for()
+    none_in(found | {"a table": faults(phone)})
+
+
+@both
+def test_every_beat_starts_at_the_top_with_its_sentence_in_view(phone, url, lang):
+    phone.goto(f"{url}/lecture?lang={lang}")
+    found = {}
+    for step in range(2 * len(BEATS)):
+        expect(phone.locator(".place")).to_have_text(f"{step // 2 + 1} / {len(BEATS)}")
+        expect(phone.locator(".ask .right")).to_have_count(step % 2)
+        found[step] = faults(phone)
+        assert scrolled(phone) == 0
+        expect(phone.locator(".said")).to_be_in_viewport(ratio=1)
+        swipe(phone, (200, 700), (200, 400))
+        if step < 2 * len(BEATS) - 1:
+            phone.locator(".st-key-next button").tap()
+    none_in(found)
+
+
+@both
+def test_every_task_shows_its_question_first(phone, url, lang):
+    t, found = Text(lang), {}
+    phone.goto(f"{url}/lab?lang={lang}")
+    phone.get_by_role("textbox").fill("a student")
+    found["welcome"] = faults(phone)
+    phone.get_by_role("button", name=t("lab.start")).tap()
+    for name in [*TASKS, "report"]:
+        button = phone.get_by_role("radio", name=t(f"lab.tab.{name}.name"))
+        button.tap()
+        expect(button).to_be_checked()
+        settle(phone)
+        expect(phone.locator(".badge.untrained")).to_have_count(0)
+        found[name] = faults(phone)
+        if name in TASKS:
+            expect(phone.locator(".question")).to_be_in_viewport(ratio=1)
+    none_in(found)
+
+
+def test_the_overviews_answer_is_in_view_with_its_inputs(phone, url):
+    phone.goto(url)
+    settle(phone)
+    expect(phone.get_by_role("combobox", name="device", exact=True)).to_be_in_viewport(ratio=1)
+    expect(phone.locator('[data-name="probability"]')).to_be_in_viewport(ratio=1)
+
+
+def test_a_swipe_over_a_chart_scrolls_the_page(phone, url):
+    phone.goto(f"{url}/train")
+    phone.locator(".plotted").wait_for()
+    box = phone.locator(".plot").bounding_box()
+    swipe(phone, (200, box["y"] + 300), (200, box["y"] + 50))
+    assert scrolled(phone) > 100

@@ -1,0 +1,112 @@
+"""Start here says only what its runs bear out, and explains each term before it uses it."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from explorer.course.gain import senet_gain
+from explorer.course.start import STEPS
+from explorer.settings import KIND
+from explorer.terms import Finder
+from explorer.text import LANGUAGES, Text
+from tests.draw.measure import faults
+
+T, TAPS = Text(), range(KIND["tap"].high + 1)
+# The step whose text explains each term
+EXPLAINED = {
+    "impression": {"impression", "parameter"},
+    "weights": {"fm", "pair"},
+    "vectors": {"embedding", "dot"},
+    "matrix": {"fibinet", "matrix", "hadamard"},
+    "sharing": set(),
+    "gates": {"senet", "gate"},
+    "together": set(),
+    "slices": {"tfnet", "slice", "adaptive", "control"},
+    "verdict": {"auc", "seed", "verdict"},
+}
+
+
+def result(step, tap):
+    return STEPS[step - 1].slide(T, True, tap=tap).facts["result"]
+
+
+def percents(said):
+    return [int(one) for one in re.findall(r"(\d+)%", said)]
+
+
+def test_every_step_has_a_link_and_at_most_60_words():
+    assert [beat.name for beat in STEPS] == list(EXPLAINED)
+    assert KIND["step"].high == len(STEPS)
+    assert max(len(T(f"start.{beat.name}.text").split()) for beat in STEPS) <= 60
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_term_comes_before_the_step_that_explains_it_and_every_picture_fits(lang):
+    t, known = Text(lang), set()
+    for beat in STEPS:
+        known |= EXPLAINED[beat.name]
+        said = [t(f"start.{beat.name}.{part}") for part in ("title", "text")]
+        for tap in TAPS:
+            figure = beat.slide(t, True, tap=tap).figure
+            said += ElementTree.fromstring(figure.svg(with_font=False)).itertext()
+            assert faults(figure.sheet(360).html) + faults(figure.sheet(300).html) == []
+        assert {term for one in said for _, term in Finder(t)(one) if term} <= known, beat.name
+
+
+def test_the_model_guesses_what_happened():
+    for tap in range(3):
+        guess, past = percents(result(1, tap))
+        assert abs(guess - past) <= 5
+
+
+def test_lr_guesses_alike_everywhere_because_rows_and_columns_are_alike():
+    low, high, least, most = percents(result(2, 0))
+    assert low < 20 and high > 80 and 45 < least <= most < 55
+    assert all(40 < guess < 60 for guess in percents(result(2, 1)))
+
+
+def test_the_embeddings_signs_are_as_the_sentence_says():
+    for tap, word, sign in (0, " agree", 1), (1, "disagree", -1), (2, " agree", 1):
+        stage = STEPS[2].slide(T, True, tap=tap)
+        cells = [value for what, *_, value in stage.figure.numbers() if what == "multiply"]
+        assert word in stage.facts["result"] and [sign * cell > 0 for cell in cells] == [True] * 2
+
+
+def test_the_worked_numbers():
+    assert [re.search(r"\(.*\)", result(4, tap))[0] for tap in range(3)] == [
+        "(3, −2)",
+        "(6, −1)",
+        "(21, −10)",
+    ]
+    assert [re.search(r"(\d+) parameters", result(5, tap))[1] for tap in range(3)] == [
+        "16",
+        "128",
+        "448",
+    ]
+    assert "7,233 of the 7,741 parameters: 93%" in result(7, 0)
+
+
+def test_the_gates_follow_the_device_and_do_not_add_up_to_one():
+    assert "phone, it has learned to turn hour and topic up, and age and region down" in result(
+        6, 0
+    )
+    assert "laptop, it has learned to turn age and region up, and hour and topic down" in result(
+        6, 1
+    )
+    assert all(float(re.search(r"to (\d\.\d)", result(6, tap))[1]) > 1.5 for tap in (0, 1))
+
+
+def test_the_adaptive_gate_moves_and_the_control_gate_does_not():
+    adaptive, control = zip(*(result(8, tap).split("Whichever") for tap in range(3)), strict=True)
+    assert (len(set(adaptive)), len(set(control))) == (3, 1)
+
+
+def test_the_last_step_shows_a_real_gap_and_one_that_is_too_close():
+    assert "it is real" in result(9, 0) and "too close" in result(9, 2)
+
+
+def test_senet_gains_with_the_shallow_head_alone():
+    said = senet_gain(T)
+    plain, gated = map(float, re.search(r"shallow head.* from (\S+) to (\S+) ", said).groups())
+    assert gated - plain >= 0.04 and "deep head, SENET gains nothing" in said
