@@ -55,10 +55,10 @@ class Stages(FieldRows):
 
         return self.stage(title, self.each(wired), foot)
 
-    def vectors(self, title: Part, values: Tensor, name: str) -> Part:
+    def vectors(self, title: Part, values: Tensor, name: str, narrow: float = 80) -> Part:
         """A vector for each field."""
         e = frames(values)
-        scale, width = theme.signed(e), min(self.high * e.shape[2], 120 if self.wide else 80)
+        scale, width = theme.signed(e), min(self.high * e.shape[2], 120 if self.wide else narrow)
         stage = self.by_field(
             title, lambda i: vector(e[:, i], scale, width, self.high), legend(scale, 88)
         )
@@ -73,7 +73,7 @@ class Stages(FieldRows):
     def embeddings(self, values: Tensor) -> Part:
         shape = f"{self.scene.count} × {self.scene.settings.model.dim}"
         return self.vectors(
-            self.heading(self.scene.t("overview.embed"), shape, "embed"), values, "e"
+            self.heading(self.scene.t("overview.embed"), shape, "embed"), values, "e", 120
         )
 
     def boxes(

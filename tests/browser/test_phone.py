@@ -53,7 +53,7 @@ def faults(page):
 
 
 def none_in(found):
-    assert {where: own for where, own in found.items() if own} == {}
+    assert not (faulty := {where: own for where, own in found.items() if own}), str(faulty)
 
 
 def test_the_check_sees_what_is_cut_covered_or_too_wide(phone, url):

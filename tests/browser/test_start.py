@@ -47,6 +47,7 @@ def test_a_step_has_a_link_and_exploring_it_needs_no_training(page, url):
     expect(page.locator(".figure")).to_have_attribute("data-untrained", "false")
     page.go_back()
     expect(page.locator(".result")).to_contain_text("On a laptop")
+    settle(page)
     page.keyboard.press("ArrowRight")
     expect(page).to_have_url(f"{url}/start?step=7")
     go(page, "overview")

@@ -49,7 +49,8 @@ def test_no_term_comes_before_the_step_that_explains_it_and_every_picture_fits(l
         said = [t(f"start.{beat.name}.{part}") for part in ("title", "text")]
         for tap in TAPS:
             figure = beat.slide(t, True, tap=tap).figure
-            said += ElementTree.fromstring(figure.svg(with_font=False)).itertext()
+            drawn = ElementTree.fromstring(figure.svg(with_font=False)).itertext()
+            said += [one for one in drawn if len(one) > 1]  # a lone letter names a matrix
             assert faults(figure.sheet(360).html) + faults(figure.sheet(300).html) == []
         assert {term for one in said for _, term in Finder(t)(one) if term} <= known, beat.name
 

@@ -108,7 +108,7 @@ def test_true_strengths_are_what_swapping_measures_on_the_rule():
     x, pairs = dataset.train.x, all_pairs(8)
     swaps = swap_differences(lambda ids: dataset.truth.logit(ids)[None], x, x[:, ::-1], pairs)
     measured = [strength(one)[0] for one in swaps]
-    assert true_strengths(dataset.truth, 8) == pytest.approx(measured, abs=0.03)
+    assert true_strengths(dataset.truth, 8) == pytest.approx(measured, rel=0.03, abs=1e-9)
     assert dataset.truth.strength(0, 1) == pytest.approx(1.1)
     assert dataset.truth.strength(1, 2) == pytest.approx(2.2 / 2**0.5)
 

@@ -92,7 +92,7 @@ def test_every_array_is_checked(files, which):
         bad = np.full_like(array, np.nan if array.dtype.kind == "f" else np.iinfo(array.dtype).max)
         for wrong in bad, np.concatenate([array, array]):
             assert refusal(seal(arrays | {name: wrong})) == "errors.bad_run", name
-        if not name.startswith(("truth", "effect", "table")):
+        if not name.startswith(("truth", "term")):
             assert refusal(seal({k: a for k, a in arrays.items() if k != name})) == "errors.bad_run"
 
 

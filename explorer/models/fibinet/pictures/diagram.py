@@ -76,7 +76,7 @@ def _paths(stages: Stages, trace: FibinetTrace, head: Part, size: Part) -> list[
         text(t("overview.unchanged"), 15, MUTED, across=CENTRE),
     )
     if not stages.wide:
-        passing = column(downwards(60), unchanged, downwards(60), across=CENTRE)
+        passing = column(unchanged, downwards(144), across=CENTRE)
         lanes = [[passing, column(gates, downwards(), across=CENTRE, gap=2)], [plain, gated]]
         rows = [equals(*map(centred, lane), gap=4, wraps=False) for lane in lanes]
         start = centred(text(t("overview.two_paths"), 17, bold=True))

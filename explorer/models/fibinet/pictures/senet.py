@@ -64,7 +64,9 @@ def senet(scene: Scene, departures: bool = False) -> Figure:
     summary = scene.t("senet.summary", field=scene.names.field(varied), low=low, high=high)
     shown = gates - gates.mean(axis=1, keepdims=True) if departures else gates
     heatmap = _heatmap(scene, rows, x, shown, theme.signed(shown) if departures else scale)
-    heatmap.record(scene.t("senet.range"), [gates[-1, :, varied].min(), gates[-1, :, varied].max()])
+    if departures:
+        names = [scene.t("figure.impression", n=n + 1) for n in rows]
+        heatmap.record("a", gates, names, scene.names.fields, replayed=True)
     return scene.figure("senet", summary, row(heatmap, _layer(scene, scale), gap=16, down=START))
 
 

@@ -1,7 +1,7 @@
 """TFNet as one diagram, filled with one impression's numbers."""
 
 from explorer.draw import theme
-from explorer.draw.cells import matrix, swatch
+from explorer.draw.cells import matrix, swatch, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import row
 from explorer.draw.part import Part
@@ -46,7 +46,10 @@ def _scores(stages: Stages, trace: TfnetTrace) -> Part:
 def _pool(stages: Stages, trace: TfnetTrace) -> Part:
     pooled = frames(trace.tensor.pooled)
     m = pooled.shape[1]
-    cells = matrix(pooled[:, :, None], theme.signed(pooled), 40, min(36, DEPTH / m), "s_h")
+    if stages.wide:
+        cells = matrix(pooled[:, :, None], theme.signed(pooled), 40, min(36, DEPTH / m), "s_h")
+    else:
+        cells = vector(pooled, theme.signed(pooled), 44 * m, 32, "s_h")
     return stages.funnelled(
         stages.heading(stages.scene.t("overview.pooled"), f"m = {m}", "pool"), cells
     )
