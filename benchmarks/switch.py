@@ -1,4 +1,4 @@
-"""What SENET does in ten fresh Switch worlds: `python -m benchmarks.switch`.
+"""What SENET does in thirty fresh Switch worlds: `python -m benchmarks.switch`.
 
 A pair's move is the mean product of its two gates on the device where it matters, minus the same on
 the other device.
@@ -11,7 +11,7 @@ from explorer.data import load
 from explorer.options import defaults
 from explorer.training.loop import train
 
-WORLDS = range(101, 111)
+WORLDS = range(101, 131)
 
 
 def moves(run, dataset):
@@ -37,7 +37,7 @@ def main():
             least.append(moves(runs[0], dataset).min())
             aucs.append([run.test_auc[0] for run in runs])
         gated, plain = np.mean(aucs, axis=0)
-        print(f"{head}: both pairs move by 0.5 in {sum(one >= 0.5 for one in least)} worlds of 10")
+        print(f"{head}: both pairs move by 0.5 in {sum(one >= 0.5 for one in least)} worlds")
         print("  the smaller move:", *(f"{one:.2f}" for one in least))
         print(f"  mean test AUC {gated:.3f} with SENET and {plain:.3f} without")
 

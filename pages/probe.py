@@ -17,7 +17,7 @@ analyse_and_show(TABS[tab](status))
 
 terms, sources = {
     "pairs": ("pair strength found match logit control fm plus", [pairs, evidence]),
-    "table": ("pair rates strength split fm mlp", [tables]),
+    "table": ("pair rates strength split lr fm mlp", [tables]),
     "gates": ("gate dead shuffle true_strength relu seed auc", [importance]),
     "intervene": ("impression gate pair strength slice auc", [interventions]),
     "family": ("embedding fm bilinear hadamard slice sharing", [family]),

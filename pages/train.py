@@ -22,5 +22,5 @@ drawings = {
 comparison = compare(status, drawings[tab])
 export.offer(comparison.dataset, list(comparison.finished.values()), session.settings())
 
-terms = ["auc", "seed", "split", "ceiling", "verdict", "loss", "fm", "mlp"]
+terms = ["auc", "seed", "split", "ceiling", "verdict", "loss", "lr", "fm", "mlp"]
 layout.footer(terms, loop, verdict)

@@ -183,16 +183,17 @@ def verdict(stage: Stage) -> Slide:
         "gap": number(gap, 3),
         "margin": number(margin, 3),
     }
-    picture = pictures.seeds(stage.t, [stage.runs[n] for n in (ours, rival)])
+    picture = pictures.seeds(stage.t, [stage.runs[n] for n in (ours, rival)], gap, margin)
     return _slide(stage, "verdict", titles[:ours], picture, "real" if decided else "close", **facts)
 
 
 WORLD = "secret-pairs"
+SMALLEST = on("chequerboard", "fm", model="fm", fields=2, dim=2)
 
 STEPS = (
-    Beat(impression, "overview", on("chequerboard", "fm", model="fm")),
-    Beat(weights, "probe", on("chequerboard", "lr", model="lr", tab="table")),
-    Beat(vectors, "overview", on("chequerboard", "fm", model="fm", fields=2, dim=2)),
+    Beat(impression, "overview", SMALLEST),
+    Beat(weights, "probe", on("chequerboard", "lr", model="fm", tab="table")),
+    Beat(vectors, "overview", SMALLEST),
     Beat(matrix, "bilinear", on(WORLD, tab="calculator")),
     Beat(sharing, "bilinear", on(WORLD, "fibinet")),
     Beat(gates, "senet", on("switch", "fibinet")),

@@ -111,7 +111,8 @@ def dot_product(scene: Scene) -> Part:
         [text(name, 17), vector(values[None], scale, 132, 50, name), kind]
         for name, values, kind in zip(names, (*e, products), kinds, strict=True)
     ]
-    return column(table(lines, "lll", pitch=56, gap=12), _chance(scene), gap=16)
+    own = text(t("start.own_weights", sum=number(frames(trace.linear)[-1], sign=True)), 16, MUTED)
+    return column(table(lines, "lll", pitch=56, gap=12), own, _chance(scene), gap=12)
 
 
 def through_matrix(t: Text, operands: Operands) -> Part:
@@ -136,8 +137,23 @@ def through_matrix(t: Text, operands: Operands) -> Part:
         named(p, "products", True),
     )
     steps = (row(*parts, gap=5, wraps=False) for parts in (first, second))
+    sums = [
+        text(
+            f"{number(total, 0)} = "
+            + " + ".join(f"{a:g} × {b:g}" for a, b in zip(operands.left, own, strict=True)),
+            17,
+        )
+        for total, own in zip(projected, operands.matrix.T, strict=True)
+    ]
+    working = column(note(t("start.matrix.columns")), row(*sums, gap=28), gap=0, across=CENTRE)
     return column(
-        next(steps), rule(), next(steps), note(t("start.matrix.sign")), gap=12, across=CENTRE
+        next(steps),
+        working,
+        rule(),
+        next(steps),
+        note(t("start.matrix.sign")),
+        gap=6,
+        across=CENTRE,
     )
 
 
@@ -192,8 +208,8 @@ def two_paths(scene: Scene, sizes: Mapping[str, int], parts: Sequence[str], chos
 def slices(scene: Scene) -> Part:
     t, tensor = scene.t, scene.trace(TfnetTrace).tensor
     stack = scene.models.of(TFNet).each(lambda model: model.tensor.slices).numpy()
-    ungated, adaptive = (
-        frames(part)[-1, scene.place] for part in (tensor.ungated, tensor.adaptive)
+    ungated, adaptive, scores = (
+        frames(part)[-1, scene.place] for part in (tensor.ungated, tensor.adaptive, tensor.scores)
     )
     control, weights = tensor.control.numpy(), theme.signed(stack)
     shares, widths = theme.gated(adaptive, least=0.6), theme.gated(control, least=0)
@@ -214,6 +230,7 @@ def slices(scene: Scene) -> Part:
             ),
         ],
     ]
+    lines.append([text(t("start.slices.weighed")), *(text(number(scores[k]), 17) for k in columns)])
     head = [None, *(note(str(k + 1)) for k in columns)]
     gates = [
         [
@@ -224,15 +241,16 @@ def slices(scene: Scene) -> Part:
         for k in (scene.place, int(control[-1].argmin()))
     ]
     return column(
-        table(lines, "l" + "c" * len(columns), head, 40, 6, fills=True),
+        table(lines, "l" + "c" * len(columns), head, 28, 6, fills=True),
         rule(),
         text(t("start.slices.control"), 15, PURPLE, bold=True),
-        table(gates, "llr", pitch=24, fills=True),
-        gap=6,
+        table(gates, "llr", pitch=22, fills=True),
+        note(t("start.slices.onward")),
+        gap=4,
     )
 
 
-def seeds(t: Text, runs: Sequence[Run]) -> Part:
+def seeds(t: Text, runs: Sequence[Run], gap: float, margin: float) -> Part:
     series = [
         Series(
             MODELS[run.key.model.model].title,
@@ -247,4 +265,13 @@ def seeds(t: Text, runs: Sequence[Run]) -> Part:
     aucs = np.concatenate([run.test_auc for run in runs])
     up = Axis("AUC", aucs.min() - 0.02, aucs.max() + 0.02, digits=2)
     chart = Chart(Axis(t("start.tries"), 0.5, len(runs[0].test_auc) + 0.5), up, series)
-    return column(text("AUC", bold=True), keyed(still(chart, 190), chart), gap=0)
+    lengths = [
+        [
+            text(t(f"start.{key}")),
+            bar(size / max(gap, margin), ink, 230, 14),
+            text(number(size, 3), bold=True),
+        ]
+        for key, size, ink in (("gap", gap, PURPLE), ("margin", margin, MUTED))
+    ]
+    plot = keyed(still(chart, 150), chart)
+    return column(text("AUC", bold=True), plot, table(lengths, "llr", pitch=22, fills=True), gap=0)

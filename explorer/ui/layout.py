@@ -49,6 +49,11 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
         status = st.container(
             horizontal=True, vertical_alignment="center", width="content", key="status"
         )
+    here, deck = session.state().way_back
+    if here == page:
+        with status:
+            said = t("app.back_to", page=t(f"app.page.{deck}"))
+            controls.button("to-deck", said, partial(session.go_to, deck))
     st.session_state["aside"] = st.empty()
     return Header(tab, status)
 

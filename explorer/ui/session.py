@@ -50,6 +50,7 @@ class Session:
     token: str = field(default_factory=secrets.token_urlsafe)  # known only to its browser tab
     page: str | None = None
     next_page: str | None = None
+    way_back: tuple[str, str] = ("", "")  # a page that was opened from a deck, and that deck's
     width: int = WIDTH  # that its browser has for a figure
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
@@ -143,6 +144,8 @@ def go_to(page: str) -> None:
 def arrive(page: str) -> None:
     session = state()
     session.work.chosen.visit(page)
+    if page not in session.way_back:
+        session.way_back = "", ""
     session.page, session.next_page, session.shown, session.watched = page, None, None, set()
 
 

@@ -134,3 +134,16 @@ def test_a_swipe_over_a_chart_scrolls_the_page(phone, url):
     box = phone.locator(".plot").bounding_box()
     swipe(phone, (200, box["y"] + 300), (200, box["y"] + 50))
     assert scrolled(phone) > 100
+
+
+def test_a_mark_appears_in_view_and_the_lecture_has_a_way_out(phone, url):
+    phone.goto(f"{url}/lab")
+    phone.get_by_role("textbox").fill("a student")
+    phone.get_by_role("button", name="Start", exact=True).tap()
+    phone.locator(".question").wait_for()
+    phone.get_by_role("textbox").fill("999, 999")
+    phone.get_by_role("button", name="Check").tap()
+    expect(phone.locator(".st-key-lab-form .message")).to_be_in_viewport(ratio=0.5)
+    phone.goto(f"{url}/lecture")
+    phone.get_by_role("button", name="Leave").tap()
+    expect(phone.locator(".figure")).to_have_attribute("data-name", "overview")

@@ -35,7 +35,7 @@ def test_each_step_fits_one_screen_and_answers_each_tap(browser, url, size, lang
                 assert not page.get_by_test_id("stMain").evaluate(SCROLLS), (beat.name, n)
                 assert page.evaluate(FAULTS) + layout_faults(page) == [], (beat.name, n)
                 assert page.locator(".badge, .message").count() == 0  # nothing trains
-            page.locator(".st-key-start-bar [kind=primary]").tap()
+            page.locator(".st-key-to-lab button, .st-key-next button").first.tap()
         expect(page.locator("h1")).to_have_text(t("lab.title"))
 
 
@@ -45,7 +45,7 @@ def test_a_step_has_a_link_and_exploring_it_needs_no_training(page, url):
     page.get_by_role("button", name="Explore this").click()
     expect(page.locator(".figure")).to_have_attribute("data-name", "senet")
     expect(page.locator(".figure")).to_have_attribute("data-untrained", "false")
-    page.go_back()
+    page.get_by_role("button", name="Back to Start here").click()
     expect(page.locator(".result")).to_contain_text("On a laptop")
     settle(page)
     page.keyboard.press("ArrowRight")

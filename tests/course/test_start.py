@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from scipy.special import expit
 
 from explorer.course.gain import senet_gain
 from explorer.course.start import STEPS
@@ -16,12 +17,12 @@ T, TAPS = Text(), range(KIND["tap"].high + 1)
 # The step whose text explains each term
 EXPLAINED = {
     "impression": {"impression", "parameter"},
-    "weights": {"fm", "pair"},
-    "vectors": {"embedding", "dot"},
+    "weights": {"lr", "pair"},
+    "vectors": {"embedding", "dot", "fm"},
     "matrix": {"fibinet", "matrix", "hadamard"},
     "sharing": set(),
     "gates": {"senet", "gate"},
-    "together": set(),
+    "together": {"head", "mlp"},
     "slices": {"tfnet", "slice", "adaptive", "control"},
     "verdict": {"auc", "seed", "verdict"},
 }
@@ -72,6 +73,20 @@ def test_the_embeddings_signs_are_as_the_sentence_says():
         stage = STEPS[2].slide(T, True, tap=tap)
         cells = [value for what, *_, value in stage.figure.numbers() if what == "multiply"]
         assert word in stage.facts["result"] and [sign * cell > 0 for cell in cells] == [True] * 2
+
+
+def test_the_dot_product_and_the_values_own_weights_give_the_chance():
+    for tap in range(3):
+        said = " ".join(
+            ElementTree.fromstring(
+                STEPS[2].slide(T, True, tap=tap).figure.svg(with_font=False)
+            ).itertext()
+        )
+        terms = [
+            float(re.search(rf"{word} (\S+)", said)[1].replace("−", "-")) for word in ("sum", "LR:")
+        ]
+        assert 100 * expit(sum(terms)) == pytest.approx(percents(result(3, tap))[0], abs=0.7)
+        assert percents(result(3, tap))[0] == percents(result(1, tap))[0]
 
 
 def test_the_worked_numbers():

@@ -17,5 +17,5 @@ CARD = Card(
     look=Look("#9AA0AA", "circle"),
     diagram=diagram,
     code={"weights": (":return",), "head": (":return",), "logit": (":return",)},
-    terms=("linear",),
+    terms=("lr",),
 )

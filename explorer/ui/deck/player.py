@@ -99,3 +99,4 @@ class Player:
         kept += ["criteo", "values"] * (page != "parameters")
         session.work().chosen.open(shown.replace(**{name: getattr(now, name) for name in kept}))
         session.go_to(page)
+        session.state().way_back = page, session.state().page or ""

@@ -1,10 +1,12 @@
 """The lecture: each beat asks the room to choose, and then reveals what its run found."""
 
+from functools import partial
+
 import streamlit as st
 
 from explorer.course.lecture import BEATS
 from explorer.draw.lettering import html_maths
-from explorer.ui import controls, layout, session, share, sidebar
+from explorer.ui import controls, entry, layout, session, share, sidebar
 from explorer.ui.deck.player import Player, Step
 
 PLAYER = Player(
@@ -39,4 +41,5 @@ def bar() -> None:
         controls.button("explore", t("lecture.explore"), PLAYER.explore)
         share.qr_button({"beat": str(place["beat"])} | ({"reveal": "on"} if reveal else {}))
         sidebar.language_switch()
+        controls.button("to-front", t("lecture.leave"), partial(session.go_to, entry.FRONT))
     PLAYER.prepare_next()

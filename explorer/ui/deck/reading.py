@@ -43,17 +43,16 @@ def read() -> None:
         st.html(f'<div class="told"><h1>{plain(t(f"{words}.title"))}</h1><p>{told}</p></div>')
         PLAYER.show(slide, still=False, widest=WIDEST)
         onward = f"<span>{plain(t('start.onward'))}</span>" * last
-        st.html(
-            f'<p class="result" role="status">{layout.explained(slide.facts["result"])}{onward}</p>'
-        )
+        with st.container(key="start-result"):
+            result = layout.explained(slide.facts["result"])
+            st.html(f'<p class="result" role="status">{result}{onward}</p>')
+            if last:  # not in Next's place, where a second tap would skip this step
+                controls.button(
+                    "to-lab", t("start.lab"), partial(session.go_to, "lab"), width="stretch"
+                )
         with st.container(horizontal=True, vertical_alignment="center", key="start-bar"):
             PLAYER.button("back", t("lecture.back"), -1)
             st.space("stretch")
             controls.button("explore", t("start.explore"), PLAYER.explore, type="tertiary")
-            if last:
-                controls.button(
-                    "to-lab", t("start.lab"), partial(session.go_to, "lab"), type="primary"
-                )
-            else:
-                PLAYER.button("next", t("lecture.next"), 1, type="primary")
+            PLAYER.button("next", t("lecture.next"), 1, type="primary")
     PLAYER.prepare_next()
