@@ -139,7 +139,7 @@ class ViewSettings:
         ("lr", "fm", "mlp", "fibinet.all", "fibinet.each", "fibinet.interaction", "tfnet"),
         ListOf(Name(), 0, 12),
     )
-    sweep: str = setting("none", Choice("none", "dim", "ratio", "slices"))
+    sweep: str = setting("none", Choice("none", "dim", "ratio", "slices", *OWN))
     pin: tuple[tuple[int, float], ...] = setting((), ListOf(Record(_FIELD, Real(0, 2)), 0, 8))
     close: tuple[tuple[int, int], ...] = setting((), ListOf(_PAIR, 0, 12))
     silence: tuple[int, ...] = setting((), ListOf(Whole(0, 15), 0, 16))

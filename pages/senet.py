@@ -20,7 +20,9 @@ if not session.settings().model.senet:
 if data != gain.WORLD:
     with status:
         controls.button(
-            "data-switch", t("senet.to_switch"), partial(session.change, data=gain.WORLD)
+            "data-switch",
+            t("senet.to_switch"),
+            partial(session.change, data=gain.WORLD, fields=gain.SETTINGS.data.fields),
         )
 scene = live.scene(status, "fibinet")
 figure, steady = senet(scene, departures=tab == "departures"), gates_are_steady(scene)

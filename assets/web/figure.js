@@ -108,7 +108,10 @@ class View {
     const focused = this.picture.querySelector(":focus")?.ariaLabel;
     const fresh = this.picture.cloneNode();
     fresh.innerHTML = this.data.html;
+    const working = () => [...this.picture.querySelectorAll('[data-name="working"]')].at(-1);
+    const asked = this.picture.firstChild && !working();
     morph(this.picture, fresh);
+    if (asked) working()?.scrollIntoView({ block: "nearest" }); // it opens below the fold
     this.picture.querySelectorAll("input, select").forEach(asDrawn);
     const controls = [...this.picture.querySelectorAll("[aria-label]")];
     if (focused) controls.find((one) => one.ariaLabel === focused)?.focus({ preventScroll: true });

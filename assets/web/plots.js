@@ -1,6 +1,8 @@
 // Lays a Plotly chart over each still chart of a figure: see explorer/draw/plotly.py.
 // The still one shows until Plotly has drawn, and a chart is redrawn in place, so none is ever blank.
 
+const AXES = ["xaxis", "yaxis"];
+
 function loadPlotly(src) {
   return (window.plotlyLoaded ??= new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
@@ -47,6 +49,20 @@ class Plots {
     return this.sheet.appendChild(Object.assign(document.createElement("div"), { className: "plot" }));
   }
 
+  // Plotly's own reset would return to the first ranges that the chart had, not to its latest.
+  reset(chart) {
+    chart.zoom = chart.state = null;
+    this.show(this.data);
+  }
+
+  follow(chart) {
+    chart.on("plotly_doubleclick", () => setTimeout(() => this.reset(chart)));
+    chart.on("plotly_relayout", (change) => {
+      if (!Object.keys(change).some((key) => key.includes(".range"))) return;
+      chart.zoom = { of: chart.of, ranges: AXES.map((axis) => [...chart.layout[axis].range]) };
+    });
+  }
+
   // Plotly writes its styles into the document, where a component cannot see them.
   adoptStyles() {
     if (this.styles) return;
@@ -60,25 +76,26 @@ class Plots {
     const state = [plot, ...this.hidden, words["plot.zoom"]].join();
     if (chart.state === state) return;
     chart.state = state;
-    const { at, data, layout } = JSON.parse(plot);
+    const { at, of, data, layout } = JSON.parse(plot);
     for (const trace of data) trace.visible = !this.hidden.has(trace.meta);
     [, , layout.width, layout.height] = chart.at = at;
     // On a touch screen, a drag scrolls the page until a button says otherwise.
     layout.dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
-    const dictionary = {
-      Zoom: words["plot.zoom"],
-      Pan: words["plot.pan"],
-      "Reset axes": words["plot.reset"],
-    };
+    chart.of = of;
+    if (chart.zoom?.of === chart.of) AXES.forEach((axis, n) => (layout[axis].range = [...chart.zoom.ranges[n]]));
+    const dictionary = { Zoom: words["plot.zoom"], Pan: words["plot.pan"] };
+    const reset = { name: words["plot.reset"], icon: Plotly.Icons.home, click: () => this.reset(chart) };
+    const first = !chart.on;
     Plotly.react(chart, data, layout, {
-      modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+      modeBarButtons: [["zoom2d", "pan2d", reset]],
       displayModeBar: true,
       displaylogo: false,
       showTips: false,
-      doubleClick: "reset",
+      doubleClick: false,
       locale: "ours",
       locales: { ours: { dictionary } },
     });
+    if (first) this.follow(chart);
   }
 
   // A wide screen enlarges the picture, and its charts with it.

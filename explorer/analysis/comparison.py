@@ -1,7 +1,7 @@
 """A line-up of models on equal terms: which runs it needs, and how they stand."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 from weakref import ref
@@ -27,7 +27,7 @@ def lineup(dataset: Dataset, settings: Settings) -> list[Request]:
     models = [entry_settings(entry, settings.model) for entry in view.lineup]
     if view.sweep != "none":
         swept: list[dict] = [{view.sweep: value} for value in sorted(view.sweep_values)]
-        models = [replace(model, **value) for model in models for value in swept]
+        models = [model.replace(**value) for model in models for value in swept]
     distinct: dict[Hashable, ModelSettings] = {}
     for model in models:
         distinct.setdefault(identity(model, len(dataset.fields)), essential(model))

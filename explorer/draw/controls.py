@@ -27,6 +27,8 @@ def button(said: str, action: Action, on: bool = False, large: bool = False) -> 
 
 def code_button(name: str, action: Action, on: bool) -> Part:
     def paint(pen: Pen, at: Rect) -> None:
+        if pen.saved:
+            return
         with pen.clickable(action, name):
             pen.rect(at.inset(-8), "transparent", class_="reach")  # for a thumb
             pen.rect(at, theme.PURPLE if on else theme.LILAC, rx=5)

@@ -18,8 +18,8 @@ NARROWEST = 280
 MARGIN = 8  # of a saved image
 
 
-def _drawn(body: Part, width: float, find: Find | None = None) -> tuple[Pen, float]:
-    pen, box = Pen(find), body.lay(width)
+def _drawn(body: Part, width: float, pen: Pen) -> tuple[Pen, float]:
+    box = body.lay(width)
     box.put(pen, 0, 0)
     return pen, round(box.height + 2)
 
@@ -42,7 +42,7 @@ class Figure:
 
     def sheet(self, width: float = WIDTH, controls: bool = True, find: Find | None = None) -> Sheet:
         said = html_terms(self.headline, find, plain)
-        pen, height = _drawn(self.body, width, find)
+        pen, height = _drawn(self.body, width, Pen(find))
         inner = f"<g>{''.join(pen.marks)}</g>{''.join(pen.controls) * controls}"
         headline = f'<p class="headline">{said}</p>' if said else ""
         svg = f'<svg viewBox="0 0 {width:g} {height}" font-size="{SMALL}">{inner}</svg>'
@@ -62,7 +62,7 @@ class Figure:
             text(headline, 20, bold=True) if headline else None,
             self.body,
         )
-        pen, height = _drawn(whole, WIDTH)
+        pen, height = _drawn(whole, WIDTH, Pen(saved=True))
         wide, high = WIDTH + 2 * MARGIN, height + 2 * MARGIN
         size = f'width="{wide}" height="{high}"'
         return (

@@ -48,9 +48,9 @@ def _points(points: tuple[Point, ...]) -> str:
 
 
 class Pen:
-    def __init__(self, find: Find | None = None) -> None:
+    def __init__(self, find: Find | None = None, saved: bool = False) -> None:
         """`find` picks out the terms that a click explains."""
-        self._find = find
+        self._find, self.saved = find, saved  # it draws for a file
         self.marks: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which a saved image leaves out
         self.plots: list[str] = []  # for Plotly, as JSON: see plotly.py

@@ -23,7 +23,9 @@ Json = dict[str, Any]
 def live(chart: Chart, height: float, legend: bool = True) -> Part:
     def paint(pen: Pen, at: Rect, own: Paint) -> None:
         traces = [trace for n, one in enumerate(chart.series) for trace in _traces(n, one)]
-        plot = {"at": at, "data": traces, "layout": _layout(chart)}
+        # A zoom outlasts a redraw, while the chart is `of` the same thing.
+        of = " ".join([chart.x.title, chart.y.title, *(level.label for level in chart.levels)])
+        plot = {"at": at, "of": of, "data": traces, "layout": _layout(chart)}
         pen.plots.append(json.dumps(plot, default=lambda array: array.tolist()))
         with pen.named("still"):
             own(pen, at)
@@ -133,6 +135,4 @@ def _layout(chart: Chart) -> Json:
         ],
         "showlegend": False,
         "hoverlabel": {"font": {"family": font.FAMILY, "size": SMALL}},
-        # A zoom outlasts a redraw, while the chart is of the same things.
-        "uirevision": " ".join([chart.x.title, chart.y.title, *(one.name for one in chart.series)]),
     }

@@ -84,9 +84,7 @@ def triangle(
                     pen.text(*at_row, fields[k + 1], ink=MUTED, anchor="end", room=left - 6)
                 free = at.right - cell.x - 2 - extra.width * (cell.y - LINE < at.y + extra.height)
                 if pitch >= LINE or widths[k] <= free:
-                    pen.text(
-                        cell.x + 2, cell.y - min(10, pitch / 2 + 1), fields[k], ink=MUTED, room=free
-                    )
+                    pen.text(cell.x + 2, cell.y - 10, fields[k], ink=MUTED, room=free)
             extra.put(pen, at.right - extra.width, at.y)
 
         width = room if corner else min(room, left + ideal * steps + max(tail, 0))

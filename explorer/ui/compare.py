@@ -1,6 +1,7 @@
 """The Train page's controls, and its figure as the runs grow."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,10 +10,10 @@ from explorer.analysis.comparison import Comparison, lineup
 from explorer.draw.figure import Figure
 from explorer.models import MODELS
 from explorer.options import variants_of
-from explorer.settings import KIND, SHARING
+from explorer.settings import KIND, SHARING, Settings
 from explorer.text import UserError
 from explorer.training.request import Request
-from explorer.ui import layout, live, progress, session, widgets
+from explorer.ui import controls, layout, live, progress, session, widgets
 from explorer.ui.figure import show
 
 
@@ -23,17 +24,30 @@ def _entry_name(entry: str) -> str:
 
 
 def _entries() -> list[str]:
-    """Each model in each sharing mode, plain and with each other variant."""
-    entries = []
+    """Each model in each sharing mode, and then each of those with each other variant."""
+    plain, varied = [], []
     for model in MODELS:
         variants = variants_of(model)
         for base in [f"{model}.{v}" for v in variants if v in SHARING] or [model]:
-            entries += [base, *(f"{base}.{v}" for v in variants if v not in SHARING)]
-    return entries
+            plain.append(base)
+            varied += [f"{base}.{v}" for v in variants if v not in SHARING]
+    return plain + varied
+
+
+def _offer_chosen() -> None:
+    """The model that the other pages show, if the usual line-up lacks it."""
+    model, lineup = session.settings().model.model, session.settings().view.lineup
+    if lineup != Settings().view.lineup or any(
+        entry.partition(".")[0] == model for entry in lineup
+    ):
+        return
+    said = session.text()("train.add", model=MODELS[model].title)
+    controls.button("lineup-add", said, partial(session.change, lineup=(*lineup, model)))
 
 
 def _controls() -> None:
     t, view = session.text(), session.settings().view
+    _offer_chosen()
     with st.popover(t("train.lineup"), key="lineup-menu"):  # a new label would close it
         entries = dict.fromkeys([*_entries(), *view.lineup])
         widgets.several("lineup", {entry: _entry_name(entry) for entry in entries})

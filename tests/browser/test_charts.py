@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle, slide, tab
+from tests.browser.harness import settle, slide, tab, trained
 
 RANGE = "(chart) => chart.layout.xaxis.range"
 # Notes each frame in which neither a still chart nor a drawn line is on screen.
@@ -52,6 +52,25 @@ def test_a_drag_zooms_and_the_button_resets(page, url):
     assert chart.evaluate(RANGE) == pytest.approx([0.5 * whole[1], 0.9 * whole[1]], rel=0.02)
     page.get_by_role("button", name="Reset the axes").click()
     assert chart.evaluate(RANGE) == whole
+
+
+def test_a_zoom_outlasts_a_redraw_and_a_reset_gives_the_latest_ranges(page, url):
+    chart, up = (
+        plotted(page, f"{url}/train?steps=100&seeds=2&lineup=lr,fm&data=flights"),
+        RANGE.replace("xaxis", "yaxis"),
+    )
+    empty = chart.evaluate(up)
+    page.mouse.move(*at(chart, 0.2, 0.2))
+    page.mouse.down()
+    page.mouse.move(*at(chart, 0.6, 0.6), steps=4)
+    page.mouse.up()
+    zoomed = chart.evaluate(up)
+    page.get_by_role("button", name="Train (about").click()
+    trained(page)
+    assert empty != zoomed == chart.evaluate(up)
+    page.mouse.dblclick(*at(chart, 0.5, 0.9))
+    settle(page)
+    assert chart.evaluate(up) not in (empty, zoomed) and chart.evaluate(RANGE) == [0, 100]
 
 
 def test_the_legend_hides_a_model_through_a_redraw_and_brings_it_back(page, url):

@@ -177,7 +177,11 @@ def test_all_that_a_card_names_has_its_words(name, lang):
     for part in card.formulas(ModelSettings(name)):
         keys += [f"parameters.part.{part}", f"cli.part.{part}"]
     for setting in card.own_settings:
-        keys += [f"options.label.{setting}", f"cli.option.{key_of(setting)}"]
+        keys += [
+            f"options.sweep.{setting}",
+            f"options.label.{setting}",
+            f"cli.option.{key_of(setting)}",
+        ]
         keys.append(f"parameters.symbol.{OWN[setting].symbol}")
     assert [key for key in keys if key not in Text(lang)] == []
 
@@ -202,6 +206,12 @@ def test_a_models_own_setting_reaches_the_link_and_renames_only_its_runs(setting
         models = chosen.model.replace(model=name), ModelSettings(name)
         names = {RunKey.of(dataset, model, TrainSettings()).name for model in models}
         assert len(names) == 1 + (setting in card.reads)
+
+
+def test_no_two_models_look_alike_or_share_a_place():
+    looks = [look for card in MODELS.values() for look in card.mode_looks.values() or [card.look]]
+    assert len(set(looks)) == len(looks)
+    assert len({card.place for card in MODELS.values()}) == len(MODELS)
 
 
 def test_no_two_folders_bring_the_same_setting():

@@ -47,7 +47,8 @@ def _blocks(stages: Stages) -> Part:
 
     width = min(stages.pitch * len(fields), 220)
     picture = painted(matrix(w, scale, width, stages.pitch / d), borders).record("W", w[-1])
-    under = scene.t("dcn_v2.blocks", fields=len(fields), d=d)
+    key = "blocks" if len(fields) == scene.count else "some_blocks"
+    under = scene.t(f"dcn_v2.{key}", shown=len(fields), fields=scene.count, d=d)
     return stages.stage(
         stages.heading(scene.t("dcn_v2.matrix"), under, "cross"), picture, legend(scale, 88)
     )

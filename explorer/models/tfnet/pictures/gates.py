@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.draw import theme
-from explorer.draw.cells import fill, legend, vector
+from explorer.draw.cells import NUMBER_FITS, fill, legend, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import START, card, column, either, row, rule, sized
 from explorer.draw.part import Part, drawn
@@ -17,7 +17,7 @@ from explorer.models.tfnet.pictures.slices import open_pair
 from explorer.scene.pieces import coded, next_impression, opens_pair, pair_picker
 from explorer.scene.scene import Scene, frames
 
-WORDS = 230  # the width of what a line of numbers is called
+LINE = 630  # the width of a line of numbers with its words
 
 
 def gates(scene: Scene) -> Figure:
@@ -54,12 +54,13 @@ def _one_pair(scene: Scene, tensor: TensorTrace) -> Part:
         theme.signed(t_2, t_3),
         theme.signed(affinity, ungated, scores, share, others, pooled),
     )
-    width = min(100 * m, 400 if m <= 8 else 410)
+    width = max(min(100 * m, 400), NUMBER_FITS * m)
 
     def line(said: str, numbers: Part) -> Part:
         words = text(said, maths=True)
         return either(
-            row(sized(words, WORDS), sized(numbers, width)), column(words, numbers, gap=1)
+            row(sized(words, min(230, LINE - width)), sized(numbers, width)),
+            column(words, numbers, gap=1),
         )
 
     def values(said: str, own: np.ndarray, name: str, scale: Scale = signed) -> Part:
