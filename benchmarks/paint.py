@@ -26,11 +26,12 @@ PRESSES = 10
 # Resolves with the ms from the next key press to the frame after the picture changes, and with
 # whether any frame in between had no picture.
 WATCH = """() => {
-  const host = () => document.querySelector("[data-testid^=stBidiComponent]");
+  const figure = ":is(.st-key-figure, .st-key-slide) [data-testid^=stBidi]";
+  const host = () => document.querySelector(figure);
   const picture = () => (host()?.shadowRoot ?? document).querySelector(".picture");
   // Two steps of the lecture share a picture, so there we watch the line that comes after it.
-  const last = () => document.querySelector(".said")?.textContent ?? picture()?.innerHTML;
-  const plots = () => picture().parentNode.querySelectorAll(".plot .main-svg").length;
+  const last = () => document.querySelector(".said")?.textContent ?? picture()?.textContent;
+  const plots = () => picture()?.parentNode.querySelectorAll(".plot .main-svg").length;
   const plotted = plots();
   const before = last();
   window.painted = new Promise((resolve, fail) => addEventListener("keydown", ({ timeStamp }) => {

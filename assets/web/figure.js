@@ -165,6 +165,7 @@ function morph(now, fresh) {
     if (now.getAttribute(name) !== value) now.setAttribute(name, value);
   }
   const [olds, news] = [[...now.childNodes], [...fresh.childNodes]];
+  if (news.length > 2000 && news.length !== olds.length) return now.replaceChildren(...news); // quicker
   olds.slice(news.length).forEach((old) => old.remove());
   news.forEach((node, n) => {
     if (!olds[n]) now.append(node);

@@ -115,7 +115,7 @@ def outer_product(scene: Scene, shown: bool) -> Figure:
     )
     words = [text(t("lecture.outer"), 22, MUTED, maths=True)]
     words += [dot, text(t("lecture.outlined"), 22, MUTED)] if shown else []
-    picture = either(square(296 / d), square(240 / d))
+    picture = either(square(296 / d), lambda: square(240 / d))
     body = centred(row(picture, sized(column(*words, gap=16), 360), gap=60))
     return Figure("outer-product", t("lecture.products", count=outer.size), body)
 

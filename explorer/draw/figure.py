@@ -76,7 +76,7 @@ class Figure:
     def numbers(self, frame: int = -1) -> list[tuple[str, str, str, Value]]:
         """The lines of the CSV: what, row, column, value."""
         at = frame if self._earlier(frame) else -1
-        return [(*line[:3], line[3][at if len(line[3]) > 1 else 0]) for line in self.body.numbers]
+        return [line for record in self.body.numbers for line in record.lines(at)]
 
 
 def _stopped(markup: str, frame: int) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from explorer.draw import theme
-from explorer.draw.part import Box, Line, Paint, Part, drawn, space
+from explorer.draw.part import Box, Paint, Part, Record, drawn, space
 from explorer.draw.pen import Action, Pen, Rect
 
 START, CENTRE, END = 0.0, 0.5, 1.0  # where a part stands in the room that it does not need
 GAP, PADDING = 8, 12
 
 
-def _numbers(parts: Iterable[Part]) -> list[Line]:
+def _numbers(parts: Iterable[Part]) -> list[Record]:
     return [line for part in parts for line in part.numbers]
 
 
@@ -149,13 +149,13 @@ def table(
     return replace(row(*columns, gap=gap), lay=lay)
 
 
-def either(*ways: Part) -> Part:
-    """The first of these that has room, or else the last. The CSV is that of the first."""
+def either(wide: Part, narrow: Callable[[], Part]) -> Part:
+    """The first if it has room. The second is made only if it is needed. The CSV is the first's."""
 
     def lay(room: float) -> Box:
-        return next((way for way in ways if way.least <= room + 0.01), ways[-1]).lay(room)
+        return (wide if wide.least <= room + 0.01 else narrow()).lay(room)
 
-    return replace(ways[0], lay=lay, numbers=[*ways[0].numbers])
+    return replace(wide, lay=lay, numbers=[*wide.numbers])
 
 
 def sized(

@@ -9,8 +9,30 @@ import numpy as np
 from explorer.draw.pen import Pen, Rect
 
 Value = float | str
-Line = tuple[str, str, str, list[Value]]  # of the CSV: what, row, column, a value for each frame
 Paint = Callable[[Pen, Rect], None]
+
+
+class Record(NamedTuple):
+    """Numbers for the CSV. They are written out only if someone asks for it."""
+
+    what: str
+    film: np.ndarray  # [frame], [frame, row] or [frame, row, column]
+    rows: Sequence[str]
+    columns: Sequence[str]
+
+    def lines(self, frame: int) -> list[tuple[str, str, str, Value]]:
+        values = self.film[frame if len(self.film) > 1 else 0]
+        table = np.reshape(values, (len(values) if values.ndim else 1, -1)).tolist()
+        rows, columns = (
+            own or [str(n + 1) for n in range(size)]
+            for own, size in ((self.rows, len(table)), (self.columns, len(table[0])))
+        )
+        return [
+            (self.what, rows[r], columns[c], value)
+            for r, line in enumerate(table)
+            for c, value in enumerate(line)
+            if value == value
+        ]
 
 
 class Box(NamedTuple):
@@ -31,7 +53,7 @@ class Part:
     most: float  # the width that it would like
     lay: Callable[[float], Box]
     grows: bool = False  # it takes what its neighbours leave
-    numbers: list[Line] = field(default_factory=list)
+    numbers: list[Record] = field(default_factory=list)
 
     def record(
         self,
@@ -42,14 +64,9 @@ class Part:
         replayed: bool = False,  # the first axis of `values` is the frame
     ) -> "Part":
         """Put a value, a column or a table in the figure's CSV. NaN makes no line."""
-        film = np.asarray(values if replayed else [values])
-        film = film.reshape(len(film), film.shape[1] if film.ndim > 1 else 1, -1)
-        self.numbers += [
-            (what, rows[r] if rows else str(r + 1), columns[c] if columns else str(c + 1), track)
-            for r, row in enumerate(np.moveaxis(film, 0, -1).tolist())
-            for c, track in enumerate(row)
-            if track[-1] == track[-1]
-        ]
+        self.numbers.append(
+            Record(what, np.asarray(values if replayed else [values]), rows, columns)
+        )
         return self
 
 

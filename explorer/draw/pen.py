@@ -7,7 +7,7 @@ drawn, and the browser swaps in the others.
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from explorer.draw.lettering import Find, plain, shorten, svg_maths, with_terms
@@ -40,7 +40,12 @@ class Rect(NamedTuple):
 
 
 def _written(value: Any) -> str:
-    return str(value) if isinstance(value, str | int) else f"{value:.1f}".removesuffix(".0")
+    return plain(value) if isinstance(value, str) else f"{value:.1f}".removesuffix(".0")
+
+
+@cache
+def _attribute(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
 
 
 def _points(points: tuple[Point, ...]) -> str:
@@ -61,12 +66,11 @@ class Pen:
         written = ""
         for name, value in attributes.items():
             if isinstance(value, list):
-                if len(set(value)) > 1:
-                    frames[name.replace("_", "-")] = [_written(one) for one in value]
+                if len(value) > 1 and len(set(value)) > 1:
+                    frames[_attribute(name)] = [_written(one) for one in value]
                 value = value[-1]
             if value is not None:
-                value = plain(value) if isinstance(value, str) else _written(value)
-                written += f' {name.rstrip("_").replace("_", "-")}="{value}"'
+                written += f' {_attribute(name)}="{_written(value)}"'
         if isinstance(inner, list):
             if len(set(inner)) > 1:
                 frames["text"] = inner
@@ -114,8 +118,16 @@ class Pen:
             data_name=name,
         )
 
-    def rect(self, at: Rect, fill: str | list[str], **style: Any) -> None:
-        self.add("rect", **at._asdict() | style, fill=fill)
+    def rect(self, at: Rect, fill: str | list[str], width: Any = None, **style: Any) -> None:
+        self.add(
+            "rect",
+            x=at.x,
+            y=at.y,
+            width=at.width if width is None else width,
+            height=at.height,
+            fill=fill,
+            **style,
+        )
 
     def outline(self, at: Rect) -> None:
         """Marks what is chosen."""
@@ -148,6 +160,14 @@ class Pen:
             return nullcontext()
         keys = {"tabindex": 0, "role": "button", "aria_label": label} if focus else {}
         return self.group(label, data_set=json.dumps(action), **keys)
+
+    def target(self, at: Rect, action: Action, label: str) -> None:
+        """One of many cells that answer a click. The keyboard needs a `select`."""
+        place = f'x="{at.x:.1f}" y="{at.y:.1f}" width="{at.width:.1f}" height="{at.height:.1f}"'
+        asks = f'data-set="{plain(json.dumps(action))}"'
+        self.marks.append(
+            f'<rect class="target" {place} {asks}><title>{plain(label)}</title></rect>'
+        )
 
     def control(self, at: Rect, html: str) -> None:
         """The browser's own input, transparent, over what is drawn here."""

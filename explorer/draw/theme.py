@@ -2,6 +2,7 @@
 
 import colorsys
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from PIL.ImageColor import getrgb
@@ -64,6 +65,7 @@ def gated(*arrays: np.ndarray, least: float = 1.0) -> Scale:
     return Scale(_GATES, 0.0, max(least, _largest(arrays)) or 1.0)
 
 
+@cache
 def pastel(index: int, lightness: float = 0.87) -> str:
     """Neighbouring indices get distant hues."""
     rgb = colorsys.hls_to_rgb((0.73 + 0.382 * index) % 1, lightness, 0.55)

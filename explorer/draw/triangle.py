@@ -52,7 +52,7 @@ def triangle(
     *layers: Layer,
     side: float = 238,
     largest: float = 60,  # cell
-    click: Callable[[Pair], Action | None] | None = None,
+    click: Callable[[Pair], Action] | None = None,
     corner: Part | None = None,  # for the empty top right
     rows: Rows = "named",
 ) -> Part:
@@ -74,9 +74,9 @@ def triangle(
             grid = Grid(at.x + left, at.y + top, pitch, len(fields))
             for layer in layers:
                 layer(pen, grid)
-            for i, j in grid.pairs if click else ():
-                with pen.clickable(click and click((i, j)), f"{fields[i]} × {fields[j]}", False):
-                    pen.rect(grid.cell((i, j)), "transparent")
+            if click:
+                for i, j in grid.pairs:
+                    pen.target(grid.cell((i, j)), click((i, j)), f"{fields[i]} × {fields[j]}")
             for k in spaced(steps + last, pitch):
                 cell = grid.cell((k, k + 1))
                 if rows_named:
@@ -107,8 +107,9 @@ def heat(values: np.ndarray | None, scale: Scale, name: str) -> Layer:
 
     def paint(pen: Pen, grid: Grid) -> None:
         if values is None:
-            for pair in grid.pairs:
-                pen.rect(grid.cell(pair), theme.FAINT)
+            side = f"h{grid.pitch - 1:.1f}v{grid.pitch - 1:.1f}h{1 - grid.pitch:.1f}z"
+            cells = (f"M{at.x:.1f} {at.y:.1f}{side}" for at in map(grid.cell, grid.pairs))
+            pen.add("path", d="".join(cells), fill=theme.FAINT)
         else:
             with pen.named(name):
                 fill(pen, grid.whole, as_grid(values), scale)
@@ -125,7 +126,8 @@ def ringed(places: Iterable[int], dash: str | None = None) -> Layer:
 
     def paint(pen: Pen, grid: Grid) -> None:
         style = {"stroke_width": 2.5 if grid.pitch > LINE else 1, "stroke_dasharray": dash}
+        pairs = grid.pairs
         for place in places:
-            pen.rect(grid.cell(grid.pairs[place]), "none", stroke=INK, class_="mark", **style)
+            pen.rect(grid.cell(pairs[place]), "none", stroke=INK, class_="mark", **style)
 
     return paint

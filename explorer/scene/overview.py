@@ -199,7 +199,7 @@ def overview(
     )
     diagram = either(
         row(inputs(wide), *later(wide), last, gap=10, down=START),
-        column(
+        lambda: column(
             inputs(narrow),
             card(row(column(title, onward), curve, chance, gap=4, spread=True), tinted=True),
             row(*later(narrow), gap=24, down=START),

@@ -62,7 +62,7 @@ def test_a_tables_columns_line_up():
 
 @pytest.mark.parametrize(("room", "height"), [(400, 1), (399, 2)])
 def test_either_takes_the_first_that_fits_and_counts_its_numbers_once(room, height):
-    both = either(space(400, 1).record("a", 1), space(200, 2).record("a", 1))
+    both = either(space(400, 1).record("a", 1), lambda: space(200, 2).record("a", 1))
     assert (both.lay(room).height, len(both.numbers)) == (height, 1)
 
 

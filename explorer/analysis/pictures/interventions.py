@@ -48,7 +48,7 @@ def interventions(scene: RunScene, report: Report = quiet) -> Figure:
         "interventions",
         summary,
         top,
-        either(equals(first, closing, result), equals(first, result, closing)),
+        either(equals(first, closing, result), lambda: equals(first, result, closing)),
     )
 
 

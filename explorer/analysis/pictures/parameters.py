@@ -94,7 +94,7 @@ def _table(t: Text, fields: int, values: int, chosen: ModelSettings) -> Part:
     heads = [*map(heading, ("embedding", "linear", "crossing", "head", "total"))]
     both = either(
         table(wide, "lrrrrrl", [None, *heads, None], 27, 24, highlight, fills=True),
-        column(
+        lambda: column(
             table(narrow, "lrrr", [None, *heads[2:]], 30, 8, highlight, fills=True),
             note(t("parameters.rest")),
         ),

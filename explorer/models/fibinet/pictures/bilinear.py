@@ -1,6 +1,7 @@
 """The bilinear layer: who shares which matrix, and the matrices themselves."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -23,7 +24,7 @@ from explorer.draw.flow import (
 )
 from explorer.draw.lettering import width_of
 from explorer.draw.part import Part
-from explorer.draw.pen import Pen, Rect
+from explorer.draw.pen import Pen
 from explorer.draw.theme import INK, MUTED, PURPLE, SMALL
 from explorer.draw.triangle import Grid, Layer, marked, triangle
 from explorer.draw.words import label, note, text
@@ -80,6 +81,7 @@ def owners_layer(scene: Scene, mode: str) -> Layer:
 
     def owners(pen: Pen, grid: Grid) -> None:
         lettered = grid.pitch >= max(17, width_of(letter(count - 1, count), SMALL) + 3)
+        shapes: dict[str, str] = defaultdict(str)  # by colour
         for (i, j), own in owner.items():
             cell = grid.cell((i, j))
             if lettered:
@@ -89,8 +91,12 @@ def owners_layer(scene: Scene, mode: str) -> Layer:
                 )
             else:  # With no room for letters, pairs that share a matrix join into one shape.
                 joined = [owner.get(other) == own for other in ((i + 1, j), (i, j + 1))]
-                size = [grid.pitch + (0.4 if join else -1.2) for join in joined]
-                pen.rect(Rect(cell.x, cell.y, *size), theme.pastel(own, 0.72))
+                wide, high = (grid.pitch + (0.4 if join else -1.2) for join in joined)
+                shapes[theme.pastel(own, 0.72)] += (
+                    f"M{cell.x:.1f} {cell.y:.1f}h{wide:.1f}v{high:.1f}h{-wide:.1f}z"
+                )
+        for colour, shape in shapes.items():
+            pen.add("path", d=shape, fill=colour)
 
     return owners
 

@@ -103,8 +103,7 @@ def _heatmap(
             n: grid._replace(y=grid.y + k * high, height=high) for k, n in enumerate(rows.tolist())
         }
         for (n, line), name in zip(lines.items(), names, strict=True):
-            with pen.clickable(action(row=n), name, focus=False):
-                pen.rect(line, "transparent")
+            pen.target(line, action(row=n), name)
         pen.outline(lines[scene.row].inset(-1))
         pen.text(grid.right + 5, lines[scene.row].centre[1], "▶")
 
@@ -179,7 +178,7 @@ def _layer(scene: Scene, scale: Scale) -> Part:
     ]
     names = step("", "", rows.each(lambda i: label(scene.names.field(i), most=LABEL)))
     lines = [row(*parts, gap=4, wraps=False) for parts in (before + after, before, [names, *after])]
-    layer = either(lines[0], column(*lines[1:]))
+    layer = either(lines[0], lambda: column(*lines[1:]))
     for name, values in (("e", e), ("z", z), ("a", a), ("v", v)):
         layer.record(name, values, scene.names.fields, replayed=True)
     layer.record(t("senet.excite"), hidden, replayed=True)

@@ -60,7 +60,7 @@ def _one_pair(scene: Scene, tensor: TensorTrace) -> Part:
         words = text(said, maths=True)
         return either(
             row(sized(words, min(230, LINE - width)), sized(numbers, width)),
-            column(words, numbers, gap=1),
+            lambda: column(words, numbers, gap=1),
         )
 
     def values(said: str, own: np.ndarray, name: str, scale: Scale = signed) -> Part:
