@@ -67,7 +67,9 @@ class Pen:
         for name, value in attributes.items():
             if isinstance(value, list):
                 if len(value) > 1 and len(set(value)) > 1:
-                    frames[_attribute(name)] = [_written(one) for one in value]
+                    frames[_attribute(name)] = (
+                        value if isinstance(value[0], str) else [*map(_written, value)]
+                    )
                 value = value[-1]
             if value is not None:
                 written += f' {_attribute(name)}="{_written(value)}"'

@@ -15,22 +15,20 @@ _component = st.components.v2.component("frame", js=web_file("terms.js") + web_f
 
 
 @cache
+def _words(t: Text) -> dict[str, object]:
+    keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
+    hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
+    return {"lang": t.lang, "hints": hints, "meanings": _meanings(t)}
+
+
 def _meanings(t: Text) -> dict[str, str]:
     return {term: f"<b>{html_maths(a)}</b>{html_maths(b)}" for term, (a, b) in meanings(t).items()}
 
 
 def mount() -> None:
     t, state = session.text(), session.state()
-    keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
-    hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
     view = session.settings().view
     place = f"{state.page} {view.beat} {view.reveal} {view.step} {state.page == 'lab' and view.tab}"
-    data = {
-        "lang": t.lang,
-        "token": state.token,
-        "hints": hints,
-        "meanings": _meanings(t),
-        "place": place,
-    }
+    data = _words(t) | {"token": state.token, "place": place}
     key = state.inbox.trigger("frame", lambda _, token: session.resume(token), automatic="resume")
     _component(key=key, data=json.dumps(data))
