@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -26,17 +27,19 @@ def fill(pen: Pen, at: Rect, values: np.ndarray, scale: Scale, numbered: bool = 
         images = [_png(frame, scale) for frame in np.where(np.isnan(values), 255, index)]
         pen.add("image", href=images, preserveAspectRatio="none", **at._asdict())
         return
-    gap = 1 if min(wide, high) >= 12 else 0
-    roomy = wide >= 60 and np.nanmax(np.abs(values), initial=0) < 9.99
+    gap, there = 1 if min(wide, high) >= 12 else 0, (values[-1] == values[-1]).tolist()
+    roomy = numbered and wide >= 60 and np.nanmax(np.abs(values), initial=0) < 9.99
     size = int(max(SMALL, min(22, wide / (3 if roomy else 2.3), high / 1.8)))
-    write = theme.number if roomy else theme.short
-    fills, inks = scale.palette.fills[index], scale.palette.inks[index]
-    for r, c in np.argwhere(~np.isnan(values[-1])).tolist():
-        cell = Rect(at.x + c * wide, at.y + r * high, wide - gap, high - gap)
-        pen.rect(cell, fills[:, r, c].tolist())
-        if numbered:
-            texts = [write(value) for value in values[:, r, c].tolist()]
-            pen.text(*cell.centre, texts, size, inks[:, r, c].tolist(), anchor="middle")
+    write, index = theme.number if roomy else theme.short, index.transpose(1, 2, 0)
+    fills = scale.palette.fills[index].tolist()  # [row, column, frame]
+    for r, c in product(range(rows), range(columns)):
+        if there[r][c]:
+            cell = Rect(at.x + c * wide, at.y + r * high, wide - gap, high - gap)
+            pen.rect(cell, fills[r][c])
+            if numbered:
+                texts = [write(value) for value in values[:, r, c].tolist()]
+                inks = scale.palette.inks[index[r, c]].tolist()
+                pen.text(*cell.centre, texts, size, inks, anchor="middle")
 
 
 def _png(index: np.ndarray, scale: Scale) -> str:

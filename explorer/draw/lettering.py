@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from explorer.draw.font import advance
 
@@ -13,11 +13,12 @@ SLACK = 0.01  # px: widths are sums of floats
 _CJK = "\u2e80-\U0001ffff"
 _WORDS = re.compile(rf"[（“]?[{_CJK}][，。、：；？！）”]*\s*|[^\s{_CJK}]+[，。、：；？！）]*\s*")
 _SUBSCRIPT = re.compile(r"(?<=[^\W_])_([A-Za-z0-9]+)")
+_SPECIAL = re.compile("[<>&\"'\x00-\x1f\ufffe\uffff]")
 _CONTROL = re.compile("[\x00-\x1f\ufffe\uffff]")  # XML cannot hold these
 
 
 def width_of(text: str, size: float, bold: bool = False) -> float:
-    return size * sum(advance(letter, bold) for letter in text)
+    return size * sum(map(advance, text, repeat(bold)))
 
 
 def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
@@ -29,6 +30,8 @@ def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
 
 
 def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
+    if width_of(text, size, bold) <= room + SLACK:
+        return [text.strip()]
     lines, used = [""], 0.0
     for word in _WORDS.findall(text):
         if lines[-1] and used + width_of(word.rstrip(), size, bold) > room + SLACK:
@@ -40,7 +43,8 @@ def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
 
 def plain(text: object) -> str:
     """Safe inside markup, whoever wrote it."""
-    return escape(_CONTROL.sub(" ", str(text)))
+    written = str(text)
+    return escape(_CONTROL.sub(" ", written)) if _SPECIAL.search(written) else written
 
 
 def svg_maths(text: str, size: float) -> str:

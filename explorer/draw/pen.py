@@ -39,8 +39,7 @@ class Rect(NamedTuple):
         return Rect(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
 
-def _written(value: Any) -> str:
-    return plain(value) if isinstance(value, str) else f"{value:.1f}".removesuffix(".0")
+_compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
 
 @cache
@@ -65,21 +64,23 @@ class Pen:
         frames: dict[str, list[str]] = {}
         written = ""
         for name, value in attributes.items():
-            if isinstance(value, list):
-                if len(value) > 1 and len(set(value)) > 1:
-                    frames[_attribute(name)] = (
-                        value if isinstance(value[0], str) else [*map(_written, value)]
-                    )
+            if type(value) is list:
+                if value.count(value[-1]) < len(value):
+                    frames[_attribute(name)] = [
+                        one if type(one) is str else f"{one:.5g}" for one in value
+                    ]
                 value = value[-1]
-            if value is not None:
-                written += f' {_attribute(name)}="{_written(value)}"'
-        if isinstance(inner, list):
-            if len(set(inner)) > 1:
+            if type(value) is str:
+                written += f' {_attribute(name)}="{plain(value)}"'
+            elif value is not None:
+                written += f' {_attribute(name)}="{value:.5g}"'
+        if type(inner) is list:
+            if inner.count(inner[-1]) < len(inner):
                 frames["text"] = inner
             inner = plain(inner[-1])
         if frames:
-            packed = json.dumps(frames, separators=(",", ":"), ensure_ascii=False)
-            written += f" data-frames='{plain(packed).replace('&quot;', chr(34))}'"
+            packed = plain(_compact(frames)).replace("&quot;", '"')
+            written += f" data-frames='{packed}'"
         self.marks.append(f"<{tag}{written}>{inner}</{tag}>")
 
     def text(
@@ -173,5 +174,5 @@ class Pen:
 
     def control(self, at: Rect, html: str) -> None:
         """The browser's own input, transparent, over what is drawn here."""
-        place = " ".join(f'{name}="{_written(value)}"' for name, value in at._asdict().items())
+        place = " ".join(f'{name}="{value:.5g}"' for name, value in at._asdict().items())
         self.controls.append(f"<foreignObject {place}>{html}</foreignObject>")

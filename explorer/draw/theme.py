@@ -43,15 +43,15 @@ class Scale:
     high: float
 
     def index(self, values: np.ndarray) -> np.ndarray:
-        share = (np.nan_to_num(values) - self.low) / (self.high - self.low)
-        return (share.clip(0, 1) * 254).round().astype(np.uint8)
+        share = (values - self.low) / (self.high - self.low)
+        return np.rint(np.fmin(np.fmax(share, 0), 1) * 254).astype(np.uint8)  # NaN becomes 0
 
     def fill(self, values: np.ndarray) -> list[str]:
         return self.palette.fills[self.index(values)].tolist()
 
 
 def _largest(arrays: tuple[np.ndarray, ...]) -> float:
-    return max(float(np.abs(np.nan_to_num(array)).max(initial=0)) for array in arrays)
+    return max(float(np.fmax.reduce(np.abs(array), axis=None, initial=0)) for array in arrays)
 
 
 def signed(*arrays: np.ndarray) -> Scale:

@@ -40,7 +40,7 @@ def text(
                     ink,
                     anchor=_ANCHORS[across],
                     bold=bold,
-                    room=None if maths else room,
+                    room=None if maths or whole <= room else room,
                     maths=maths,
                     explain=True,
                     name=name,
@@ -49,8 +49,8 @@ def text(
         width = min(room, max(width_of(line, size, bold) for line in lines))
         return Box(width, LEADING * size * len(lines), paint)
 
-    whole = min(width_of(said, size, bold), most)
-    return Part(min(whole, least), whole, lay)
+    whole = width_of(said, size, bold)
+    return Part(min(whole, least, most), min(whole, most), lay)
 
 
 def note(said: str, least: float = 190, most: float = 960) -> Part:

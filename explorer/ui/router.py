@@ -1,4 +1,4 @@
-"""One rerun: do what the visitor did, draw the sidebar, and run the page."""
+"""One rerun: do what the visitor did, run the page, and draw the sidebar."""
 
 import streamlit as st
 
@@ -28,23 +28,23 @@ def route() -> None:
     session.arrive(name)
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())
-    with (unseen := st.container(key="unseen")):
-        frame.mount()
+    unseen = st.container(key="unseen")
     layout.notices(state.problems)
     with st.empty():
         upload.read_pending()  # on any page: its visitor may have moved on at once
 
-    counter = None if name in ("start", "lecture", "lab") else sidebar.draw()
     st.session_state[entry.ROUTED] = True
     try:
         page.run()
     except UserError as error:
         layout.message(error.say(t))
         missing.offer_other_data(error)
-    if counter is not None:
-        sidebar.foot(counter)
-    with unseen:
-        store.sync()  # last, so that it carries every change
+    finally:  # after the page, so that its picture is not kept waiting
+        if name not in ("start", "lecture", "lab"):
+            sidebar.draw()
+        with unseen:
+            frame.mount()
+            store.sync()  # last, so that it carries every change
     connections.rerun_on_return()
     session.mark_told()
     state.inbox.redrawn()

@@ -56,7 +56,9 @@ def exact(
         for (r, c), value in np.ndenumerate(grid):
             own = Rect(at.x + c * side, at.y + r * side, side, side).inset(1.5)
             edge = {"stroke": RULE if result else MUTED, "rx": 0 if result else 6}
-            pen.rect(own, scale.fill(np.array([value * 0.55])) if scale else theme.WHITE, **edge)
+            pen.rect(
+                own, scale.fill(np.nan_to_num([value * 0.55])) if scale else theme.WHITE, **edge
+            )
             said = _fitted(value, side - 6) if np.isfinite(value) else "?"
             fitting = max(SMALL, min(26, 1.6 * side / max(3.4, len(said))))
             pen.text(*own.centre, said, fitting, anchor="middle", bold=result, name=name)
