@@ -8,7 +8,7 @@ from torch import Tensor
 from explorer.draw import theme
 from explorer.draw.controls import button
 from explorer.draw.flow import column
-from explorer.draw.part import Part, drawn
+from explorer.draw.part import Part, drawn, space
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import INK, MUTED, ORANGE, number, percent
 from explorer.draw.words import link, note, text
@@ -75,7 +75,11 @@ def answer(scene: Scene, linear: Tensor | None) -> Answer:
         logit.append(note(t("overview.with_linear", linear=number(term, sign=True)), most=108))
         chance.record(t("overview.from_values"), term)
     return Answer(
-        coded(scene, link(t("overview.click")), "logit", t("overview.click")),
+        column(
+            link(t("overview.click")),
+            coded(scene, space(height=18), "logit", t("overview.click")),
+            gap=0,
+        ),
         column(*logit, _curve(scene, rate), gap=0),
         column(chance, *(note(one, most=108) for one in said), gap=0),
         button(t("overview.next"), NEXT_ROW),

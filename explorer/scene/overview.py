@@ -13,7 +13,7 @@ from explorer.draw import theme
 from explorer.draw.cells import fill, legend, units, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, START, card, centred, column, either, row, sized
-from explorer.draw.part import Part, drawn, space
+from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Action, Pen, Rect
 from explorer.draw.theme import FAINT, INK, MUTED, RULE, SMALL, Scale, number, percent
 from explorer.draw.triangle import Grid, Layer, Rows, triangle
@@ -194,9 +194,7 @@ def overview(
         return row(first, *by_field(stages), gap=0, down=START, wraps=False)
 
     title, curve, chance, onward = answer(scene, linear)
-    last = sized(
-        wide.stage(column(title, space(height=18), gap=0), column(curve, chance), onward), 112
-    )
+    last = sized(wide.stage(title, column(curve, chance), onward), 112)
     diagram = either(
         row(inputs(wide), *later(wide), last, gap=10, down=START),
         lambda: column(

@@ -110,6 +110,8 @@ def pairs(
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
+    if said and dataset.truth is not None and dataset.truth.beyond_pairs:
+        said.append(t("probe.pairs.threes"))
     summary = " ".join(said) or t("probe.pairs.hidden" if runs else "probe.untrained")
     band = _band(names, settings.view.pair, models, runs.get(len(models) - 1)) if opens else None
     body = column(equals(*cards), band).record(
