@@ -11,9 +11,7 @@ from explorer.ui.deck import reading
 from explorer.ui.figure import show
 
 titles = {name: card.title for name, card in MODELS.items()}
-model, status = layout.header("overview", titles, "model")
-with status:
-    reading.invitation()
+model, status = layout.header("overview", titles, "model", reading.invitation)
 scene, card = live.scene(status, model, replay=False), MODELS[model]
 show(card.diagram(scene))
 export.offer_scene(scene)

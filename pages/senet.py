@@ -13,17 +13,18 @@ from explorer.text import UserError
 from explorer.ui import code, controls, export, layout, live, session
 from explorer.ui.figure import show
 
-tab, status = layout.header("senet", ["gates", "departures"])
 t, data = session.text(), session.settings().data.data
+
+
+def offer_switch() -> None:
+    if data != gain.WORLD:
+        choose = partial(session.change, data=gain.WORLD, fields=gain.SETTINGS.data.fields)
+        controls.button("data-switch", t("senet.to_switch"), choose)
+
+
+tab, status = layout.header("senet", ["gates", "departures"], offer=offer_switch)
 if not session.settings().model.senet:
     raise UserError("senet.off")
-if data != gain.WORLD:
-    with status:
-        controls.button(
-            "data-switch",
-            t("senet.to_switch"),
-            partial(session.change, data=gain.WORLD, fields=gain.SETTINGS.data.fields),
-        )
 scene = live.scene(status, "fibinet")
 figure, steady = senet(scene, departures=tab == "departures"), gates_are_steady(scene)
 show(replace(figure, summary=f"{figure.summary} {t('senet.why_below')}") if steady else figure)

@@ -1,6 +1,6 @@
 """What every page is made of: a question, a line or two of help, its words and its source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -20,8 +20,16 @@ class Header(NamedTuple):
     status: DeltaGenerator  # for the state of training
 
 
-def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str = "tab") -> Header:
-    """Reads `<page>.title`, and `look` and `try` from `<page>.<tab>` or from `<page>`."""
+def header(
+    page: str,
+    tabs: Sequence[str] | Mapping[str, str] = (),
+    setting: str = "tab",
+    offer: Callable[[], None] = lambda: None,
+) -> Header:
+    """Reads `<page>.title`, and `look` and `try` from `<page>.<tab>` or from `<page>`.
+
+    `offer` may draw a button beside the title.
+    """
     t, chosen = session.text(), session.settings().get(setting)
     tab = chosen if chosen in tabs else next(iter(tabs), "")
     labels = (
@@ -29,6 +37,7 @@ def header(page: str, tabs: Sequence[str] | Mapping[str, str] = (), setting: str
     )
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
         st.html(f"<h1>{plain(t(f'{page}.title'))}</h1>")
+        offer()
         if tabs:
             choose = (
                 controls.segments if setting == "tab" else partial(controls.dropdown, width=170)

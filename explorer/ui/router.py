@@ -25,6 +25,7 @@ def route() -> None:
         state.inbox.page = None
         st.switch_page(pages[state.next_page or name], query_params=session.query())
     state.inbox.page = rerun.page_hash(page)
+    arriving, has_sidebar = name != state.page, name not in ("start", "lecture", "lab")
     session.arrive(name)
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())
@@ -33,15 +34,17 @@ def route() -> None:
     with st.empty():
         upload.read_pending()  # on any page: its visitor may have moved on at once
 
+    # A sidebar that is already on screen is redrawn last, so that the picture is not kept waiting.
+    counter = sidebar.draw() if has_sidebar and arriving else None
     st.session_state[entry.ROUTED] = True
     try:
         page.run()
     except UserError as error:
         layout.message(error.say(t))
         missing.offer_other_data(error)
-    finally:  # after the page, so that its picture is not kept waiting
-        if name not in ("start", "lecture", "lab"):
-            sidebar.draw()
+    finally:
+        if has_sidebar:
+            sidebar.foot(counter or sidebar.draw())
         with unseen:
             frame.mount()
             store.sync()  # last, so that it carries every change

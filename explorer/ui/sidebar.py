@@ -1,6 +1,7 @@
 """The controls that every page follows."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import SOURCES, UPLOAD
 from explorer.draw.lettering import plain
@@ -26,7 +27,8 @@ def language_switch() -> None:
     )
 
 
-def draw() -> None:
+def draw() -> DeltaGenerator:
+    """Returns the place for `foot`, which is drawn after the page."""
     t, data = session.text(), session.settings().data.data
     own = session.work().own_data is not None or data == UPLOAD
     with st.sidebar:
@@ -45,11 +47,11 @@ def draw() -> None:
                 _more()
         else:
             _changed()
-        with st.container(key="foot"):
-            _foot()
+        place = st.container(key="foot")
         with st.container(horizontal=True, vertical_alignment="center"):
             language_switch()
             share.qr_button({k: v for k, v in session.query().items() if k != "lang"})
+    return place
 
 
 def _in_use() -> list[str]:
@@ -103,10 +105,11 @@ def _more() -> None:
         widgets.written("data_seed")
 
 
-def _foot() -> None:
+def foot(place: DeltaGenerator) -> None:
     """The size of the model that the page showed, and any training that goes on out of sight."""
     t, shown = session.text(), session.state().shown
-    if shown is not None:
-        name = plain(t("app.parameters", model=model_name(t, shown[-1])))
-        st.html(f'<div class="count"><b>{total(*shown):,}</b> {name}</div>')
-    progress.elsewhere()
+    with place:
+        if shown is not None:
+            name = plain(t("app.parameters", model=model_name(t, shown[-1])))
+            st.html(f'<div class="count"><b>{total(*shown):,}</b> {name}</div>')
+        progress.elsewhere()

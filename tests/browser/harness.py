@@ -120,7 +120,9 @@ def go(page, name):
     t = Text(page.evaluate("document.documentElement.lang"))
     if group := next(group for group, names in MENU.items() if name in names):
         page.get_by_test_id("stTopNavSection").filter(has_text=t(f"app.menu.{group}")).first.click()
-    page.get_by_role("link", name=t(f"app.page.{name}"), exact=True).click()
+    page.get_by_role(
+        "menuitem" if group else "link", name=t(f"app.page.{name}"), exact=True
+    ).click()
 
 
 def slide(page, label, key):

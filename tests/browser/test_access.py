@@ -38,12 +38,12 @@ def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):
 def test_the_keyboard_reaches_a_figures_controls_and_keeps_its_place(page, url):
     page.goto(f"{url}/bilinear")
     trained(page)
-    page.get_by_role("button", name="Field-All").focus()
+    page.get_by_label("Field-All", exact=True).focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{url}/bilinear?sharing=each")
     settle(page)
-    expect(page.get_by_role("button", name="Field-Each")).to_be_focused()
-    for key in ("Tab", "Tab", "Tab", "ArrowDown"):
+    expect(page.get_by_label("Field-Each", exact=True)).to_be_focused()
+    for key in ("Tab", "Tab", "Tab", "Tab", "ArrowDown"):
         page.keyboard.press(key)
     expect(page).to_have_url(f"{url}/bilinear?sharing=each&pair=0_2")

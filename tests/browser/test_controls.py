@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from explorer.text import Text
-from tests.browser.harness import ROOT, choose, drawn, settle, slide, slow_line, tab, trained
+from tests.browser.harness import ROOT, choose, drawn, go, settle, slide, slow_line, tab, trained
 
 
 def link(page):
@@ -33,7 +33,8 @@ def result(page):
 def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, url):
     page.goto(url)
     trained(page)
-    press(page, "Train", "link")
+    go(page, "train")
+    settle(page)
     choose(page, page.get_by_role("combobox", name="Data"), "Flights (real)")
     settle(page)
     press(page, "Models")
@@ -70,16 +71,19 @@ def test_a_closed_menu_sends_nothing(page, url):
 def test_leaving_the_lab_in_mid_word_keeps_the_settings_and_the_word(page, url):
     page.goto(f"{url}/parameters")
     settle(page)
-    press(page, "Lab", "link")
-    page.get_by_label("Your name").fill("Ada")
+    go(page, "lab")
+    settle(page)
+    page.get_by_role("textbox", name="Your name").fill("Ada")
     page.keyboard.press("Enter")
     page.locator(".picture").wait_for()
     settle(page)
     page.locator(".st-key-lab-form input").fill("12")
-    press(page, "Parameters", "link")
+    go(page, "parameters")
+    settle(page)
     expect(page.get_by_role("slider", name="Fields F")).to_have_value("8")
     assert link(page) == {}
-    press(page, "Lab", "link")
+    go(page, "lab")
+    settle(page)
     expect(page.locator(".st-key-lab-form input")).to_have_value("12")
     page.locator(".st-key-lab-form input").press("Enter")
     expect(page.locator(".st-key-lab-form .message")).to_contain_text("Not yet")
@@ -89,7 +93,8 @@ def test_criteo_size_leaves_nothing_behind(page, url):
     page.goto(f"{url}/parameters?data=flights&dim=6")
     page.locator(".st-key-status").get_by_text("Criteo size").click()
     expect(page.get_by_role("slider", name="Fields F")).to_have_value("39")
-    press(page, "Bilinear", "link")
+    go(page, "bilinear")
+    settle(page)
     assert link(page) == {"data": "flights", "dim": "6", "criteo": "on"}
     expect(page.get_by_role("slider", name="Fields F")).to_have_value("7")
 
@@ -154,7 +159,8 @@ def test_an_edit_in_the_lecture_frees_the_arrow_keys_and_survives_exploring(page
     expect(result(page)).to_have_text(["12", "−1"])
     press(page, "Explore from here")
     expect(result(page)).to_have_text(["12", "−1"])
-    press(page, "Lecture", "link")
+    go(page, "lecture")
+    settle(page)
     expect(page.locator(".said.found")).to_contain_text("12")
     page.get_by_label("W 1,1").fill("3")
     page.keyboard.press("Enter")
@@ -213,7 +219,7 @@ def test_streamlits_own_words_follow_the_language(browser, url):
         settle(page)
         expect(page.locator("html")).to_have_attribute("lang", lang)
         page.get_by_text(t("app.more")).click()
-        page.get_by_label(t("options.label.hidden")).fill("8")
+        page.get_by_role("textbox", name=t("options.label.hidden")).fill("8")
         expect(page.get_by_test_id("InputInstructions")).to_contain_text(t("streamlit.enter"))
         page.get_by_role("combobox", name=t("options.label.data")).fill("qq")
         expect(page.get_by_text(t("streamlit.no_results"))).to_be_visible()
@@ -222,7 +228,7 @@ def test_streamlits_own_words_follow_the_language(browser, url):
             "(all) => all.map((one) => `${one.ariaLabel ?? ''} ${one.innerText}`).join(' ')"
         )
         icons = page.get_by_test_id("stIconMaterial").all_text_contents()
-        names = {"SENET", "TFNet", "CSV", "TSV", "Excel", "Parquet", "Sigmoid", "ReLU"}
+        names = {"SENET", "TFNet", "CSV", "TSV", "Excel", "Parquet", "Sigmoid", "ReLU", "Dropout"}
         names |= {"All", "Each", "Interaction"}  # the paper's names for the sharing modes
         assert set(re.findall("[A-Za-z_]{3,}", words)) - names - set(icons) == set()
         page.get_by_role("radio", name="EN", exact=True).click()
@@ -259,7 +265,7 @@ def test_a_poll_from_the_last_page_does_not_blank_the_next(page, url):
     page.goto(f"{url}/?model=tfnet&steps=9000&seed=5")
     press(page, "Train (about")
     page.locator(".badge[style]").wait_for()
-    page.get_by_role("button", name="Slice scores").click()
+    page.get_by_role("button", name="Slice scores", exact=True).click()
     page.wait_for_url("**/tfnet?*")
     page.wait_for_timeout(3000)
     assert page.locator("h1").count() == page.locator(".figure").count() == 1

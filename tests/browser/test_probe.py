@@ -38,7 +38,7 @@ def test_a_planted_secret_travels_in_the_link_and_is_found(page, url):
 def test_a_pair_opens_its_table(page, url):
     page.goto(f"{url}/probe")
     trained(page)
-    page.locator("""g[data-set*='"2_3"'][data-set*=tfnet]""").click()
+    page.locator("""[data-set*='"2_3"'][data-set*=tfnet]""").click()
     expect(page.locator(".picture")).to_contain_text("Learned by TFNet")
     expect(page.locator(".tools p")).to_contain_text("topic × age")
 
@@ -47,7 +47,7 @@ def test_closing_a_pair_moves_the_auc_and_undo_brings_it_back(page, url):
     page.goto(f"{url}/probe?tab=intervene")
     trained(page)
     (untouched,) = drawn(page, "auc")
-    page.locator("""g[data-set='{"close toggle": "0_1"}']""").first.click()
+    page.locator("""[data-set='{"close toggle": "0_1"}']""").first.click()
     expect(named(page, "auc")).not_to_have_text(untouched)
     before, after = map(float, drawn(page, "auc")[0].split(" → "))
     assert after < before - 0.02

@@ -373,6 +373,7 @@ def test_a_smaller_f_keeps_the_fields_that_were_picked(page, host):
     page.keyboard.press("Escape")
     slide(page, "Fields F", "ArrowLeft")
     expect(page.get_by_text("the first 2 of 3 fields")).to_be_visible()
+    settle(page)
     pick(page, "several-fields", "c")
     expect(page.locator(".grid.fields td:first-child")).to_have_text(list("dbac"))
 
