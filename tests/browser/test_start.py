@@ -49,7 +49,7 @@ def test_a_step_has_a_link_and_exploring_it_needs_no_training(page, url):
     expect(page.locator(".result")).to_contain_text("On a laptop")
     settle(page)
     page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(f"{url}/start?step=7")
+    expect(page).to_have_url(f"{url}/start?data=switch&step=7")  # Explore chose the data
     go(page, "overview")
     trained(page)
     expect(page.get_by_role("button", name=T("start.invite"))).to_have_count(0)

@@ -62,7 +62,7 @@ def summary(t: Text, name: str, report: "Report") -> str:
         rule = t("data.fact.counted", label=short(report.label, 24))
     return facts(
         (t(f"data.fact.{unit}", rows=report.rows), short(name)),
-        (t("data.fact.clicks", clicks=report.positives, share=share), rule),
+        (t("data.fact.clicks", clicks=report.positives, percent=100 * share), rule),
         (f"{train:,} / {valid:,} / {test:,}", t("data.fact.parts")),
     )
 

@@ -52,3 +52,9 @@ def test_a_dates_parts_are_shown_and_picked_in_chinese(log, table_of):
     assert Names(prepared.dataset, Text()).fields == ["when.hour", "device"]
     page = report.fields(t, prepared.report, 2) + report.left_out(t, prepared.report)
     assert "when.星期" in page and "hour" not in page and "weekday" not in page
+
+
+def test_a_rare_click_is_not_rounded_to_none():
+    rows = [f"a{k % 7},b{k % 5},{int(k % 4_000 == 1)}" for k in range(48_000)]
+    attempt = read(Attempt.of("log.csv", "\n".join(["a,b,click", *rows]).encode()))
+    assert "12 clicks (0.025%)" in report.summary(Text(), "log.csv", attempt.report)
