@@ -153,6 +153,7 @@ class ViewSettings:
     reveal: bool = setting(False, Switch())
     step: int = setting(1, Whole(1, 9))  # of Start here
     tap: int = setting(0, Whole(0, 3))  # which of that step's choices
+    tasks: tuple[int, ...] | None = setting(None, ListOf(Whole(1, 9), 1, 9))  # of the lab
     stage: str = setting("", Word())  # of the picture, whose code is open
     entry: int | None = setting(None, Whole(0, 31))  # of the worked pair, whose sum is spelled out
     tab: str = setting("", Word())  # the part of the page that is open

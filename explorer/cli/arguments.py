@@ -27,7 +27,7 @@ COUNTABLE: dict[str, Kind] = {
 
 def commands(t: Text) -> dict[str, list[Parameter]]:
     def option(key: str, panel: str = "", kind: Kind | None = None, **how: Any) -> Parameter:
-        name, words = key.replace("-", "_"), t(f"cli.option.{key}")
+        name, words = key.replace("-", "_"), t(f"cli.option.{how.get('words', key)}")
         if isinstance(kind, Whole | Choice):
             words = t("cli.takes", help=words, allowed=kind.describe(t))
         if usual := how.get("usual"):
@@ -60,19 +60,24 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
     file = Parameter("file", Parameter.KEYWORD_ONLY, default=path, annotation=str)
     reports = typer.Argument(help=t("cli.option.folder"), metavar="FOLDER")
     folder = Parameter("folder", Parameter.KEYWORD_ONLY, default=reports, annotation=str)
+    shown = typer.Argument(None, help=t("cli.option.handout-deck"), metavar="DECK")
+    deck = Parameter("deck", Parameter.KEYWORD_ONLY, default=shown, annotation=str)
+    page = option("out", words="handout-out", required=True)
+    own = option("model-file", type=list[str])
     lang, json = option("lang", kind=KIND["lang"]), option("json", type=bool)
     return {
-        "serve": [option("port", kind=PORT), option("address"), lang],
+        "serve": [option("port", kind=PORT), option("address"), option("deck"), own, lang],
         "count": [
             *(option("values", required=True), setting("fields", "", COUNTABLE), json, lang),
             *group("model", COUNTABLE),
         ],
         "train": [
-            *(option("export"), option("save-run", type=bool), json, lang),
+            *(option("export"), option("save-run", type=bool), own, json, lang),
             *(one for panel in ("data", "model", "train") for one in group(panel, {})),
             *table,
         ],
         "inspect": [file, json, lang, *table],
         "recheck": [folder, option("out", usual="marks.csv"), lang],
+        "handout": [deck, page, lang],
         "bake": [lang],
     }

@@ -50,6 +50,7 @@ SOURCES = {
     "switch": Source(
         partial(worlds.generate, worlds.switch, 6, own=[worlds.TWO_DEVICES]), {}, least_fields=5
     ),
+    "three-way": Source(partial(worlds.generate, worlds.three_way, 6), {}, least_fields=5),
     "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights"),
     "coupons": Source(_coupons, {}, 22, "coupons"),
     UPLOAD: Source(_upload, {}),

@@ -76,6 +76,18 @@ def switch(rng: Generator, settings: DataSettings, values: int) -> Truth:
     return Truth(0.0, terms)
 
 
+def three_way(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """One ordinary pair, and the product of three other fields' scores.
+
+    Each field's scores sum to zero, so no two of the three say anything without the third.
+    """
+    order = _shuffled(rng, settings)
+    pair, triple = tuple(sorted(order[:2])), tuple(sorted(order[2:5]))
+    table = _scaled(_table(rng, values, 2), 1.0)
+    product = np.einsum("i,j,k->ijk", *(_centred(rng, values, 1)[:, 0] for _ in triple))
+    return Truth(0.0, {pair: table, triple: _scaled(product, 2.4)})
+
+
 def _shuffled(rng: Generator, settings: DataSettings) -> list[int]:
     """The fields. In the default world they stay in order, so that the first on screen matter."""
     order = rng.permutation(settings.fields).tolist()
