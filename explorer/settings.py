@@ -14,6 +14,9 @@ from explorer.value_types import Choice, Kind, ListOf, Name, Real, Record, Switc
 
 MOST_FIELDS = 40
 MOST_TYPED = 4  # the largest d of the calculator
+MOST_BEATS = 60  # in a deck
+# The settings that say where a visitor is in a lecture, in Start here or in the lab
+OF_COURSE = ("beat", "reveal", "step", "tap", "tasks")
 SHARING = ("all", "each", "interaction")
 _FIELD = Whole(0, MOST_FIELDS - 1)
 _PAIR = Record(_FIELD, _FIELD)

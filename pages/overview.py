@@ -4,7 +4,7 @@ from explorer.ui.entry import enter
 
 enter()
 
-
+from explorer.course.views import VIEWS
 from explorer.models import MODELS
 from explorer.ui import code, export, layout, live
 from explorer.ui.deck import reading
@@ -12,9 +12,10 @@ from explorer.ui.figure import show
 
 titles = {name: card.title for name, card in MODELS.items()}
 model, status = layout.header("overview", titles, "model", reading.invitation)
-scene, card = live.scene(status, model, replay=False), MODELS[model]
-show(card.diagram(scene))
-export.offer_scene(scene)
+view = VIEWS["overview"][""]
+now = live.viewing(status, view)
+show(view.draw(now))
+export.offer_scene(now.scene)
 
-layout.footer(["impression", *card.terms, "logit", "auc", "colour"])
-code.of_model(scene)
+layout.footer(["impression", *MODELS[model].terms, "logit", "auc", "colour"])
+code.of_model(now.scene)

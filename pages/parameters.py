@@ -6,23 +6,21 @@ enter()
 
 import streamlit as st
 
-from explorer.analysis.pictures.parameters import growth, parts
+from explorer.course.views import VIEWS, counted
 from explorer.models import counts
-from explorer.settings import CRITEO
-from explorer.ui import layout, session, widgets
+from explorer.ui import layout, live, session, widgets
 from explorer.ui.figure import show
 
-tab, status = layout.header("parameters", ["parts", "growth"])
-t, settings, sizes = session.text(), session.settings(), session.dataset().sizes
-settings = settings.replace(fields=len(sizes), values=settings.view.values or sum(sizes))
-if settings.view.criteo:
-    settings = settings.replace(**CRITEO)
-shape = session.state().shown = settings.data.fields, settings.get("values"), settings.model
+views = VIEWS["parameters"]
+tab, status = layout.header("parameters", list(views))
+now = live.viewing(status, views[tab])
+session.state().shown = counted(now.dataset, now.settings)
 
 with status:
     widgets.toggle("criteo")
-show(parts(t, *shape) if tab == "parts" else growth(t, *shape))
+show(views[tab].draw(now))
+own = sum(now.dataset.sizes)
 with st.container(width=320):
-    widgets.written("values", placeholder=t("parameters.own_values", values=sum(sizes)))
+    widgets.written("values", placeholder=now.t("parameters.own_values", values=own))
 
 layout.footer(["parameter", "embedding", "linear", "head", "sharing", "criteo", "plus"], counts)

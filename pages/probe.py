@@ -5,15 +5,17 @@ from explorer.ui.entry import enter
 enter()
 
 from explorer.analysis import evidence, family, importance, interventions, pairs, tables
-from explorer.ui import layout
+from explorer.course.views import VIEWS
+from explorer.ui import layout, live
+from explorer.ui.probe.analysing import analyse_and_show
 from explorer.ui.probe.plant import plant
-from explorer.ui.probe.tabs import TABS, analyse_and_show
 
-tab, status = layout.header("probe", list(TABS))
+views = VIEWS["probe"]
+tab, status = layout.header("probe", list(views))
 if tab != "family":
     with status:
         plant()
-analyse_and_show(TABS[tab](status))
+analyse_and_show(views[tab], live.viewing(status, views[tab]))
 
 terms, sources = {
     "pairs": ("pair strength found match logit control fm plus", [pairs, evidence]),

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 
 from explorer.course import gain
-from explorer.models.fibinet.pictures.senet import gates_are_steady, senet
-from explorer.text import UserError
+from explorer.course.views import VIEWS
+from explorer.models.fibinet.pictures.senet import gates_are_steady
 from explorer.ui import code, controls, export, layout, live, session
 from explorer.ui.figure import show
 
@@ -22,16 +22,15 @@ def offer_switch() -> None:
         controls.button("data-switch", t("senet.to_switch"), choose)
 
 
-tab, status = layout.header("senet", ["gates", "departures"], offer=offer_switch)
-if not session.settings().model.senet:
-    raise UserError("senet.off")
-scene = live.scene(status, "fibinet")
-figure, steady = senet(scene, departures=tab == "departures"), gates_are_steady(scene)
+views = VIEWS["senet"]
+tab, status = layout.header("senet", list(views), offer=offer_switch)
+now = live.viewing(status, views[tab])
+figure, steady = views[tab].draw(now), gates_are_steady(now.scene)
 show(replace(figure, summary=f"{figure.summary} {t('senet.why_below')}") if steady else figure)
 if data == gain.WORLD:
     layout.message(gain.senet_gain(t), "note")
 elif steady:
     layout.message(t("senet.little_to_do"), "note")
-export.offer_scene(scene)
+export.offer_scene(now.scene)
 layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"])
-code.of_model(scene)
+code.of_model(now.scene)

@@ -4,16 +4,16 @@ from explorer.ui.entry import enter
 
 enter()
 
-from explorer.models.tfnet.pictures.gates import gates
-from explorer.models.tfnet.pictures.slices import slices
+from explorer.course.views import VIEWS
 from explorer.ui import code, export, layout, live
 from explorer.ui.figure import show
 
-tab, status = layout.header("tfnet", ["slices", "gates"])
-scene = live.scene(status, "tfnet")
-show(slices(scene) if tab == "slices" else gates(scene))
-export.offer_scene(scene)
+views = VIEWS["tfnet"]
+tab, status = layout.header("tfnet", list(views))
+now = live.viewing(status, views[tab])
+show(views[tab].draw(now))
+export.offer_scene(now.scene)
 
 terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "replay"]
 layout.footer(terms)
-code.of_model(scene)
+code.of_model(now.scene)

@@ -4,21 +4,14 @@ from explorer.ui.entry import enter
 
 enter()
 
-from functools import partial
-
 from explorer.analysis import verdict
-from explorer.analysis.pictures.comparison import curves, losses, sizes
+from explorer.course.views import charts
 from explorer.training import loop
 from explorer.ui import export, layout, session
 from explorer.ui.compare import compare
 
-tab, status = layout.header("train", ["curves", "losses", "sizes"])
-t, sweep = session.text(), session.settings().view.sweep
-drawings = {
-    "curves": partial(curves, t),
-    "losses": partial(losses, t),
-    "sizes": partial(sizes, t, sweep=sweep),
-}
+drawings = charts(session.text(), session.settings().view.sweep)
+tab, status = layout.header("train", list(drawings))
 comparison = compare(status, drawings[tab])
 export.offer(comparison.dataset, list(comparison.finished.values()), session.settings())
 

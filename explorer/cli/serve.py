@@ -4,6 +4,7 @@ import os
 import runpy
 import socket
 import sys
+from pathlib import Path
 
 from explorer.cli.arguments import PORT, Given
 from explorer.limits import LOCAL, VARIABLE
@@ -20,6 +21,12 @@ def run(given: Given, t: Text) -> None:
         raise UserError("errors.bad_value", **values) from None
     _require_free(address, port)
     os.environ.setdefault(VARIABLE, LOCAL)
+    models = (str(Path(name).absolute()) for name in given.get("model-file", []))
+    os.environ["CTR_EXPLORER_MODEL_FILES"] = os.pathsep.join(models)
+    if "deck" in given:
+        from explorer.course.decks import hosted  # it loads PyTorch
+
+        hosted.offer(Path(given["deck"]))
     os.chdir(ROOT)  # Streamlit reads .streamlit/config.toml from the working directory
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), f"--server.address={address}"]
     sys.argv += [f"--server.port={port}"] if port else []  # without one, it finds a free port

@@ -2,7 +2,7 @@
 
 from explorer.analysis.comparison import lineup
 from explorer.course import gain
-from explorer.course.lecture import BEATS
+from explorer.course.lecture import NUMBERED
 from explorer.course.start import STEPS
 from explorer.data import load
 from explorer.settings import Settings
@@ -14,7 +14,7 @@ def requests() -> list[Request]:
     views = default.replace(lineup=(*default.view.lineup, "fibinet.relu"))
     wanted = [
         *lineup(load(views.data), views),
-        *(r for beat in (*BEATS, *STEPS) for r in beat.requests()),
+        *(r for beat in (*NUMBERED.values(), *STEPS) for r in beat.requests()),
     ]
     wanted += [request for own in gain.requests().values() for request in own]
     return list({request.key: request for request in wanted}.values())

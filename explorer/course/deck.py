@@ -1,7 +1,7 @@
-"""A deck is a list of beats. A beat is a figure, its settings and its words.
+"""A built-in beat: a figure, its settings and its words. `decks` puts beats in order.
 
-Its words are in assets/text, under the deck's name and its own. Every number in them, and which of
-its choices is right, is worked out from baked runs.
+Its words are in assets/text, under its name. Every number in them, and which of its choices is
+right, is worked out from baked runs.
 """
 
 from collections.abc import Callable
@@ -48,10 +48,12 @@ class Beat:
     settings: Settings  # its line-up names the runs that it needs
     editable: bool = False  # once revealed
     heads: tuple[str, ...] = ()  # it also needs its line-up with each of these heads
+    minutes: int = 3
+    called: str = ""  # its name, if `draw` serves several beats
 
     @property
     def name(self) -> str:
-        return self.draw.__name__
+        return self.called or self.draw.__name__
 
     def requests(self) -> list[Request]:
         every = [self.settings, *(self.settings.replace(head=head) for head in self.heads)]

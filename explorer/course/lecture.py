@@ -204,15 +204,16 @@ WORLD = "secret-pairs"
 BEATS = (
     Beat(chequerboard, "train", on("chequerboard", "lr", "fm")),
     Beat(diagonal, "bilinear", on(WORLD, "fm", tab="calculator", typed=(1, 2, 3, -1, 1, 0, 0, 1))),
-    Beat(matrix, "bilinear", on(WORLD, tab="calculator", typed=SWAPPED), editable=True),
+    Beat(matrix, "bilinear", on(WORLD, tab="calculator", typed=SWAPPED), editable=True, minutes=4),
     Beat(sharing, "bilinear", on(WORLD, "fibinet.each", sharing="each")),
     Beat(budget, "parameters", on(WORLD, sharing="interaction", criteo=True)),
     Beat(every_pair, "train", on("every-pair-differs", *MODES, head="shallow"), heads=("deep",)),
     Beat(one_rule, "train", on("one-shared-rule", *MODES, head="shallow"), heads=("deep",)),
     Beat(gates, "senet", on("switch", "fibinet")),
-    Beat(importance, "probe", on(WORLD, "fibinet.sigmoid", "fibinet.relu", tab="gates")),
+    Beat(importance, "probe", on(WORLD, "fibinet.sigmoid", "fibinet.relu", tab="gates"), minutes=4),
     Beat(slices, "tfnet", on(WORLD, "tfnet")),
-    Beat(two_gates, "tfnet", on(WORLD, "tfnet", tab="gates")),
+    Beat(two_gates, "tfnet", on(WORLD, "tfnet", tab="gates"), minutes=2),
     Beat(secrets, "probe", on(WORLD, "fibinet", "tfnet", data_seed=1)),
     Beat(family, "probe", on(WORLD, "fibinet", tab="family", stop=5)),
 )
+NUMBERED = dict(enumerate(BEATS, 1))  # links and deck files hold these numbers, so none may change

@@ -1,33 +1,28 @@
 """Live views: find the run for the settings on screen, or see that it gets trained."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.course.views import View, Viewing
 from explorer.host.visitor import Job
-from explorer.limits import limits
-from explorer.models.counts import total
 from explorer.text import UserError
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey
-from explorer.training.scene import RunScene, scene_of
 from explorer.ui import layout, progress, session
 from explorer.ui.progress import AUTO
 
 AUTOMATIC = 5.0  # seconds. A longer run waits for a click.
 
 
-def scene(status: DeltaGenerator, model: str, replay: bool = True) -> RunScene:
-    """One seed of this model: trained if its run exists, else as it starts."""
-    settings, dataset = session.settings().replace(model=model), session.dataset()
-    shape = session.state().shown = len(dataset.sizes), sum(dataset.sizes), settings.model
-    if 4 * total(*shape) > limits().run_bytes / 4:
-        raise UserError("live.too_large_to_draw", parameters=total(*shape))
-    found = runs(status, [Request(dataset, settings.model, replace(settings.train, seeds=1))])
-    return scene_of(
-        session.text(), settings, dataset, found[0] if found else None, replay, coded=True
-    )
+def viewing(status: DeltaGenerator, view: View) -> Viewing:
+    """What the view draws from now: each model trained if its run exists, else as it starts."""
+    settings, dataset = session.settings(), session.dataset()
+    requests = view.needs(dataset, settings)
+    if len(requests) == 1:
+        session.state().shown = len(dataset.sizes), sum(dataset.sizes), requests[0].model
+    found = (requests and runs(status, requests)) or so_far(requests)
+    return Viewing(session.text(), settings, dataset, requests, found, view.replay, live=True)
 
 
 def so_far(requests: Sequence[Request]) -> list[Run | None]:

@@ -1,0 +1,256 @@
+"""A deck as a TOML file: see docs/decks.md. It holds words, numbers and links, and no code."""
+
+import re
+import secrets
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, Table
+
+from explorer.course.decks.entries import LETTERS, MINUTES, BuiltIn, Deck, Entry, Own, Wording
+from explorer.course.decks.links import Link
+from explorer.course.decks.shipped import built_in
+from explorer.course.lecture import NUMBERED
+from explorer.settings import MOST_BEATS
+from explorer.text import LANGUAGES, Text, UserError
+
+FORMAT = 1
+MOST_BYTES = 200_000
+MOST_MINUTES = 120  # of one beat
+LONGEST = {"title": 120, "text": 500, "explanation": 500, "choices": 60, "notes": 2_000}
+DECK_KEYS = ("format", "title", "beat")
+BUILT_IN_KEYS = ("number", "minutes", "notes")
+OWN_KEYS = ("title", "link", "text", "choices", "answer", "explanation", "minutes", "notes")
+Place = tuple[str | int, ...]  # the keys that lead to a value
+
+
+class Mistake(UserError):
+    """A problem at one place in a file."""
+
+    def __init__(self, place: Place, problem: UserError, line: int = 1) -> None:
+        super().__init__("decks.error.line")
+        self.place, self.problem, self.line = place, problem, line
+
+    def say(self, t: Text) -> str:
+        return t(self.key, line=self.line, problem=self.problem.say(t))
+
+
+def open_deck(path: Path) -> Deck:
+    try:
+        with path.open("rb") as file:
+            return read_deck(file.read(MOST_BYTES + 1))
+    except OSError:
+        raise UserError("decks.error.unreadable", file=str(path)) from None
+
+
+def read_deck(content: bytes) -> Deck:
+    _require_size(content)
+    source = _decoded(content)
+    try:
+        return _deck(tomllib.loads(source))
+    except Mistake as mistake:
+        mistake.line = _line_of(mistake.place, source)
+        raise
+    except (ValueError, RecursionError) as error:
+        reason, _, where = str(error).rpartition(" (at ")
+        line = re.match(r"line (\d+)", where)
+        problem = UserError("decks.error.toml", reason=reason[:100])
+        raise Mistake((), problem, int(line[1]) if line else _last_sound(source) + 1) from None
+
+
+def _require_size(content: bytes) -> None:
+    if len(content) > MOST_BYTES:
+        raise UserError("decks.error.large", limit=MOST_BYTES // 1000)
+
+
+def _decoded(content: bytes) -> str:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeError:
+        from explorer.data.table.charsets import detect_encoding  # it loads pandas
+
+        try:
+            text = content.decode(detect_encoding(content))
+        except (LookupError, UnicodeError):
+            raise UserError("decks.error.encoding") from None
+    return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
+def _last_sound(source: str) -> int:
+    """The line before a string of several lines, or else a list, that is never closed."""
+    start = max(source.rfind(opening) for opening in ('"""', "'''"))
+    return source.rstrip()[: start if start >= 0 else None].count("\n")
+
+
+def _line_of(place: Place, source: str) -> int:
+    """tomlkit writes a file again as it was, so a mark that is put at the place shows its line."""
+    mark = secrets.token_hex()
+    try:
+        parent: Any = (document := tomlkit.parse(source))
+        for key in place[:-1]:
+            parent = parent[key]
+        found = parent[place[-1]]
+        found = found[0] if isinstance(found, AoT) else found
+        if isinstance(found, Table) and not found.is_super_table():
+            found.comment(mark)
+        else:
+            while isinstance(found, dict) and found:  # a dotted key
+                parent, place = found, (next(iter(found)),)
+                found = parent[place[-1]]
+            parent[place[-1]] = mark
+        return document.as_string().partition(mark)[0].count("\n") + 1
+    except (LookupError, ValueError, RecursionError):
+        return 1
+
+
+@contextmanager
+def _at(*place: str | int) -> Iterator[None]:
+    """A problem in here lies at this place, within the place outside it."""
+    try:
+        yield
+    except Mistake as inner:
+        raise Mistake((*place, *inner.place), inner.problem) from None
+    except UserError as problem:
+        raise Mistake(place, problem) from None
+
+
+def _only(table: dict[str, Any], keys: tuple[str, ...]) -> None:
+    for key in table:
+        if key not in keys:
+            raise Mistake((key,), UserError("decks.error.key", key=key[:40], keys=", ".join(keys)))
+
+
+def _deck(table: dict[str, Any]) -> Deck:
+    with _at("format"):
+        if type(version := table.get("format")) is not int or version < 1:
+            raise UserError("decks.error.format", format=FORMAT)
+        if version > FORMAT:
+            raise UserError("decks.error.newer")
+    _only(table, DECK_KEYS)
+    entries = []
+    with _at("beat"):
+        if not isinstance(beats := table.get("beat", []), list):
+            raise UserError("decks.error.beat")
+        for n, beat in enumerate(beats):
+            with _at(n):
+                require_room(n + 1)
+                entries.append(entry_of(beat))
+    return Deck(_wording(table, "title"), tuple(entries))
+
+
+def require_room(beats: int) -> None:
+    if beats > MOST_BEATS:
+        raise UserError("decks.error.long", limit=MOST_BEATS)
+
+
+def entry_of(table: Any) -> Entry:
+    """From a [[beat]] table."""
+    if not isinstance(table, dict):
+        raise UserError("decks.error.beat")
+    _only(table, BUILT_IN_KEYS if "number" in table else OWN_KEYS)
+    with _at("minutes"):
+        minutes = table.get("minutes")
+        if minutes is not None and (type(minutes) is not int or not 0 <= minutes <= MOST_MINUTES):
+            raise UserError("decks.error.minutes", limit=MOST_MINUTES)
+    entry = _built_in(table) if "number" in table else _own(table)
+    minutes = entry.minutes if minutes is None else minutes
+    return replace(entry, minutes=minutes, notes=_wording(table, "notes"))
+
+
+def _built_in(table: dict[str, Any]) -> BuiltIn:
+    with _at("number"):
+        if type(table["number"]) is not int or table["number"] not in NUMBERED:
+            raise UserError("decks.error.number", last=max(NUMBERED))
+    return built_in(table["number"])
+
+
+def _own(table: dict[str, Any]) -> Own:
+    if not (title := _wording(table, "title")):
+        raise UserError("decks.error.untitled")
+    with _at("link"):
+        if not isinstance(address := table.get("link", ""), str):
+            raise UserError("decks.error.words", key="link")
+        link = Link.read(address) if address.strip() else None
+    with _at("choices"):
+        listed = table.get("choices", [])
+        if not isinstance(listed, list) or len(listed) not in (0, *range(2, len(LETTERS) + 1)):
+            raise UserError("decks.error.choices", limit=len(LETTERS))
+        if not all(choices := tuple(_words(one, "choices") for one in listed)):
+            raise UserError("decks.error.choices", limit=len(LETTERS))
+    with _at("answer"):
+        letters, letter = [*LETTERS[: len(choices)]], str(table.get("answer", "")).strip().upper()
+        if letter and letter not in letters:
+            key = "decks.error.answer" if choices else "decks.error.no_choices"
+            raise UserError(key, letters=", ".join(letters))
+    answer = letters.index(letter) if letter else None
+    return Own(
+        title, link, _wording(table, "text"), choices, answer, _wording(table, "explanation")
+    )
+
+
+def _wording(table: dict[str, Any], key: str) -> Wording:
+    with _at(key):
+        return _words(table.get(key, ""), key)
+
+
+def _words(value: Any, key: str) -> Wording:
+    versions = value if isinstance(value, dict) else {"": value}
+    if isinstance(value, dict):
+        _only(value, LANGUAGES)
+    for words in versions.values():
+        if not isinstance(words, str):
+            raise UserError("decks.error.words", key=key)
+        if len(words.strip()) > LONGEST[key]:
+            raise UserError("decks.error.wordy", key=key, limit=LONGEST[key])
+    return Wording(tuple((k, v.strip()) for k, v in sorted(versions.items()) if v.strip()))
+
+
+def _value(words: Wording) -> Any:
+    if (same := dict(words.versions).get("")) is not None:
+        return same
+    (table := tomlkit.inline_table()).update(dict(words.versions))
+    return table
+
+
+def table_of(entry: Entry) -> dict[str, Any]:
+    """Its [[beat]] table, without what goes without saying."""
+    if isinstance(entry, BuiltIn):
+        table: dict[str, Any] = {"number": entry.number}
+    else:
+        table = {
+            "title": _value(entry.title),
+            "link": str(entry.link or ""),
+            "text": _value(entry.text),
+            "choices": [*map(_value, entry.choices)],
+            "answer": "" if entry.answer is None else LETTERS[entry.answer],
+            "explanation": _value(entry.explanation),
+        }
+    table = {key: value for key, value in table.items() if value}
+    if entry.minutes != (entry.beat.minutes if isinstance(entry, BuiltIn) else MINUTES):
+        table["minutes"] = entry.minutes
+    return table | ({"notes": _value(entry.notes)} if entry.notes else {})
+
+
+def write_deck(deck: Deck, t: Text) -> str:
+    """A comment in this language says what each built-in beat is."""
+    require_room(len(deck.entries))
+    document = tomlkit.document().add(tomlkit.comment(t("decks.file_comment")))
+    document["format"] = FORMAT
+    if deck.title:
+        document["title"] = _value(deck.title)
+    beats = tomlkit.aot()
+    for entry in deck.entries:
+        values = table_of(entry)
+        if isinstance(entry, BuiltIn):
+            values["number"] = tomlkit.integer(entry.number).comment(entry.heading(t))
+        (table := tomlkit.table()).update(values)
+        beats.append(table)
+    if beats:
+        document["beat"] = beats
+    _require_size((source := document.as_string()).encode())
+    return source

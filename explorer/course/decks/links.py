@@ -1,0 +1,81 @@
+"""A view of the app, as a link names it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from explorer.course.views import VIEWS, View, Viewing, view_of
+from explorer.data import UPLOAD, load
+from explorer.draw.figure import Figure
+from explorer.models.names import model_name
+from explorer.options import read_link, write_settings
+from explorer.settings import GROUP, OF_COURSE, Settings, key_of
+from explorer.text import Text, UserError
+from explorer.training.request import Request
+from explorer.training.run import Run
+
+FRONT = "overview"  # the page of a link that names none
+UNPICTURED = ("lang", "stage", *OF_COURSE)  # settings that change no view's figure
+
+
+@dataclass(frozen=True)
+class Link:
+    page: str
+    settings: Settings
+
+    @staticmethod
+    def to(page: str, settings: Settings) -> "Link":
+        if settings.data.data == UPLOAD:
+            raise UserError("decks.error.upload")
+        settings = settings.replace(**{name: Settings().get(name) for name in UNPICTURED})
+        return Link(
+            page, settings if settings.view.tab in VIEWS[page] else settings.replace(tab="")
+        )
+
+    @staticmethod
+    def read(address: str) -> "Link":
+        """Whatever its host. Unlike a browser's address, it may hold nothing that is ignored."""
+        try:
+            parts = urlsplit(address.strip())
+        except ValueError:
+            raise UserError("decks.error.page", pages=", ".join(VIEWS)) from None
+        page = parts.path.rstrip("/").rpartition("/")[2] or FRONT
+        if page not in VIEWS:
+            raise UserError("decks.error.page", pages=", ".join(VIEWS))
+        for key, _ in parse_qsl(parts.query, keep_blank_values=True):
+            if key not in map(key_of, GROUP):
+                raise UserError("decks.error.setting", name=key[:40])
+        settings, problems = read_link(parts.query)
+        if problems:
+            raise problems[0]
+        if settings.view.tab not in ("", *VIEWS[page]) and "" not in VIEWS[page]:
+            raise UserError("decks.error.tab", tabs=", ".join(VIEWS[page]))
+        return Link.to(page, settings)
+
+    def __str__(self) -> str:
+        query = urlencode(write_settings(self.settings), safe=",+")
+        return f"/{self.page}?{query}".removesuffix("?")
+
+    @property
+    def view(self) -> View:
+        return view_of(self.page, self.settings.view.tab)
+
+    def requests(self) -> list[Request]:
+        return self.view.needs(load(self.settings.data), self.settings)
+
+    def figure(self, t: Text, runs: Sequence[Run | None]) -> Figure:
+        if not all(runs):
+            raise UserError("decks.untrained")
+        dataset = load(self.settings.data)
+        return self.view.draw(Viewing(t, self.settings, dataset, self.requests(), runs))
+
+    def caption(self, t: Text, figure: Figure) -> str:
+        """A slide has no sidebar, so this names the data and each setting that was changed."""
+        said, requests = [t(f"options.data.{self.settings.data.data}")], self.requests()
+        if len(requests) == 1:
+            said.append(model_name(t, requests[0].model))
+        for key, value in write_settings(self.settings).items():
+            name = key.replace("-", "_")
+            if GROUP[name] != "view" and name not in ("data", "model"):
+                said.append(f"{key} = {value}")
+        return " · ".join([*said, figure.summary] if figure.summary != figure.headline else said)

@@ -1,0 +1,35 @@
+"""The decks that come with the app, and any other choice of its beats."""
+
+from collections.abc import Iterable
+
+from explorer.course.decks.entries import BuiltIn, Deck, Wording
+from explorer.course.lecture import NUMBERED
+from explorer.course.start import STEPS
+
+LECTURE = "40"  # the deck that is shown unless another is asked for
+_BEATS = {  # by the minutes that each takes
+    "15": (1, 2, 4, 10, 13),
+    "40": tuple(range(1, 14)),
+    "90": tuple(range(1, 14)),
+}
+
+
+def built_in(number: int) -> BuiltIn:
+    return BuiltIn(number, NUMBERED[number], NUMBERED[number].minutes)
+
+
+def numbered(numbers: Iterable[int], name: str = "chosen") -> Deck:
+    return Deck(Wording.built_in(f"decks.name.{name}"), tuple(map(built_in, numbers)))
+
+
+def numbers_of(deck: Deck) -> tuple[int, ...] | None:
+    """What a link needs to show this deck. None if it has beats or notes of its own."""
+    plain = [one.number for one in deck.entries if isinstance(one, BuiltIn) and not one.notes]
+    return tuple(plain) if plain and len(plain) == len(deck.entries) else None
+
+
+SHIPPED = {name: numbered(numbers, name) for name, numbers in _BEATS.items()}
+SHIPPED["start"] = Deck(
+    Wording.built_in("app.page.start"),
+    tuple(BuiltIn(n, beat, 1, group="start") for n, beat in enumerate(STEPS, 1)),
+)
