@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.data.truth import sigmoid
+
 MOST_SWEEPS = 20
 SETTLED = 1e-3  # a sweep that moves the rows by this share of their size is the last
 
@@ -48,7 +50,3 @@ def logistic_fit(y: np.ndarray, terms: Sequence[Term], ridge: float) -> np.ndarr
         logit = target - remainder(target, terms, weights, ridge)
         p = sigmoid(logit.clip(-12, 12))
     return p
-
-
-def sigmoid(logit: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -logit))

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.additive import sigmoid
 from explorer.analysis.pairs import all_pairs
 from explorer.analysis.scoring import Report, quiet, reporting, scorer
 from explorer.data.dataset import Part
+from explorer.data.truth import sigmoid
 from explorer.layers.base import Edits
 from explorer.settings import ViewSettings
 from explorer.training.metrics import aucs

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.additive import field_terms, remainder, sigmoid
+from explorer.analysis.additive import field_terms, remainder
 from explorer.analysis.scoring import Report, budget, correlation, quiet, reporting, scorer
 from explorer.data.dataset import Dataset, Pair
+from explorer.data.truth import sigmoid
 from explorer.training.run import Run
 
 FEW = 20  # a cell with fewer rows is marked

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 
-from explorer.data import flights, worlds
+from explorer.data import flights, textbook, worlds
 from explorer.data.dataset import Dataset
 from explorer.limits import MB
 from explorer.settings import MOST_FIELDS, DataSettings
@@ -51,6 +51,9 @@ SOURCES = {
         partial(worlds.generate, worlds.switch, 6, own=[worlds.TWO_DEVICES]), {}, least_fields=5
     ),
     "three-way": Source(partial(worlds.generate, worlds.three_way, 6), {}, least_fields=5),
+    textbook.NAME: Source(
+        textbook.generate, {"fields": 10, "rows": textbook.ROWS}, 10, "textbook", least_fields=10
+    ),
     "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights"),
     "coupons": Source(_coupons, {}, 22, "coupons"),
     UPLOAD: Source(_upload, {}),

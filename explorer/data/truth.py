@@ -1,7 +1,8 @@
 """The rule behind a synthetic world."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 
@@ -14,12 +15,23 @@ def _subsets(items: Fields) -> list[Fields]:
     return [some for size in range(len(items)) for some in combinations(items, size + 1)]
 
 
+def sigmoid(logit: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(logit / 2)) / 2  # in a form that cannot overflow
+
+
 @dataclass(frozen=True, eq=False)
 class Truth:
     """A bias and a sum of terms, in logits. A term is a table with an axis for each field in it."""
 
     bias: float
     terms: dict[Fields, np.ndarray]
+    # How common each value is, for the fields whose values are not equally so
+    shares: dict[int, np.ndarray] = field(default_factory=dict)
+
+    def over(self, divisor: float) -> "Truth":
+        """The rule with every logit divided."""
+        terms = {fields: table / divisor for fields, table in self.terms.items()}
+        return Truth(self.bias / divisor, terms, self.shares)
 
     def logit(self, x: np.ndarray) -> np.ndarray:  # [field, row] -> [row]
         total = np.full(x.shape[1], self.bias)
@@ -28,7 +40,13 @@ class Truth:
         return total
 
     def probability(self, x: np.ndarray) -> np.ndarray:
-        return (1 + np.tanh(self.logit(x) / 2)) / 2  # the sigmoid, in a form that cannot overflow
+        return sigmoid(self.logit(x))
+
+    def _mean(self, table: np.ndarray, fields: Fields, over: Iterable[int]) -> np.ndarray:
+        """Of a table with an axis for each of `fields`. An axis that is averaged keeps size 1."""
+        for i in over:
+            table = np.average(table, fields.index(i), self.shares.get(i), keepdims=True)
+        return table
 
     @cached_property
     def _variances(self) -> dict[Fields, float]:
@@ -36,23 +54,22 @@ class Truth:
         # First what each set does that no smaller set of its fields does. Those variances add up.
         pure: dict[Fields, np.ndarray] = defaultdict(lambda: np.zeros(()))
         for fields, table in self.terms.items():
-            axes = tuple(range(table.ndim))
-            for kept in _subsets(axes):
-                part = table.mean(axis=tuple(set(axes) - set(kept)))
-                for axis in range(part.ndim):
-                    part = part - part.mean(axis=axis, keepdims=True)
-                own = tuple(fields[axis] for axis in kept)
+            for own in _subsets(fields):
+                rest = [i for i in fields if i not in own]
+                part = self._mean(table, fields, rest).squeeze(tuple(map(fields.index, rest)))
+                for i in own:
+                    part = part - self._mean(part, own, [i])
                 pure[own] = pure[own] + part
         total: dict[Fields, float] = defaultdict(float)
         for fields, part in pure.items():
             for some in _subsets(fields):
-                total[some] += float(part.var())
+                total[some] += self._mean(part**2, fields, fields).item()
         return total
 
     def strength(self, *fields: int) -> float:
         """The standard deviation of all that needs these fields, perhaps along with others.
 
-        It takes every field's values to be equally common, and independent of the others'.
+        It is exact if the fields that share a term, or are linked through terms, are independent.
         """
         return self._variances.get(fields, 0.0) ** 0.5
 

@@ -110,9 +110,7 @@ def _scaled(array: np.ndarray, std: float) -> np.ndarray:
 
 def generate(rule: Rule, values: int, settings: DataSettings, own: Sequence[Field] = ()) -> Dataset:
     """`own` fields replace the usual ones of their names. Their counts must divide `values`."""
-    score = rule(default_rng([settings.data_seed, 0]), settings, values)
-    terms = {fields: table / settings.noise for fields, table in score.terms.items()}
-    truth = Truth(score.bias / settings.noise, terms)
+    truth = rule(default_rng([settings.data_seed, 0]), settings, values).over(settings.noise)
     named = {name: Field(name, tuple(FIELDS[name][:values])) for name in FIELDS}
     fields = tuple((named | {field.name: field for field in own}).values())[: settings.fields]
 

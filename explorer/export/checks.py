@@ -60,6 +60,9 @@ def _check_truth(truth: Truth, dataset: Dataset) -> None:
     for fields, term in truth.terms.items():
         check_array(term, [values[i] for i in fields], np.float64)
         require(list(fields) == sorted(set(fields)) and len(fields) <= MOST_IN_A_TERM)
+    for i, shares in truth.shares.items():
+        check_array(shares, [values[i]], np.float64, 0, 1)
+        require(np.isclose(shares.sum(), 1))
     for part in dataset.parts:  # a rule has no entry for the unseen value
         require((part.x.max(axis=1) < list(values.values())).all())
 

@@ -66,6 +66,7 @@ def save_run(
     if truth := dataset.truth:
         arrays["truth/bias"] = np.array([truth.bias], float)
         arrays |= {f"term/{'_'.join(map(str, key))}": term for key, term in truth.terms.items()}
+        arrays |= {f"share/{i}": shares for i, shares in truth.shares.items()}
     values = {name: settings.get(name) for name in GROUP}
     facts = {
         # Defaults are written too, since a later release may change them.
@@ -152,7 +153,8 @@ def _dataset(arrays: Arrays, names: list[Any], source: str) -> Dataset:
         terms = {
             tuple(map(int, key.split("_"))): one for key, one in _under("term", arrays).items()
         }
-        truth = Truth(float(arrays["truth/bias"].item()), dict(sorted(terms.items())))
+        shares = {int(i): one for i, one in _under("share", arrays).items()}
+        truth = Truth(float(arrays["truth/bias"].item()), dict(sorted(terms.items())), shares)
     fields = tuple(Field(name, tuple(values)) for name, values in names)
     train, valid, test = (Part(**_under(part, arrays)) for part in PARTS)
     return Dataset(source, fields, train, valid, test, truth, private=source == UPLOAD)

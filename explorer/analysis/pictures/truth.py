@@ -112,6 +112,8 @@ def pairs(
         said.append(t("probe.pairs.tested", most=CANDIDATES))
     if said and dataset.truth is not None and dataset.truth.beyond_pairs:
         said.append(t("probe.pairs.threes"))
+    if said and dataset.truth is not None and (caution := f"probe.caution.{dataset.name}") in t:
+        said.append(t(caution))
     summary = " ".join(said) or t("probe.pairs.hidden" if runs else "probe.untrained")
     band = _band(names, settings.view.pair, models, runs.get(len(models) - 1)) if opens else None
     body = column(equals(*cards), band).record(
