@@ -1,0 +1,23 @@
+"""The way to the textbook's table, for a visitor who has chosen its world."""
+
+from explorer.data import textbook
+from explorer.ui import controls, session
+
+PAGE, TAB = "train", "book"
+
+
+def tabs() -> list[str]:
+    """What Train offers first on this data."""
+    return [TAB] if session.settings().data.data == textbook.NAME else []
+
+
+def _open() -> None:
+    session.work().chosen.visit(PAGE)  # or the tab would stay with the page that is left
+    session.change(tab=TAB)
+    session.go_to(PAGE)
+
+
+def offer() -> None:
+    shown = session.state().page == PAGE and session.settings().view.tab in ("", TAB)
+    if tabs() and not shown:
+        controls.button("to-book", session.text()("textbook.offer"), _open, width="stretch")
