@@ -8,7 +8,7 @@ const awaited = (window.awaitedFiles ??= new Set());
 export default function ({ data, parentElement, setTriggerValue }) {
   const view = (parentElement.view ??= new View(parentElement));
   view.send = setTriggerValue;
-  view.show(JSON.parse(data));
+  view.show(JSON.parse(new TextDecoder().decode(data)));
 }
 
 class View {

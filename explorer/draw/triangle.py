@@ -39,6 +39,13 @@ class Grid(NamedTuple):
     def pairs(self) -> list[Pair]:
         return list(combinations(range(self.fields), 2))
 
+    def squares(self, inset: float = 0) -> str:
+        """Every cell, as one SVG path."""
+        side = self.pitch - 1 - 2 * inset
+        around = f"h{side:.1f}v{side:.1f}h{-side:.1f}z"
+        cells = map(self.cell, self.pairs)
+        return "".join(f"M{at.x + inset:.1f} {at.y + inset:.1f}{around}" for at in cells)
+
     @property
     def whole(self) -> Rect:
         return Rect(self.x, self.y, *[self.pitch * (self.fields - 1)] * 2)
@@ -95,9 +102,10 @@ def triangle(
 
 
 def as_grid(values: np.ndarray) -> np.ndarray:
-    """Values [frame, pair] as [frame, row, column], with NaN where there is no pair."""
+    """Values [frame, pair, ...] as [frame, row, column, ...], with NaN where there is no pair."""
     steps = math.isqrt(2 * values.shape[1])
-    grid, (i, j) = np.full((len(values), steps, steps), np.nan), np.triu_indices(steps + 1, 1)
+    grid = np.full((len(values), steps, steps, *values.shape[2:]), np.nan)
+    i, j = np.triu_indices(steps + 1, 1)
     grid[:, j - 1, i] = values
     return grid
 
@@ -107,12 +115,25 @@ def heat(values: np.ndarray | None, scale: Scale, name: str) -> Layer:
 
     def paint(pen: Pen, grid: Grid) -> None:
         if values is None:
-            side = f"h{grid.pitch - 1:.1f}v{grid.pitch - 1:.1f}h{1 - grid.pitch:.1f}z"
-            cells = (f"M{at.x:.1f} {at.y:.1f}{side}" for at in map(grid.cell, grid.pairs))
-            pen.add("path", d="".join(cells), fill=theme.FAINT)
+            pen.add("path", d=grid.squares(), fill=theme.FAINT)
         else:
             with pen.named(name):
                 fill(pen, grid.whole, as_grid(values), scale)
+
+    return paint
+
+
+def boxed(values: np.ndarray, scale: Scale) -> Layer:
+    """Gives each pair a framed box of values [frame, pair, row, column]. All are one image."""
+    boxes = as_grid(values).swapaxes(2, 3)
+    frames, steps, rows, _, columns = boxes.shape
+    tiled = boxes.reshape(frames, steps * rows, steps * columns)
+
+    def paint(pen: Pen, grid: Grid) -> None:
+        whole = grid.whole._replace(x=grid.x - 0.5, y=grid.y - 0.5)
+        fill(pen, whole, tiled, scale, numbered=rows * columns == 1)
+        pen.add("path", d=grid.squares(-0.5), fill="none", stroke=theme.WHITE, stroke_width=2)
+        pen.add("path", d=grid.squares(0.5), fill="none", stroke=theme.RULE)
 
     return paint
 

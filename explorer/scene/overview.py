@@ -10,13 +10,13 @@ import numpy as np
 from torch import Tensor
 
 from explorer.draw import theme
-from explorer.draw.cells import fill, legend, units, vector
+from explorer.draw.cells import legend, units, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, START, card, centred, column, either, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Action, Pen, Rect
 from explorer.draw.theme import FAINT, INK, MUTED, RULE, SMALL, Scale, number, percent
-from explorer.draw.triangle import Grid, Layer, Rows, triangle
+from explorer.draw.triangle import Grid, Layer, Rows, boxed, triangle
 from explorer.draw.words import label, link, note, text
 from explorer.layers.plain import HeadTrace
 from explorer.scene.answer import answer
@@ -83,9 +83,9 @@ class Stages(FieldRows):
         scene = self.scene
 
         def paint(pen: Pen, grid: Grid) -> None:
+            drawn_pairs = values[:, [scene.pairs[pair] for _, pair in self.cells(grid)]]
+            boxed(drawn_pairs, scale)(pen, grid)
             for cell, pair in self.cells(grid):
-                fill(pen, cell, values[:, scene.pairs[pair]], scale, values[0, 0].size == 1)
-                pen.rect(cell, "none", stroke=RULE, rx=2)
                 if pair == self.pair:
                     pen.outline(cell.inset(-1))
 

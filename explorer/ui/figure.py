@@ -66,8 +66,9 @@ def show(
             if asked["name"] == figure.name
         ],
     }
-    # As one string, Streamlit does not search the data for tables, which would import pandas.
-    _component(key=state.inbox.trigger(key, take, automatic="width"), data=json.dumps(data))
+    # Streamlit passes bytes on as they are. A dict it would search for tables, importing pandas.
+    sent = json.dumps(data).encode()
+    _component(key=state.inbox.trigger(key, take, automatic="width"), data=sent)
 
 
 def _file(figure: Figure, kind: str, frame: int) -> str:

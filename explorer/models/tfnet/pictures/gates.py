@@ -127,14 +127,13 @@ def _patterns(scene: Scene, tensor: TensorTrace) -> Part:
     adaptive, control = frames(tensor.adaptive), tensor.control.numpy()
     m = adaptive.shape[2]
     weights, widths = theme.gated(adaptive, least=min(1, 2 / m)), theme.gated(control, least=0)
-    # Each pair's cell is cut into m stripes.
-    striped = np.stack([as_grid(adaptive[:, :, k]) for k in range(m)], axis=3)
+    striped = as_grid(adaptive)  # each pair's cell is cut into m stripes
 
     def pattern(key: str, grid: np.ndarray, scale: Scale) -> Part:
         def cells(pen: Pen, at: Grid) -> None:
             fill(pen, at.whole, grid, scale, numbered=False)
-            for pair in at.pairs if at.pitch >= 12 else ():
-                pen.rect(at.cell(pair).inset(-0.5), "none", stroke=theme.WHITE, stroke_width=2)
+            if at.pitch >= 12:
+                pen.add("path", d=at.squares(-0.5), fill="none", stroke=theme.WHITE, stroke_width=2)
 
         shape = triangle(
             names.fields,
