@@ -4,15 +4,26 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import Parameter, signature
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.draw.figure import Figure
+from explorer.draw.part import Part
 from explorer.draw.theme import Look
 from explorer.layers.base import Model
 from explorer.layers.stacked import Draws, Stacked
 from explorer.scene.overview import overview
 from explorer.scene.scene import Scene
 from explorer.settings import OWN, ModelSettings
+
+
+class Lineage(NamedTuple):
+    """A model's place on the map. Its words are under `family.model.<id>`."""
+
+    parent: str  # the id of the model that it is best learned from, if there is one
+    formula: str  # what it does with fields, in a few symbols
+    paper: str
+    detail: Callable[[Scene], Part]  # one small picture of its idea: see scene/details.py
+    page: str = "overview"  # where to look inside it
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,7 @@ class Card:
     look: Look  # its colour and marker in charts
     mode_looks: Mapping[str, Look] = field(default_factory=dict)  # a look for each sharing mode
     diagram: Callable[[Scene], Figure] = overview  # for the Overview
+    lineage: Lineage | None = None  # without one, it is not on the map
     terms: tuple[str, ...] = ()  # the words that its diagram uses, defined under `terms`
     # For each stage of its pictures, the lines of model.py that make it: see listing.py
     code: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -99,10 +99,15 @@ class Stages(FieldRows):
         return sized(pairs, pairs.most)
 
     def by_pair(
-        self, title: Part, values: np.ndarray, key: Part | None = None, *over: Layer
+        self,
+        title: Part,
+        values: np.ndarray,
+        key: Part | None = None,
+        *over: Layer,
+        scale: Scale | None = None,
     ) -> Part:
         """A stage of such boxes, in line with the fields."""
-        scale, side = theme.signed(values), self.pitch * (len(self.fields) - 1)
+        scale, side = scale or theme.signed(values), self.pitch * (len(self.fields) - 1)
         pairs = self.boxes(
             values, scale, *over, side=side, rows="aligned" if self.wide else "named"
         )

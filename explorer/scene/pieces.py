@@ -151,33 +151,45 @@ def worked_pair(
     stage: str,
     remark: str,
     steps: Sequence[Part],
-    working: Callable[[int], list[str]],
+    working: Callable[[int], list[str]] | None = None,
 ) -> Part:
     """The chosen pair and its equation, and then the arithmetic. `working` spells out one entry."""
-    t, entry = scene.t, scene.settings.view.entry
-    options = [(t("figure.check"), edit("entry", "clear"))]
-    options += [
-        (t(f"figure.entry.{stage}", k=k + 1), action(entry=k))
-        for k in range(scene.settings.model.dim)
-    ]
+    entry = scene.settings.view.entry
     values = label(" × ".join(map(scene.value, scene.pair)), 16, MUTED, most=120)
     about = column(
         pair_picker(scene.names, scene.pair),
-        row(
-            values,
-            select(t("figure.check"), options, 0 if entry is None else entry + 1, 116),
-            wraps=False,
-        ),
+        row(values, _entry_picker(scene, stage) if working else None, wraps=False),
         coded(scene, text(equation, 20, maths=True), stage, equation),
         note(remark, most=240),
         gap=6,
     )
     lines = (
         []
-        if entry is None
+        if entry is None or working is None
         else [rule(), *(text(line, 16, maths=True, name="working") for line in working(entry))]
     )
     return card(row(about, *steps, gap=12, spread=True), *lines, tinted=True)
+
+
+def _entry_picker(scene: Scene, stage: str) -> Part:
+    t, entry = scene.t, scene.settings.view.entry
+    options = [(t("figure.check"), edit("entry", "clear"))]
+    options += [
+        (t(f"figure.entry.{stage}", k=k + 1), action(entry=k))
+        for k in range(scene.settings.model.dim)
+    ]
+    return select(t("figure.check"), options, 0 if entry is None else entry + 1, 116)
+
+
+def scalar(name: str, value: float, digits: int = 2) -> Part:
+    """In a worked line, one number under its name."""
+    number = text(theme.number(value, digits), 22, bold=True, name=name).record(name, value)
+    return column(text(name, maths=True), number, gap=2, across=CENTRE)
+
+
+def after(symbol: str, part: Part) -> Part:
+    """A step of a worked line. Its sign stays with it when the line wraps."""
+    return row(sign(symbol), part, gap=12, wraps=False)
 
 
 def factor(value: float) -> str:

@@ -11,7 +11,7 @@ from explorer.data.names import Names
 from explorer.draw.chart import Axis, Level, sample
 from explorer.draw.controls import button
 from explorer.draw.figure import Figure
-from explorer.draw.flow import END, card, clickable, column, either, equals, row, sized, table
+from explorer.draw.flow import END, card, clickable, column, either, equals, row, table
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Action, Pen, Rect
 from explorer.draw.theme import FAINT, INK, MUTED, PURPLE, SMALL, number
