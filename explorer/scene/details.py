@@ -1,4 +1,4 @@
-"""The shapes of a model's one small picture on the map. Each fits a phone, and about 250 px high."""
+"""The shapes of a model's one small picture on the map. Each fits a phone's width."""
 
 from collections.abc import Mapping
 

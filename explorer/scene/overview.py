@@ -10,7 +10,7 @@ import numpy as np
 from torch import Tensor
 
 from explorer.draw import theme
-from explorer.draw.cells import legend, units, vector
+from explorer.draw.cells import legend, matrix, units, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, START, card, centred, column, either, row, sized
 from explorer.draw.part import Part, drawn
@@ -161,9 +161,19 @@ class Stages(FieldRows):
             self.heading(t("overview.branches"), t("overview.added"), "head", "parameters"), body
         )
 
-    def sum(self, under: str) -> Part:
+    def pooled(self, said: str, symbol: str, values: Tensor, name: str) -> Part:
+        """One vector, into which the pairs have been added. `symbol` is its size."""
+        pooled = frames(values)
+        scale, size = theme.signed(pooled), pooled.shape[1]
+        if self.wide:
+            cells = matrix(pooled[:, :, None], scale, 40, min(36, DEPTH / size), name)
+        else:
+            cells = vector(pooled, scale, 44 * size, 32, name)
+        return self.funnelled(self.heading(said, f"{symbol} = {size}", "pool"), cells)
+
+    def sum(self, under: str, symbol: str = "Σ") -> Part:
         title = self.heading(self.scene.t("overview.sum"), under, "head", "parameters")
-        return self.funnelled(title, text("Σ", 48))
+        return self.funnelled(title, text(symbol, 48 if len(symbol) == 1 else 20))
 
 
 def _funnel(height: float, share: float) -> Part:

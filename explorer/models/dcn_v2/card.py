@@ -2,9 +2,9 @@
 
 from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
-from explorer.models.card import Card
+from explorer.models.card import Card, Lineage
 from explorer.models.dcn_v2.model import DcnV2
-from explorer.models.dcn_v2.pictures import diagram
+from explorer.models.dcn_v2.pictures import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -22,6 +22,7 @@ CARD = Card(
     activations="4·L·F·d + 3·F·d",
     look=Look("#B2182B", "square"),
     diagram=diagram,
+    lineage=Lineage("dcn", "x₀ ⊙ (W x + b) + x", "Wang et al., 2021", detail),
     code={
         "embed": (":e", ":x_0"),
         "cross": ("CrossLayer.forward", ":x"),

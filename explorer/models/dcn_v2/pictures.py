@@ -10,6 +10,7 @@ from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.words import note, text
 from explorer.models.dcn_v2.model import DcnV2, DcnV2Trace
+from explorer.scene import details
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene
 
@@ -51,4 +52,13 @@ def _blocks(stages: Stages) -> Part:
     under = scene.t(f"dcn_v2.{key}", shown=len(fields), fields=scene.count, d=d)
     return stages.stage(
         stages.heading(scene.t("dcn_v2.matrix"), under, "cross"), picture, legend(scale, 88)
+    )
+
+
+def detail(scene: Scene) -> Part:
+    w = scene.models.of(DcnV2)[-1].get_parameter("layers.0.dense.weight").numpy()
+    blocks = w.reshape(scene.count, -1, scene.count, len(w) // scene.count)
+    sizes = np.linalg.norm(blocks, axis=(1, 3))
+    return details.by_two_fields(
+        scene, scene.t("dcn_v2.detail"), sizes, theme.gated(sizes, least=0)
     )

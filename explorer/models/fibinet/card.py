@@ -1,11 +1,11 @@
 """FiBiNet, as the rest of the app knows it."""
 
 from explorer.draw.theme import Look
-from explorer.models.card import Card
+from explorer.models.card import Card, Lineage
 from explorer.models.fibinet.fast import FastFiBiNet
 from explorer.models.fibinet.formulas import formulas
 from explorer.models.fibinet.model import FiBiNet
-from explorer.models.fibinet.pictures.diagram import diagram
+from explorer.models.fibinet.pictures.diagram import detail, diagram
 
 LOOKS = {
     "all": Look("#009E73", "circle"),
@@ -25,6 +25,7 @@ CARD = Card(
     look=LOOKS["all"],
     mode_looks=LOOKS,
     diagram=diagram,
+    lineage=Lineage("fm", "(a_i e_i W) ⊙ a_j e_j", "Huang et al., 2019", detail, "bilinear"),
     code={
         "embed": (":e",),
         "gates": ("Senet.trace",),

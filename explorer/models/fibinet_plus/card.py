@@ -2,11 +2,11 @@
 
 from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
-from explorer.models.card import Card
+from explorer.models.card import Card, Lineage
 from explorer.models.fibinet.formulas import MATRICES
 from explorer.models.fibinet_plus.fast import FastFiBiNetPlus
 from explorer.models.fibinet_plus.model import COMPRESSED, GROUPS, FiBiNetPlus
-from explorer.models.fibinet_plus.pictures import diagram
+from explorer.models.fibinet_plus.pictures import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -30,6 +30,7 @@ CARD = Card(
     activations="4·q·d + 2·products·d + 2·q + 16·F·d + 150",
     look=Look("#8C510A", "triangle-down"),
     diagram=diagram,
+    lineage=Lineage("fibinet", "e_i W e_jᵀ → 50", "Zhang et al., 2022", detail),
     code={
         "embed": (":e", ":v"),
         "pairs": (":scores", ":compressed"),

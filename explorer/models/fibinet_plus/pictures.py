@@ -4,6 +4,7 @@ from explorer.draw.figure import Figure
 from explorer.draw.part import Part
 from explorer.draw.words import text
 from explorer.models.fibinet_plus.model import COMPRESSED, FibinetPlusTrace
+from explorer.scene import details
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
 
@@ -25,3 +26,10 @@ def diagram(scene: Scene) -> Figure:
 
     paths = text(t("fibinet_plus.paths"))
     return overview(scene, lambda stages: [stages.embeddings(trace.embeddings)], later, below=paths)
+
+
+def detail(scene: Scene) -> Part:
+    t, formulas = scene.t, {"FiBiNet": "2·q·d", "FiBiNet++": f"{COMPRESSED} + F·d"}
+    inputs = {name: scene.formula(formula).value for name, formula in formulas.items()}
+    under = t("fibinet_plus.grows", **dict(zip(("old", "new"), formulas.values(), strict=True)))
+    return details.bars(t("fibinet_plus.detail"), inputs, max(inputs.values()), ",", under)

@@ -1,10 +1,10 @@
 """FM, as the rest of the app knows it."""
 
 from explorer.draw.theme import Look
-from explorer.models.card import Card
+from explorer.models.card import Card, Lineage
 from explorer.models.fm.fast import FastFM
 from explorer.models.fm.model import FM
-from explorer.models.fm.pictures import diagram
+from explorer.models.fm.pictures import detail, diagram
 
 CARD = Card(
     id="fm",
@@ -16,6 +16,7 @@ CARD = Card(
     activations="4·q·d + q + 3·F·d",
     look=Look("#757C88", "square"),
     diagram=diagram,
+    lineage=Lineage("lr", "⟨e_i, e_j⟩", "Rendle, 2010", detail),
     code={
         "embed": (":e",),
         "pairs": (":dots",),

@@ -1,23 +1,31 @@
-"""FM's diagram."""
+"""FM's diagram, and how much each pair's dot product varies."""
 
+from explorer.draw import theme
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
-from explorer.models.fm.model import FmTrace
+from explorer.models.fm.model import FM, FmTrace
+from explorer.scene import details
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
 
 
+def dot_products(stages: Stages, trace: FmTrace) -> Part:
+    scene, t, dots = stages.scene, stages.scene.t, frames(trace.dots)
+    title = stages.heading(t("fm.dots"), t("fm.dots_note", q=len(scene.pairs)), "pairs")
+    pairs = stages.by_pair(title, dots[:, :, None, None])
+    return pairs.record(t("fm.dots"), dots[-1], scene.names.pairs)
+
+
 def diagram(scene: Scene) -> Figure:
-    t, trace, q = scene.t, scene.trace(FmTrace), len(scene.pairs)
-
-    def later(stages: Stages) -> list[Part]:
-        dots, title = (
-            frames(trace.dots),
-            stages.heading(t("fm.dots"), t("fm.dots_note", q=q), "pairs"),
-        )
-        pairs = stages.by_pair(title, dots[:, :, None, None])
-        return [pairs.record(t("fm.dots"), dots[-1], scene.names.pairs), stages.sum(f"{q:,} → 1")]
-
+    trace = scene.trace(FmTrace)
     return overview(
-        scene, lambda stages: [stages.embeddings(trace.embeddings)], later, trace.linear
+        scene,
+        lambda stages: [stages.embeddings(trace.embeddings)],
+        lambda stages: [dot_products(stages, trace), stages.sum(f"{len(scene.pairs):,} → 1")],
+        trace.linear,
     )
+
+
+def detail(scene: Scene) -> Part:
+    spread = scene.models.of(FM)[-1].trace(details.sample(scene)).dots.std(dim=0).numpy()
+    return details.by_pair(scene, scene.t("fm.detail"), spread, theme.gated(spread, least=0))

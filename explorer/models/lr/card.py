@@ -1,10 +1,10 @@
 """LR, as the rest of the app knows it."""
 
 from explorer.draw.theme import Look
-from explorer.models.card import Card
+from explorer.models.card import Card, Lineage
 from explorer.models.lr.fast import FastLR
 from explorer.models.lr.model import LR
-from explorer.models.lr.pictures import diagram
+from explorer.models.lr.pictures import detail, diagram
 
 CARD = Card(
     id="lr",
@@ -16,6 +16,7 @@ CARD = Card(
     activations="3·F",
     look=Look("#9AA0AA", "circle"),
     diagram=diagram,
+    lineage=Lineage("", "Σ w_i", "Cox, 1958", detail),
     code={"weights": (":return",), "head": (":return",), "logit": (":return",)},
     terms=("lr",),
 )

@@ -1,10 +1,15 @@
 """LR's diagram."""
 
+import numpy as np
+
 from explorer.draw import theme
-from explorer.draw.cells import legend, vector
+from explorer.draw.cells import legend, matrix, vector
 from explorer.draw.figure import Figure
+from explorer.draw.flow import table
 from explorer.draw.part import Part
+from explorer.draw.words import label
 from explorer.models.lr.model import LR
+from explorer.scene import details
 from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
 from explorer.scene.versions import as_ids
@@ -24,3 +29,22 @@ def diagram(scene: Scene) -> Figure:
 
     added = t("lr.bias", bias=theme.number(bias, sign=True))
     return overview(scene, weights, lambda stages: [stages.sum(added)])
+
+
+def detail(scene: Scene) -> Part:
+    """Every weight there is, but for those of unseen values."""
+    weights = scene.models.of(LR)[-1].linear.weights
+    each = [
+        w[None, :-1] for w in np.split(weights.weight[:, 0].numpy(), weights.offsets[1:].numpy())
+    ]
+    scale, fields = theme.signed(*each), scene.names.fields
+    lines = [
+        [
+            label(fields[i], theme.SMALL, theme.MUTED, most=90),
+            matrix(each[i][:, None], scale, 170, 18, fields[i]),
+        ]
+        for i in scene.window()
+    ]
+    return details.titled(
+        scene.t("lr.detail"), table([*lines, [None, legend(scale)]], "rl", pitch=20)
+    )

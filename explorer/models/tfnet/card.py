@@ -2,10 +2,10 @@
 
 from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
-from explorer.models.card import Card
+from explorer.models.card import Card, Lineage
 from explorer.models.tfnet.fast import FastTFNet
 from explorer.models.tfnet.model import TFNet
-from explorer.models.tfnet.pictures.diagram import diagram
+from explorer.models.tfnet.pictures.diagram import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -26,6 +26,7 @@ CARD = Card(
     activations="16·q·m + 6·F·m·d + 4·F·d",
     look=Look("#C2538F", "triangle-up"),
     diagram=diagram,
+    lineage=Lineage("fwfm", "g e_iᵀ T[k] e_j", "Wu et al., 2020", detail, "tfnet"),
     code={
         "embed": (":e",),
         "adaptive": ("TensorLayer.trace:affinity", "TensorLayer.trace:adaptive"),

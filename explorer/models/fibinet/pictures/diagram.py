@@ -11,6 +11,7 @@ from explorer.draw.theme import MUTED, SMALL
 from explorer.draw.words import label, link, note, text, tight
 from explorer.models.fibinet.model import FibinetTrace, SenetTrace
 from explorer.models.fibinet.pictures.arithmetic import bilinear_pair
+from explorer.scene import details
 from explorer.scene.overview import Stages, overview
 from explorer.scene.pieces import coded
 from explorer.scene.scene import Scene, frames
@@ -124,3 +125,13 @@ def _paths(stages: Stages, trace: FibinetTrace, head: Part, size: Part) -> list[
         wraps=False,
     )
     return [both, head]
+
+
+def detail(scene: Scene) -> Part:
+    t, senet = scene.t, scene.trace(FibinetTrace).senet
+    if senet is None:
+        return note(t("senet.off"))
+    a = frames(senet.gates)[-1]
+    gates = {scene.names.field(i): float(a[i]) for i in scene.window()}
+    said = t("senet.detail", total=theme.number(a.sum()))
+    return details.bars(said, gates, theme.gated(a).high, ".2f")

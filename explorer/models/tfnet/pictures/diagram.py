@@ -1,7 +1,7 @@
 """TFNet as one diagram, filled with one impression's numbers."""
 
 from explorer.draw import theme
-from explorer.draw.cells import matrix, swatch, vector
+from explorer.draw.cells import swatch
 from explorer.draw.figure import Figure
 from explorer.draw.flow import row
 from explorer.draw.part import Part
@@ -10,7 +10,8 @@ from explorer.draw.triangle import Grid
 from explorer.draw.words import note
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.models.tfnet.pictures.slices import slice_pair
-from explorer.scene.overview import DEPTH, Stages, overview
+from explorer.scene import details
+from explorer.scene.overview import Stages, overview
 from explorer.scene.scene import Scene, frames
 
 
@@ -44,18 +45,15 @@ def _scores(stages: Stages, trace: TfnetTrace) -> Part:
 
 
 def _pool(stages: Stages, trace: TfnetTrace) -> Part:
-    pooled = frames(trace.tensor.pooled)
-    m = pooled.shape[1]
-    if stages.wide:
-        cells = matrix(pooled[:, :, None], theme.signed(pooled), 40, min(36, DEPTH / m), "s_h")
-    else:
-        cells = vector(pooled, theme.signed(pooled), 44 * m, 32, "s_h")
-    return stages.funnelled(
-        stages.heading(stages.scene.t("overview.pooled"), f"m = {m}", "pool"), cells
-    )
+    return stages.pooled(stages.scene.t("overview.pooled"), "m", trace.tensor.pooled, "s_h")
 
 
 def _branches(stages: Stages, trace: TfnetTrace) -> Part:
     logits = {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
     logits["overview.from_pairs" if trace.deep else "overview.from_sum"] = trace.head.logit
     return stages.branches(logits | {"overview.from_values": trace.linear})
+
+
+def detail(scene: Scene) -> Part:
+    control = scene.trace(TfnetTrace).tensor.control[-1].numpy()
+    return details.by_pair(scene, scene.t("tfnet.detail"), control, theme.gated(control, least=0))
