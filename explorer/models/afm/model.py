@@ -1,0 +1,58 @@
+"""AFM (Xiao et al., IJCAI 2017, arXiv 1708.04617): FM, with attention over the pairs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from torch import Tensor, nn
+
+from explorer.layers.base import NO_EDITS, Edits, Model
+from explorer.layers.plain import Dense, Embedding, LinearTerm, pair_indices
+from explorer.layers.randomness import Draw
+
+ATTENTION_UNITS = 8  # t
+
+
+class PairAttention(nn.Module):
+    def __init__(self, dim: int, draw: Draw) -> None:
+        super().__init__()
+        self.hidden = Dense(dim, ATTENTION_UNITS, draw)  # W and b
+        self.score = Dense(ATTENTION_UNITS, 1, draw, bias=False)  # h
+
+    def forward(self, products: Tensor) -> Tensor:  # [batch, pair, dim] -> [batch, pair]
+        # a′_ij = hᵀ ReLU(W (e_i ⊙ e_j) + b)
+        scores = self.score(self.hidden(products).relu()).squeeze(2)
+        # a_ij = softmax(a′_ij), over the pairs of one impression
+        return scores.softmax(dim=1)
+
+
+class AfmTrace(NamedTuple):
+    embeddings: Tensor  # e, [batch, field, dim]
+    products: Tensor  # [batch, pair, dim]
+    attention: Tensor  # a, [batch, pair]
+    weighted: Tensor  # [batch, pair, dim]
+    pooled: Tensor  # [batch, dim]
+    crossed: Tensor  # the pairs' term of the logit, [batch]
+    linear: Tensor  # [batch]
+    logit: Tensor  # [batch]
+
+
+class AFM(Model):
+    def __init__(self, sizes: Sequence[int], draw: Draw, *, dim: int) -> None:
+        super().__init__()
+        self.embedding = Embedding(sizes, dim, draw, std=0.3)
+        self.linear = LinearTerm(sizes, draw)
+        self.i, self.j = pair_indices(len(sizes))
+        self.attention = PairAttention(dim, draw)
+        self.output = Dense(dim, 1, draw, bias=False)  # p
+
+    def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> AfmTrace:
+        e = self.embedding(ids)
+        # e_i ⊙ e_j
+        products = e.index_select(1, self.i) * e.index_select(1, self.j)
+        a = self.attention(products)
+        # Σ a_ij (e_i ⊙ e_j)
+        weighted = a[:, :, None] * products
+        pooled = weighted.sum(dim=1)
+        # y = b + Σ w_i + pᵀ Σ a_ij (e_i ⊙ e_j)
+        crossed, linear = self.output(pooled).squeeze(1), self.linear(ids)
+        return AfmTrace(e, products, a, weighted, pooled, crossed, linear, linear + crossed)
