@@ -18,7 +18,7 @@ from explorer.training import rates
 from explorer.training.loop import train
 
 RATES = (0.01, 0.025, 0.06)  # the other two of the wider grid were never better on average
-BUNDLED = (*DATA, "switch")
+BUNDLED = (*DATA, "switch", "three-way")
 SEEDS = 3
 CLEAR = 0.004  # of mean validation AUC. A smaller gain is within the noise of three seeds.
 
