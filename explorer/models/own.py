@@ -1,0 +1,130 @@
+"""The card of a model from a file. Only whoever starts the program names such a file."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import torch
+
+from explorer.draw.figure import Figure
+from explorer.draw.flow import card, centred
+from explorer.draw.part import Part
+from explorer.draw.theme import Look
+from explorer.draw.words import label, note
+from explorer.layers.base import Model
+from explorer.layers.own.model import OwnModel
+from explorer.layers.own.source import Source, defined
+from explorer.layers.own.trial import try_out
+from explorer.models.card import Card
+from explorer.scene.overview import Stages, overview
+from explorer.scene.scene import Scene
+from explorer.settings import ModelSettings
+from explorer.text import UserError
+
+VARIABLE = "CTR_EXPLORER_MODEL_FILES"  # their paths, as PATH joins them
+STEM = re.compile(r"[^\W_]+([_+-][^\W_]+)*\+*")  # safe in a link, a line-up and a Markdown label
+LOOKS = [Look("#0B2A8A", marker) for marker in ("diamond", "triangle-up", "circle", "square")]
+MOST_BUILT = 2_000_000  # V·d. A larger model is counted without memory for its weights.
+
+
+@dataclass(frozen=True)
+class Pinned(ModelSettings):
+    """Settings with the file as it was when a run was asked for, so that no edit can alter it."""
+
+    source: Source = field(kw_only=True, repr=False)
+
+
+@dataclass(frozen=True)
+class FileCard(Card):
+    def source(self, settings: ModelSettings) -> Source:
+        assert self.file
+        pinned = isinstance(settings, Pinned) and settings.source.path == self.file
+        return settings.source if pinned else Source.read(self.file)  # type: ignore[attr-defined]
+
+    def essential(self, settings: ModelSettings) -> ModelSettings:
+        return Pinned(self.id, dim=settings.dim, source=self.source(settings))
+
+    def revision(self, settings: ModelSettings) -> str:
+        return self.source(settings).sha256
+
+    def check(self, sizes: Sequence[int], settings: ModelSettings) -> None:
+        try_out(self.source(settings), tuple(sizes), settings.dim)
+
+    def build(self, sizes: Sequence[int], settings: ModelSettings, seed: int) -> Model:
+        self.check(sizes, settings := self.essential(settings))
+        return OwnModel(self.source(settings), sizes, seed, dim=settings.dim)
+
+    def formulas_at(
+        self, fields: int, values: int, settings: ModelSettings, sizes: Sequence[int]
+    ) -> dict[str, str]:
+        """It has no formulas, so it is built. Without the sizes, any that add up to V must do."""
+        source = self.source(settings)
+        if sizes:
+            return _parts(source, tuple(sizes), settings.dim)
+        if values < fields:
+            raise source.mistake("uncountable")
+        even = [(values + i) // fields for i in range(fields)]
+        skewed = [even[0] + sum(size // 2 for size in even[1:])]
+        skewed += [size - size // 2 for size in even[1:]]
+        one, other = (_shapes(source, tuple(split), settings.dim) for split in (even, skewed))
+        if len({sum(map(torch.Size.numel, map(torch.Size, s.values()))) for s in (one, other)}) > 1:
+            raise source.mistake("uncountable")
+        return _parts(source, tuple(even), settings.dim)
+
+
+@lru_cache(256)
+def _shapes(source: Source, sizes: tuple[int, ...], dim: int) -> dict[str, tuple[int, ...]]:
+    defined(source)  # first, so that the file's own constants are real tensors
+    with torch.device("meta") if sum(sizes) * dim > MOST_BUILT else nullcontext():
+        return OwnModel(source, sizes, 0, dim=dim).shapes
+
+
+def _parts(source: Source, sizes: tuple[int, ...], dim: int) -> dict[str, str]:
+    """For each attribute of the model, the sum of its tensors' sizes, such as "32·16 + 32"."""
+    parts: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, shape in _shapes(source, sizes, dim).items():
+        parts[f"self.{name.partition('.')[0]}"]["·".join(map(str, shape or [1]))] += 1
+    if not parts:
+        raise source.mistake("no_parameters")
+    return {
+        part: " + ".join(f"{n}·" * (n > 1) + shape for shape, n in shapes.items())
+        for part, shapes in parts.items()
+    }
+
+
+def _diagram(scene: Scene) -> Figure:
+    t, model = scene.t, scene.models.of(OwnModel)[-1]
+
+    def closed_box(stages: Stages) -> list[Part]:
+        parts = dict.fromkeys(f"self.{name.partition('.')[0]}" for name in model.shapes)
+        listed = [centred(label(part, 16, most=200)) for part in list(parts)[:7]]
+        body = card(*listed, note(t("own.closed"), most=240), tinted=True, gap=6)
+        return [stages.funnelled(stages.heading("Model", model.source.path.name), body)]
+
+    return overview(scene, later=closed_box)
+
+
+def card_of(file: Path, taken: Collection[str]) -> FileCard:
+    """Its id is the file's stem, in lower case as links and commands read it. Nothing is run."""
+    name = file.stem.lower()
+    if file.suffix.lower() != ".py" or not file.is_file():
+        raise UserError("own.refused.no_file", path=file)
+    if not STEM.fullmatch(name):
+        raise UserError("own.refused.stem", file=file.name)
+    if name in (*taken, "none"):
+        raise UserError("own.refused.taken", file=file.name, name=name)
+    return FileCard(
+        id=name,
+        title=file.stem,
+        place=1_000 + len(taken),
+        model=OwnModel,
+        file=file,
+        formulas=lambda settings: {},
+        activations="6·q·d + 3·F·d",  # a guess: a few tensors with a vector for each pair
+        look=LOOKS[len(taken) % len(LOOKS)],
+        diagram=_diagram,
+    )
