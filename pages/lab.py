@@ -1,4 +1,4 @@
-"""Seven tasks, with each student's own numbers."""
+"""Tasks with each student's own numbers."""
 
 from explorer.ui.entry import enter
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from explorer.cli.arguments import Given
 from explorer.cli.output import progress_bars, say
-from explorer.course.lab import TASKS, answered, grade, report, seed_of
+from explorer.course.lab import answered, chosen, grade, numbers, report, seed_of
 from explorer.export.sheets import to_csv
 from explorer.text import Text, UserError
 from explorer.training.loop import train
@@ -14,7 +14,7 @@ from explorer.training.loop import train
 
 class Row(NamedTuple):
     student: str
-    marks: list[int | None]  # empty if the file was not graded
+    marks: dict[str, int | None]  # for each task that was set. Empty if the file was not graded.
     notes: list[str]
 
 
@@ -31,16 +31,22 @@ def run(given: Given, t: Text) -> None:
     with progress_bars() as bars:
         rows = [_row(folder / f, t) for f in bars.track(files, description=t("cli.recheck.busy"))]
     handed = Counter(seed_of(row.student) for row in rows if row.marks)
-    for row in rows:
-        if row.marks and handed[seed_of(row.student)] > 1:
+    labs = Counter(numbers(row.marks) for row in rows if row.marks)
+    for row in (row for row in rows if row.marks):
+        if handed[seed_of(row.student)] > 1:
             row.notes.append(t("lab.problem.twice"))
+        # A student can edit the link, or come back without it.
+        if len(labs) > 1 and labs[own := numbers(row.marks)] <= labs.total() / 2:
+            row.notes.append(t("lab.problem.tasks", tasks=", ".join(map(str, own))))
+    tasks = chosen({n for own in labs for n in own})
 
     first, last = t.items("cli.recheck.before"), t.items("cli.recheck.after")
-    table: list[list[object]] = [[*first, *(t(f"lab.tab.{name}.name") for name in TASKS), *last]]
+    table: list[list[object]] = [[*first, *(t(f"lab.tab.{name}.name") for name in tasks), *last]]
     for file, (student, marks, notes) in zip(files, rows, strict=True):
-        scores = [*marks, marks.count(1)] if marks else [None] * (len(TASKS) + 1)
+        scores = [marks.get(task, t("lab.mark.unset") if marks else None) for task in tasks]
+        total = scores.count(1) if marks else None
         name = file.as_posix().encode(errors="replace").decode()  # it may come from any archive
-        table.append([name, student, *scores, " ".join(notes)])
+        table.append([name, student, *scores, total, " ".join(notes)])
     try:
         out.write_bytes(to_csv(table))
     except OSError as error:
@@ -52,17 +58,19 @@ def run(given: Given, t: Text) -> None:
 def _row(path: Path, t: Text) -> Row:
     try:
         with path.open("rb") as stream:
-            version, student, own_seed, answers = report.read(stream.read(report.MOST_BYTES + 1))
-        work = answered(seed_of(student), answers, version)
+            content = stream.read(report.MOST_BYTES + 1)
+        version, student, own_seed, tasks, answers = report.read(content)
+        work = answered(seed_of(student), answers, tasks, version)
         marked = [grade(task, answer, lambda request: train(*request)) for task, answer in work]
     except OSError as error:
-        return Row("", [], [t("lab.problem.unreadable", reason=error.strerror)])
+        return Row("", {}, [t("lab.problem.unreadable", reason=error.strerror)])
     except UserError as error:
-        return Row("", [], [error.say(t)])
+        return Row("", {}, [error.say(t)])
     notes = [] if own_seed else [t("lab.problem.seed")]
     notes += [
         t("lab.problem.answer", task=t(f"lab.tab.{task.name}.name"))
         for task, answer in work
         if task.name in answers and not answer
     ]
-    return Row(student, [{"right": 1, "wrong": 0}.get(one.mark) for one in marked], notes)
+    marks = {one.task.name: {"right": 1, "wrong": 0}.get(one.mark) for one in marked}
+    return Row(student, marks, notes)

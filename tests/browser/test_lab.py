@@ -25,8 +25,8 @@ NAME, T = "Zoë <b>李</b> *2041*", Text()
 SEED = seed_of(NAME)
 
 
-def sign_in(page, url):
-    page.goto(f"{url}/lab")
+def sign_in(page, url, query=""):
+    page.goto(f"{url}/lab{query}")
     page.get_by_label(T("lab.name")).fill(NAME)
     page.get_by_role("button", name=T("lab.start")).click()
     page.locator('.figure[data-name="pair"]').wait_for()
@@ -67,6 +67,14 @@ def fits(page):
     assert not layout_faults(page)
     box = page.locator(".st-key-lab-task").bounding_box()
     assert box["y"] + box["height"] <= 720
+
+
+def rechecked(folder):
+    """The row of the folder's one report, without the file's name."""
+    command = [sys.executable, "-m", "explorer", "recheck", folder, "--out", folder / "m.csv"]
+    subprocess.run(command, cwd=ROOT, check=True)
+    _, row = csv.reader((folder / "m.csv").read_text(encoding="utf-8-sig").splitlines())
+    return row[1:]
 
 
 def test_a_student_does_the_lab_and_the_lecturer_rechecks_it(page, url, tmp_path):
@@ -117,10 +125,49 @@ def test_a_student_does_the_lab_and_the_lecturer_rechecks_it(page, url, tmp_path
     tampered, claims = re.subn(r'(?<=: )"wrong"', '"right"', html)
     assert claims == 2
     (tmp_path / download.value.suggested_filename).write_text(tampered, encoding="utf-8")
-    command = [sys.executable, "-m", "explorer", "recheck", tmp_path, "--out", tmp_path / "m.csv"]
-    subprocess.run(command, cwd=ROOT, check=True)
-    _, row = csv.reader((tmp_path / "m.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert row[1:] == [NAME, *"1111001", "5", ""]
+    assert rechecked(tmp_path) == [NAME, *"1111001", "5", ""]
+
+
+def test_a_lecturer_chooses_tasks_and_a_student_keeps_answers_across_choices(
+    browser, url, tmp_path
+):
+    with tab(browser) as lecturer:
+        lecturer.goto(f"{url}/lab?dim=6")
+        lecturer.get_by_text(T("lab.choice.title")).click()
+        for name in ("slices", "triple", "count", "ratio", "budget", "gap", "secret", "gates"):
+            lecturer.locator(".st-key-lab-choice").get_by_text(T(f"lab.tab.{name}.name")).click()
+        link = f"{url}/lab?tasks=1,8,9"
+        expect(lecturer.locator(".st-key-lab-choice code")).to_have_text(link)
+        expect(lecturer.locator(".st-key-lab-choice")).to_contain_text("3 tasks, about 20 minutes")
+
+    right = student.solve(SEED, ["pair", "slices", "triple"])
+    with tab(browser) as page:
+        sign_in(page, url, "?tasks=9,1,8")
+        tabs = page.locator(".st-key-title").get_by_role("radio")
+        expect(tabs).to_have_text(["1 Pair", "8 Slices", "9 Triple", "Report"])
+        for name, entries in right.items():
+            open_tab(page, name)
+            answer(page, name, entries)
+            told(page, name, "right")
+            fits(page)
+        page.goto(f"{url}/lab?tab=report")  # they come back without the link
+        expect(page.locator(".badge.score")).to_have_text("1 of 7 right")
+        expect(page.locator(".message.note")).to_contain_text("8 Slices, 9 Triple")
+        page.go_back()
+        expect(page.locator(".badge.score")).to_have_text("3 of 3 right")
+        open_tab(page, "report")
+        with page.expect_download() as download:
+            page.get_by_role("button", name=T("lab.report.download")).click()
+        download.value.save_as(tmp_path / "report.html")
+    assert rechecked(tmp_path) == [NAME, *"111", "3", ""]
+
+
+def test_the_last_task_cannot_be_turned_off(page, url):
+    page.goto(f"{url}/lab?tasks=2")
+    page.get_by_text(T("lab.choice.title")).click()
+    page.locator(".st-key-lab-choice").get_by_text(T("lab.tab.count.name")).click()
+    expect(page.locator(".message.problem")).to_have_text(T("lab.choice.none"))
+    expect(page.get_by_label(T("lab.tab.count.name"))).to_be_checked()
 
 
 def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page):

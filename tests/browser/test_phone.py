@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from explorer.course.lab import TASKS
+from explorer.course.lab import TASKS, numbers
 from explorer.course.lecture import BEATS
 from explorer.models import MODELS
 from explorer.text import LANGUAGES, Text
@@ -105,7 +105,7 @@ def test_every_beat_starts_at_the_top_with_its_sentence_in_view(phone, url, lang
 @both
 def test_every_task_shows_its_question_first(phone, url, lang):
     t, found = Text(lang), {}
-    phone.goto(f"{url}/lab?lang={lang}")
+    phone.goto(f"{url}/lab?lang={lang}&tasks={','.join(map(str, numbers(TASKS)))}")
     phone.get_by_role("textbox").fill("a student")
     found["welcome"] = faults(phone)
     phone.get_by_role("button", name=t("lab.start")).tap()

@@ -1,8 +1,8 @@
-"""The lab: seven tasks, whose numbers come from a student's name."""
+"""The lab: tasks whose numbers come from a student's name."""
 
 import hashlib
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,15 +11,33 @@ from explorer.course.lab.contests import Budget, Gap
 from explorer.course.lab.layers import ByHand, Count, Ratio
 from explorer.course.lab.probes import Gates, Secret
 from explorer.course.lab.task import Answer, Task
+from explorer.course.lab.tensor import Slices
+from explorer.course.lab.triple import Triple
 from explorer.text import Text
 from explorer.training.request import Request
 from explorer.training.run import Run
 
-TASKS = {kind.name: kind for kind in (ByHand, Count, Ratio, Budget, Gap, Secret, Gates)}
+# A task's number is its place here, counted from 1. Links and reports hold these numbers.
+TASKS = {
+    kind.name: kind for kind in (ByHand, Count, Ratio, Budget, Gap, Secret, Gates, Slices, Triple)
+}
+USUAL = tuple(TASKS)[:7]  # the lab, where a link or a report names no tasks
 # By the format of a report. Once a format is released, its marks never change.
-FORMATS: dict[int, Mapping[str, type[Task]]] = {1: TASKS | {"gates": format_1.Gates}, 2: TASKS}
+FORMATS: dict[int, Mapping[str, type[Task]]] = {
+    1: {name: TASKS[name] for name in USUAL} | {"gates": format_1.Gates},
+    2: TASKS,
+}
 FORMAT = max(FORMATS)
 LONGEST_NAME = 60
+
+
+def chosen(numbers: Collection[int] | None) -> tuple[str, ...]:
+    """The names of these tasks, each once and in the lab's own order."""
+    return tuple(name for n, name in enumerate(TASKS, 1) if n in numbers) if numbers else USUAL
+
+
+def numbers(names: Collection[str]) -> tuple[int, ...]:
+    return tuple(n for n, name in enumerate(TASKS, 1) if name in names)
 
 
 def tidy(student: str) -> str:
@@ -54,10 +72,10 @@ class Marked(NamedTuple):
 
 
 def answered(
-    seed: int, answers: Mapping[str, object], version: int = FORMAT
+    seed: int, answers: Mapping[str, object], names: Sequence[str] = USUAL, version: int = FORMAT
 ) -> list[tuple[Task, Answer]]:
     """Each task with its answer, which is left empty unless the page could have made it."""
-    tasks = [task_of(name, seed, version) for name in FORMATS[version]]
+    tasks = [task_of(name, seed, version) for name in names]
     cleaned = [(task, task.clean(answers.get(task.name))) for task in tasks]
     return [(task, answer if task.complete(answer) else {}) for task, answer in cleaned]
 

@@ -27,7 +27,7 @@ _fm, _shallow = partial(pinned.model, "fm"), partial(pinned.model, head="shallow
 
 
 class Budget(Task):
-    name, terms = "budget", ("auc", "ceiling", "parameter", "head", "fm", "mlp")
+    name, terms, minutes = "budget", ("auc", "ceiling", "parameter", "head", "fm", "mlp"), 10
     inputs = (
         Input("model", ("lr", "fm", "mlp", "fibinet"), start="fibinet"),
         Input("dim", tuple("123456"), start="6"),
@@ -44,7 +44,7 @@ class Budget(Task):
         # It leaves room for a spare dimension: with none, training now and then gets stuck.
         self.budget = self._size(pinned.model("fm", dim=rank + 1)) + self.draw(5, 25)
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self, t: Text) -> dict[str, Any]:
         return {"target": self.target, "budget": self.budget}
 
     def option(self, t: Text, name: str, option: str) -> str:
@@ -77,7 +77,7 @@ class Budget(Task):
 
 
 class Gap(Task):
-    name, terms = "gap", ("auc", "seed", "verdict", "fm")
+    name, terms, minutes = "gap", ("auc", "seed", "verdict", "fm"), 6
     inputs = (Input("seeds", ("1", str(SEEDS)), start="1"), Input("winner", ("a", "b", "neither")))
     RIVALS = (
         (_shallow(dim=3), _shallow(dim=3, ratio=4)),

@@ -17,13 +17,14 @@ from explorer.models.fibinet.model import FiBiNet, bottleneck
 from explorer.models.fibinet.pictures.bilinear import sharing
 from explorer.models.fibinet.pictures.senet import gates_of, senet
 from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
+from explorer.text import Text
 from explorer.training.request import Request
 from explorer.training.run import Run
 from explorer.training.scene import scene_of
 
 
 class ByHand(Task):
-    name, terms = "pair", ("embedding", "bilinear", "hadamard")
+    name, terms, minutes = "pair", ("embedding", "bilinear", "hadamard"), 5
     inputs = (Input("p"),)
 
     def __init__(self, seed: int) -> None:
@@ -61,7 +62,7 @@ class ByHand(Task):
 
 
 class Count(Task):
-    name, terms = "count", ("pair", "bilinear", "sharing", "parameter")
+    name, terms, minutes = "count", ("pair", "bilinear", "sharing", "parameter"), 5
     inputs = tuple(map(Input, SHARING))
 
     def __init__(self, seed: int) -> None:
@@ -70,7 +71,7 @@ class Count(Task):
         self.dim = int(self.rng.choice([d for d in range(3, 17) if d != self.fields]))
         self.world = worlds.planted(0, self.fields, [])  # for the fields' names
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self, t: Text) -> dict[str, Any]:
         return {"fields": self.fields, "dim": self.dim}
 
     def _model(self, mode: str) -> ModelSettings:
@@ -99,7 +100,7 @@ class Count(Task):
 
 
 class Ratio(Task):
-    name, terms = "ratio", ("senet", "gate", "ratio", "relu")
+    name, terms, minutes = "ratio", ("senet", "gate", "ratio", "relu"), 7
     RATIOS = range(1, 9)
     SEEDS = 3  # now and then, one seed's gates learn nothing
     inputs = (
@@ -112,7 +113,7 @@ class Ratio(Task):
         self.fields, self.seed = self.draw(6, 15), self.draw(0, 999_999)
         self.world = worlds.switched(self.seed, self.fields)
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self, t: Text) -> dict[str, Any]:
         return {"fields": self.fields}
 
     def _model(self, answer: Answer) -> ModelSettings:

@@ -33,7 +33,7 @@ _PINNED = Settings().replace(
 
 
 def model(name: str = "fibinet", **own: Any) -> ModelSettings:
-    return replace(_PINNED.model, model=name, **own)
+    return _PINNED.model.replace(model=name, **own)
 
 
 def training(seed: int, rate: float, seeds: int = 1, **own: Any) -> TrainSettings:

@@ -23,7 +23,7 @@ SHUT = 0.004  # a lower gate is written .00, so it is plainly higher than no oth
 
 
 class Secret(Task):
-    name, terms = "secret", ("pair", "logit", "fm")
+    name, terms, minutes = "secret", ("pair", "logit", "fm"), 5
     PAIRS = tuple(f"{i}_{j}" for i, j in all_pairs(FIELDS))
     MODELS = (pinned.model("lr"), pinned.model("fibinet", sharing="interaction"))
     inputs = (Input("pairs", PAIRS, several=True),)
@@ -53,7 +53,7 @@ class Secret(Task):
 
 
 class Gates(Task):
-    name, terms = "gates", ("senet", "gate", "relu", "auc")
+    name, terms, minutes = "gates", ("senet", "gate", "relu", "auc"), 7
     inputs = (Input("field", (*map(str, range(FIELDS)), "none")),)
     edition = "-2"
     SENET_START = 0.5

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from explorer.course import lab
 from explorer.course.lab import FORMAT, FORMATS, LONGEST_NAME, Marked, seed_of, tidy
 from explorer.course.lab.task import Attempt
 from explorer.draw import font
@@ -28,6 +29,7 @@ def write(t: Text, student: str, marked: Sequence[Marked]) -> bytes:
         "format": FORMAT,
         "student": student,
         "seed": seed_of(student),
+        "tasks": lab.numbers([one.task.name for one in marked]),
         "answers": {one.task.name: dict(one.answer) for one in marked if one.answer},
         "marks": {one.task.name: one.mark for one in marked},
     }
@@ -70,6 +72,7 @@ class Handed(NamedTuple):
     version: int  # of the format
     student: str
     own_seed: bool  # its seed is the one that this name gives
+    tasks: tuple[str, ...]  # that the student's link set
     answers: dict[str, Any]
 
 
@@ -93,6 +96,14 @@ def read(content: bytes) -> Handed:
             "seed": int(seed),
             "answers": dict(answers),
         }:
-            if version in FORMATS and 0 < len(tidy(student)) <= LONGEST_NAME:
-                return Handed(version, tidy(student), seed == seed_of(student), answers)
+            tasks = _tasks(record) if version > 1 else lab.USUAL
+            if version in FORMATS and tasks and 0 < len(tidy(student)) <= LONGEST_NAME:
+                return Handed(version, tidy(student), seed == seed_of(student), tasks, answers)
     raise UserError("lab.problem.damaged")
+
+
+def _tasks(record: dict[str, Any]) -> tuple[str, ...]:
+    """Empty unless the record lists tasks that exist, or has no list."""
+    given, known = record.get("tasks", [*lab.numbers(lab.USUAL)]), lab.numbers(lab.TASKS)
+    sound = isinstance(given, list) and all(type(n) is int and n in known for n in given)
+    return lab.chosen(given) if sound and given else ()

@@ -43,6 +43,7 @@ class Attempt(NamedTuple):
 class Task:
     name: ClassVar[str]
     terms: ClassVar[tuple[str, ...]]  # for the page's footer
+    minutes: ClassVar[int]  # a guess, for planning a class
     inputs: tuple[Input, ...]
     edition: ClassVar[str] = ""  # a reworded question must not inherit a browser's kept answer
 
@@ -53,9 +54,9 @@ class Task:
         return int(self.rng.integers(low, high + 1))
 
     def say(self, t: Text, key: str, **values: Any) -> str:
-        return t(f"lab.{self.name}.{key}", **self.facts(), **values)
+        return t(f"lab.{self.name}.{key}", **self.facts(t), **values)
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self, t: Text) -> dict[str, Any]:
         """This student's numbers, for the placeholders of the task's wording."""
         return {}
 

@@ -48,6 +48,20 @@ def dot_products(seed: int, fields: int, rank: int) -> Dataset:
     return _small(rule, seed, fields)
 
 
+def three_way(seed: int, fields: int, pair: Pair, triple: Fields) -> Dataset:
+    """One pair, and the product of three other fields' signs.
+
+    Half of each field's values are positive, so no two of the three say anything alone.
+    """
+
+    def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
+        signs = [rng.permutation([-1.0, 1.0] * (values // 2)) for _ in triple]
+        table = _table(_vectors(rng, 2), _vectors(rng, 2))
+        return Truth(0.0, {pair: 1.3 * table, triple: 2 * np.einsum("i,j,k->ijk", *signs)})
+
+    return _small(rule, seed, fields)
+
+
 def _vectors(rng: Generator, rank: int) -> np.ndarray:
     """[value, rank] Centred and orthonormal, so that every dimension matters equally."""
     drawn = rng.normal(size=(VALUES, rank))

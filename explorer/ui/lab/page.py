@@ -12,6 +12,7 @@ from explorer.course.lab import LONGEST_NAME, TASKS, report
 from explorer.draw.lettering import plain, shorten
 from explorer.text import UserError
 from explorer.ui import controls, entry, layout, live, progress, session, sidebar
+from explorer.ui.lab import choice
 from explorer.ui.lab.store import place, store
 from explorer.ui.lab.task import draw_task
 
@@ -48,58 +49,76 @@ def _welcome() -> None:
         store().put("student", lab.tidy(typed.name))
         typed.name = ""
 
-    with st.container(key="lab-form", width=480):
-        keep = partial(setattr, typed, "name")
-        controls.text("student", t("lab.name"), typed.name, keep, max_chars=LONGEST_NAME)
-        controls.button("start", t("lab.start"), start, type="primary")
-    _text(t("lab.forbidden" if store().forbidden else "lab.kept"))
-    _text(t("lab.no_exam"))
+    with st.container(horizontal=True, gap="medium"):
+        with st.container(width=480, gap="xsmall"):
+            _text(choice.size())
+            with st.container(key="lab-form"):
+                keep = partial(setattr, typed, "name")
+                controls.text("student", t("lab.name"), typed.name, keep, max_chars=LONGEST_NAME)
+                controls.button("start", t("lab.start"), start, type="primary")
+            _text(t("lab.forbidden" if store().forbidden else "lab.kept"))
+            _text(t("lab.no_exam"))
+        choice.chooser()
 
 
 def _lab(student: str) -> None:
     t, seed = session.text(), lab.seed_of(student)
-    tab, status = layout.header("lab", [*TASKS, "report"])
+    tasks = choice.tasks()
+    tab, status = layout.header("lab", [*tasks, "report"])
     training = status.container(horizontal=True, vertical_alignment="center", width="content")
     if tab in TASKS:
         draw_task(lab.task_of(tab, seed), seed, training)
     else:
         _report(student, seed, training)
-    answered = [name for name in TASKS if store().get(f"{place(seed, name)}/answer")]
+    answered = [name for name in _answers(seed) if name in tasks]
     right = sum(store().get(f"{place(seed, name)}/mark") == "right" for name in answered)
     with status:
         progress.badge(shorten(student, 130, 14), "student")
-        progress.badge(t("lab.score", right=right, count=len(TASKS)), "score")
+        progress.badge(t("lab.score", right=right, count=len(tasks)), "score")
         sidebar.language_switch()
     if tab in TASKS:
         layout.footer(TASKS[tab].terms, about_data=False)
 
 
-def _report(student: str, seed: int, status: DeltaGenerator) -> None:
-    t = session.text()
-    answers = {name: store().get(f"{place(seed, name)}/answer") for name in TASKS}
-    work = lab.answered(seed, answers)
+def _answers(seed: int) -> dict[str, object]:
+    """To every task, chosen or not."""
+    held = {name: store().get(f"{place(seed, name)}/answer") for name in TASKS}
+    return {name: answer for name, answer in held.items() if answer}
+
+
+def _marks(student: str, seed: int, status: DeltaGenerator) -> None:
+    t, answers, tasks = session.text(), _answers(seed), choice.tasks()
+    work = lab.answered(seed, answers, tasks)
     requests = [request for task, answer in work if answer for request in task.requests(answer)]
     runs = live.runs(status, requests) if requests else []
     st.html(f'<p class="lab-text"><b>{plain(t("lab.report.title", student=student))}</b></p>')
     if runs is None:
         _text(t("lab.report.waiting"))
-    else:
-        found = {run.key: run for run in runs}
-        marked = [lab.grade(*one, lambda request: found[request.key]) for one in work]
-        rows = ""
-        for one in marked:
-            store().put(f"{place(seed, one.task.name)}/mark", one.mark if one.answer else None)
-            cells = t(f"lab.tab.{one.task.name}.name"), t(f"lab.mark.{one.mark}")
-            rows += "<tr><td>{}</td><td>{}</td></tr>".format(*map(plain, cells))
-        st.html(f'<table class="lab-marks">{rows}</table>')
-        st.download_button(
-            t("lab.report.download"),
-            report.write(t, student, marked),
-            "lab-" + re.sub(r"\W+", "-", student).strip("-") + ".html",
-            "text/html",
-            type="primary",
-            on_click="ignore",
-        )
+        return
+    found = {run.key: run for run in runs}
+    marked = [lab.grade(*one, lambda request: found[request.key]) for one in work]
+    rows = ""
+    for one in marked:
+        store().put(f"{place(seed, one.task.name)}/mark", one.mark if one.answer else None)
+        cells = t(f"lab.tab.{one.task.name}.name"), t(f"lab.mark.{one.mark}")
+        rows += "<tr><td>{}</td><td>{}</td></tr>".format(*map(plain, cells))
+    st.html(f'<table class="lab-marks">{rows}</table>')
+    if others := [t(f"lab.tab.{name}.name") for name in answers if name not in tasks]:
+        layout.message(t("lab.report.others", tasks=", ".join(others)), "note")
+    st.download_button(
+        t("lab.report.download"),
+        report.write(t, student, marked),
+        "lab-" + re.sub(r"\W+", "-", student).strip("-") + ".html",
+        "text/html",
+        type="primary",
+        on_click="ignore",
+    )
+
+
+def _report(student: str, seed: int, status: DeltaGenerator) -> None:
+    t = session.text()
+    with st.container(gap="xsmall"):  # so that the chooser below keeps its place
+        _marks(student, seed, status)
     _text(t("lab.no_exam"))
     _text(t("lab.forbidden" if store().forbidden else "lab.report.leaving"))
 
@@ -113,3 +132,4 @@ def _report(student: str, seed: int, status: DeltaGenerator) -> None:
         controls.button("leave", t("lab.report.leave"), partial(leave, False))
         with st.popover(t("lab.report.erase")):
             controls.button("erase", t("lab.report.erase_sure"), partial(leave, True))
+    choice.chooser()

@@ -1,5 +1,7 @@
 """A student who works from the question and the figure alone, and never sees the world's rule."""
 
+import re
+
 import numpy as np
 from cachetools import cached
 
@@ -75,7 +77,26 @@ def gates(task):
     return {"field": str(field) if gate[field] <= gate[idle].max() else "none"}
 
 
-SOLVERS = {solver.__name__: solver for solver in (pair, count, ratio, budget, gap, secret, gates)}
+def slices(task):
+    seen = look(task)
+    (u, v), (x, y), (control,) = (values(seen, name) for name in ("e_i", "e_j", "g_c"))
+    shares = []
+    for k in (1, 2, 3):
+        (a, b, c, d), (gate,) = values(seen, f"T₂[{k}]"), values(seen, f"g_a[{k}]")
+        shares.append(f"{control * gate * ((u * a + v * c) * x + (u * b + v * d) * y):g}")
+    changed = re.search("only the (.+) changes", task.say(T, "input.moves"))[1]
+    inside = changed in re.search("the pair (.+) adds", task.say(T, "question"))[1].split(" × ")
+    return {"share": ", ".join(shares), "moves": "adaptive" if inside else "neither"}
+
+
+def triple(task):
+    views = {model: look(task, model=model) for model in task.inputs[0].options}
+    model = max(views, key=lambda model: values(views[model], T("train.test_auc"))[1])
+    fm, mine = np.reshape(values(views[model], T("lab.triple.lost")), (2, -1))
+    return {"model": model, "fields": ",".join(map(str, np.flatnonzero(mine - fm > 0.1)))}
+
+
+SOLVERS = {name: globals()[name] for name in TASKS}
 
 
 def solve(seed, names=TASKS):

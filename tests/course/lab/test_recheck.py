@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from explorer.cli import main
-from explorer.course.lab import answered, grade, report, seed_of, task_of
+from explorer.course.lab import answered, chosen, grade, report, seed_of, task_of
 from tests.course.lab import student
 
 FORMAT_1 = Path(__file__).parent / "format-1"  # never written again: old reports must still open
@@ -31,10 +31,10 @@ def recheck(tmp_path, monkeypatch):
     return run
 
 
-def written(name):
+def written(name, tasks=None):
     """A report with the first task right."""
     seed = seed_of(name)
-    work = answered(seed, {"pair": student.pair(task_of("pair", seed))})
+    work = answered(seed, {"pair": student.pair(task_of("pair", seed))}, chosen(tasks))
     return report.write(student.T, name, [grade(*one, student.obtain) for one in work])
 
 
@@ -60,6 +60,27 @@ def test_an_answer_is_marked_by_the_format_of_its_report(recheck):
     assert report.read(written(name)).version == 2
 
 
+def test_only_the_tasks_that_were_set_are_marked(recheck, tmp_path):
+    seed = seed_of("Eve")
+    answers = student.solve(seed, ["pair", "count", "slices"])
+    rows = recheck({"a.html": forged(format=2, tasks=[8, 2, 9], answers=answers)})
+    assert rows == {"a.html": ["Eve", "1", "1", "", "2", ""]}
+    assert "2 Count,8 Slices,9 Triple," in (tmp_path / "marks.csv").read_text("utf-8-sig")
+
+
+def test_a_report_for_other_tasks_than_the_rest_gets_a_note(recheck):
+    tasks = {"Ada": [1, 2, 8], "Bob": [1, 2, 8], "Cy": [1]}
+    assert recheck({name: written(name, own) for name, own in tasks.items()}) == {
+        "Ada": ["Ada", "1", "", "", "1", ""],
+        "Bob": ["Bob", "1", "", "", "1", ""],
+        "Cy": ["Cy", "1", "not set", "not set", "1", student.T("lab.problem.tasks", tasks="1")],
+    }
+
+
+def test_format_1_knows_no_choice_of_tasks():
+    assert report.read(forged(tasks=[8])).tasks == chosen(None)
+
+
 def test_reports_are_read_however_they_were_saved(recheck):
     forms = {
         "bom.html": lambda text: text.encode("utf-8-sig"),
@@ -83,6 +104,10 @@ def test_a_bad_file_gets_a_row_and_stops_nothing(recheck):
         "damaged deep": b'<script id="ctr-explorer-lab">' + b"[" * 50_000,
         "damaged nameless": forged(student="\u200b"),
         "damaged list": forged(answers=[]),
+        **{
+            f"damaged tasks {n}": forged(format=2, tasks=tasks)
+            for n, tasks in enumerate([[], [0], [1, 10], "1,2", [[1]], [True], None])
+        },
     }
     rows = recheck(files | {"good.html": good})
     assert rows.pop("good.html")[-2:] == ["1", ""]

@@ -2,10 +2,14 @@ from itertools import product
 
 import numpy as np
 import pytest
+import torch
 
-from explorer.course.lab import TASKS, Marked, grade, seed_of, task_of
+from explorer.course.lab import TASKS, Marked, chosen, grade, numbers, seed_of, task_of
 from explorer.course.lab.contests import AGREE
 from explorer.course.lab.task import Attempt, decimal, vector, whole
+from explorer.layers.randomness import Draw
+from explorer.models.tfnet.model import TensorLayer
+from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text, catalogue
 from tests.course.lab import student
 from tests.course.lab.student import T, fault, obtain
@@ -17,7 +21,7 @@ SEED = SEEDS[0]
 @pytest.mark.slow
 @pytest.mark.parametrize("name", TASKS)
 def test_a_task_can_be_solved_from_its_question_and_figure(name):
-    for seed in SEEDS if name in ("pair", "count") else SEEDS[:4]:
+    for seed in SEEDS if name in ("pair", "count", "slices") else SEEDS[:4]:
         task = task_of(name, seed)
         answer = student.SOLVERS[name](task)
         assert task.clean(answer) == answer and task.complete(answer)
@@ -136,10 +140,75 @@ def test_a_worthless_field_is_never_the_answer():
     assert [one == "worthless" for one in faults] == (lost < 0.03).tolist()
 
 
+def test_a_tasks_number_is_the_one_in_its_name_and_a_link_can_set_each():
+    assert KIND["tasks"].item.high == KIND["tasks"].most == len(TASKS)
+    for name, lang in product(TASKS, LANGUAGES):
+        assert Text(lang)(f"lab.tab.{name}.name").split()[0] == str(*numbers([name]))
+    assert chosen((6, 1, 2, 1)) == ("pair", "count", "secret")
+    assert numbers(chosen(None)) == (1, 2, 3, 4, 5, 6, 7)
+
+
+def test_the_slices_answer_is_what_tfnet_computes():
+    for seed in SEEDS:
+        task, layer = task_of("slices", seed), TensorLayer(4, 2, 3, Draw(0))
+        e = torch.tensor(np.array([[task.left, task.right, [1, 1], [1, -1]]]), dtype=torch.float32)
+        outer = np.outer(task.left, task.right)  # T₃ is chosen to give the task's g_a
+        gate_slices = np.log(task.adaptive)[:, None, None] * outer / (outer**2).sum()
+        weights = {"slices": task.slices, "gate_slices": gate_slices, "control": [task.control] * 6}
+        layer.load_state_dict({k: torch.tensor(v) for k, v in weights.items()}, strict=False)
+        share = ", ".join(f"{x:.3f}" for x in layer.open_pair(e, 0).share[0].tolist())
+        other = e.clone()
+        other[0, task.changed] += torch.tensor([0.3, 0.71])
+        moved = not torch.equal(*(layer.trace(one).adaptive[0, 0] for one in (e, other)))
+        answers = ({"share": share, "moves": moves} for moves in task.inputs[1].options)
+        right = [one["moves"] for one in answers if not task.fault(one, [])]
+        assert right == ["adaptive" if moved else "neither"]
+
+
+def test_slips_with_the_slices_are_named():
+    for seed in SEEDS:
+        task = task_of("slices", seed)
+        right = student.slices(task)
+        share = np.array(vector(right["share"]))
+        slips = {
+            "no_control": share / task.control,
+            "no_adaptive": share / task.adaptive,
+            "scalar": [share.sum()],
+            "other": share + 0.1,
+        }
+        for hint, result in slips.items():
+            assert task.fault(right | {"share": ",".join(f"{x:g}" for x in result)}, []) == hint
+
+
+@pytest.mark.slow
+def test_only_two_cross_layers_see_the_triple():
+    """The figure bears out the marks, which read no run."""
+    for seed in SEEDS[:4]:
+        task = task_of("triple", seed)
+        for model in task.inputs[0].options:
+            seen = student.look(task, model=model)
+            _, auc, best = student.values(seen, T("train.test_auc"))
+            lost = np.reshape(student.values(seen, T("lab.triple.lost")), (2, -1))[1]
+            used = set(np.flatnonzero(lost > 0.03).tolist())
+            if task.fault({"model": model, "fields": ",".join(map(str, task.triple))}, []):
+                assert best - auc > 0.15 and used == set(task.pair)
+            else:
+                assert best - auc < 0.03 and used == {*task.pair, *task.triple}
+
+
+def test_only_the_whole_triple_is_right():
+    task = task_of("triple", SEED)
+    (idle, *_), three = set(range(7)) - {*task.pair, *task.triple}, task.triple
+    named = {"missing": three[:2], "pair": three + task.pair, "worthless": (*three, idle)}
+    for hint, fields in (*named.items(), (None, three[::-1])):
+        assert task.fault({"model": "two_layers", "fields": ",".join(map(str, fields))}, []) == hint
+
+
 def test_figures_keep_the_answer_until_it_is_found():
     for name, secret in [
         ("pair", lambda a: a["p"].replace("-", "−")),
         ("count", lambda a: f"{int(a['interaction']):,} "),
+        ("slices", lambda a: ' e<tspan baseline-shift="-22%" font-size="14">j</tspan> = '),
         ("secret", lambda a: "stroke-dasharray"),
     ]:
         task = task_of(name, SEED)
