@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from explorer.paths import MODEL_FOLDERS
 from explorer.text import LANGUAGES
-from explorer.value_types import Choice, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
+from explorer.value_types import Choice, Code, Kind, ListOf, Name, Real, Record, Switch, Whole, Word
 
 MOST_FIELDS = 40
 MOST_TYPED = 4  # the largest d of the calculator
 MOST_BEATS = 60  # in a deck
 # The settings that say where a visitor is in a lecture, in Start here or in the lab
-OF_COURSE = ("beat", "reveal", "step", "tap", "tasks")
+OF_COURSE = ("deck", "beats", "beat", "reveal", "room", "step", "tap", "tasks")
 SHARING = ("all", "each", "interaction")
 _FIELD = Whole(0, MOST_FIELDS - 1)
 _PAIR = Record(_FIELD, _FIELD)
@@ -152,8 +152,12 @@ class ViewSettings:
     typed: tuple[float, ...] = setting(
         (1, 2, 3, -1, 1, 2, 3, 4), ListOf(Real(-99, 99), 3, MOST_TYPED * (MOST_TYPED + 2))
     )
-    beat: int = setting(1, Whole(1, 13))  # of the lecture
+    deck: str | None = setting(None, Choice("15", "40", "90", "mine", "file"))  # None: the usual
+    # The numbers of built-in beats, to show in place of that deck
+    beats: tuple[int, ...] | None = setting(None, ListOf(Whole(1, 99), 1, MOST_BEATS))
+    beat: int = setting(1, Whole(1, MOST_BEATS))  # the place in the deck
     reveal: bool = setting(False, Switch())
+    room: str = setting("", Code())  # that this visitor votes in
     step: int = setting(1, Whole(1, 9))  # of Start here
     tap: int = setting(0, Whole(0, 3))  # which of that step's choices
     tasks: tuple[int, ...] | None = setting(None, ListOf(Whole(1, 9), 1, 9))  # of the lab

@@ -82,6 +82,13 @@ class Name(Word):
     """The name of a model or a data set. explorer.options knows which there are."""
 
 
+class Code(Word):
+    """A room's code, which is written in capitals."""
+
+    def read(self, text: str) -> str:
+        return super().read(text).upper()
+
+
 class Record(Kind):
     """A fixed number of parts, written `0_3_1.5`."""
 

@@ -1,10 +1,13 @@
-"""The lecture: full screen, stepped by a clicker."""
+"""The lecture: a deck on the whole screen, stepped by a clicker, or the place to make one."""
 
 from explorer.ui.entry import enter
 
 enter()
 
-from explorer.ui.deck import projector
+from explorer.ui.deck import choosing, editor, preparing, projector
 
-projector.present()
-projector.bar()
+deck = choosing.deck_to_present()
+if deck is None:
+    editor.page()
+elif preparing.ready(deck):
+    projector.present(deck)

@@ -13,7 +13,7 @@ MENU = {
     "": ("start", "overview"),
     "learn": ("senet", "bilinear", "tfnet", "parameters"),
     "experiment": ("train", "probe", "data"),
-    "teach": ("lecture", "lab"),
+    "teach": ("lecture", "vote", "lab"),
 }
 FRONT = "overview"
 PAGES = tuple(name for names in MENU.values() for name in names)

@@ -28,7 +28,8 @@ def _meanings(t: Text) -> dict[str, str]:
 def mount() -> None:
     t, state = session.text(), session.state()
     view = session.settings().view
-    place = f"{state.page} {view.beat} {view.reveal} {view.step} {state.page == 'lab' and view.tab}"
+    tab = state.page in ("lab", "lecture") and view.tab
+    place = f"{state.page} {view.beat} {view.reveal} {view.step} {tab}"
     data = _words(t) | {"token": state.token, "place": place}
     key = state.inbox.trigger("frame", lambda _, token: session.resume(token), automatic="resume")
     _component(key=key, data=json.dumps(data))

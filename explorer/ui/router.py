@@ -5,8 +5,9 @@ import streamlit as st
 from explorer.host import connections, rerun
 from explorer.host.page_queue import turn
 from explorer.text import UserError
-from explorer.ui import entry, figure, frame, layout, session, sidebar
+from explorer.ui import entry, figure, frame, layout, session, sidebar, storage
 from explorer.ui.data import missing, upload
+from explorer.ui.deck import adding
 from explorer.ui.lab import store
 
 
@@ -25,7 +26,7 @@ def route() -> None:
         state.inbox.page = None
         st.switch_page(pages[state.next_page or name], query_params=session.query())
     state.inbox.page = rerun.page_hash(page)
-    arriving, has_sidebar = name != state.page, name not in ("start", "lecture", "lab")
+    arriving, has_sidebar = name != state.page, name not in ("start", "lecture", "vote", "lab")
     session.arrive(name)
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())
@@ -43,10 +44,12 @@ def route() -> None:
         layout.message(error.say(t))
         missing.offer_other_data(error)
     finally:
+        adding.offer(name)
         if has_sidebar:
             sidebar.foot(counter or sidebar.draw())
         with unseen:
             frame.mount()
+            storage.sync()
             store.sync()  # last, so that it carries every change
     connections.rerun_on_return()
     session.mark_told()

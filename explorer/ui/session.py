@@ -40,6 +40,7 @@ class Work:
     upload: Upload = field(default_factory=Upload)  # what the visitor brought, and how it was read
     own_data: Dataset | None = None  # their table, or the data of a run that they opened
     first_fields: Dataset | None = None  # of that, kept so that it is hashed once
+    tab: str = field(default_factory=secrets.token_hex)  # tells it from its browser's other tabs
 
 
 @dataclass(eq=False)

@@ -19,22 +19,37 @@ def _only_here(name: str) -> bool:
     )
 
 
-def link(here: str, page: str, query: dict[str, str]) -> str | None:
-    """None where the address would lead a phone to itself."""
+def _address(root: str, page: str, query: dict[str, str]) -> str:
+    path = f"{root.rstrip('/')}/{'' if page == entry.FRONT else page}"
+    return f"{path}?{urlencode(query, safe=',')}" if query else path
+
+
+def _root() -> str:
+    """The app's address, as this browser has it."""
+    return (st.context.url or "").rstrip("/").removesuffix(f"/{session.state().page}")
+
+
+def here(page: str, query: dict[str, str] | None = None) -> str:
+    return _address(_root(), page, query or {})
+
+
+def link(page: str, query: dict[str, str], root: str | None = None) -> str | None:
+    """For other devices. None where the address would lead a phone to itself."""
     if public := os.environ.get(VARIABLE):
-        here = f"{public.rstrip('/')}/{'' if page == entry.FRONT else page}"
-    elif _only_here(urlsplit(here).hostname or ""):
-        return None
-    return f"{here}?{urlencode(query, safe=',')}" if query else here
+        return _address(public, page, query)
+    root = root or _root()
+    return None if _only_here(urlsplit(root).hostname or "") else _address(root, page, query)
+
+
+def qr_image(address: str) -> str:
+    code = segno.make_qr(address).svg_data_uri(border=4, light="#fff")
+    return f'<img src="{plain(code)}" alt="{plain(session.text()("app.qr"))}">'
 
 
 def qr_button(query: dict[str, str]) -> None:
-    address = link(st.context.url or "", session.state().page or "", query)
+    address = link(session.state().page or "", query)
     if address is None:
         return
-    t = session.text()
-    menu = st.popover(t("app.qr"), key="qr", on_change="rerun")
+    menu = st.popover(session.text()("app.qr"), key="qr", on_change="rerun")
     if menu.open:
-        code = segno.make_qr(address).svg_data_uri(border=4, light="#fff")
-        image = f'<img src="{plain(code)}" alt="{plain(t("app.qr"))}">'
-        menu.html(f'<div class="qr">{image}<p>{plain(address)}</p></div>')
+        menu.html(f'<div class="qr">{qr_image(address)}<p>{plain(address)}</p></div>')

@@ -8,7 +8,7 @@ from explorer.ui.entry import FRONT, PAGES
 from tests.browser.harness import settle, tab, trained
 
 OURS = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
-WITHOUT_A_PICTURE = ("data", "lab")  # until the visitor brings a table, or a name
+WITHOUT_A_PICTURE = ("data", "vote", "lab")  # until the visitor brings a table, or a name
 every = pytest.mark.parametrize("path", ["", *(name for name in PAGES if name != FRONT)])
 
 

@@ -28,7 +28,7 @@ every = pytest.mark.parametrize("beat", BEATS, ids=lambda beat: beat.name)
 
 def test_every_beat_has_a_link():
     assert [beat.name for beat in BEATS] == list(LESSONS)
-    assert KIND["beat"].high == len(BEATS)
+    assert KIND["beats"].item.high >= len(BEATS)
 
 
 @every
@@ -93,13 +93,13 @@ def test_only_a_slide_that_can_be_edited_draws_controls(beat, shown):
 @pytest.mark.parametrize("host", ["localhost:8501", "127.0.0.1", "[::1]:80", "0.0.0.0:8501"])
 def test_the_qr_code_is_hidden_on_loopback_unless_an_address_is_set(host, monkeypatch):
     monkeypatch.delenv(VARIABLE, raising=False)
-    assert link(f"http://{host}/lecture", "lecture", {"beat": "6"}) is None
+    assert link("lecture", {"beat": "6"}, f"http://{host}") is None
     monkeypatch.setenv(VARIABLE, "https://class.example/")
-    address = link(f"http://{host}/lecture", "lecture", {"beat": "6"})
+    address = link("lecture", {"beat": "6"}, f"http://{host}")
     assert address == "https://class.example/lecture?beat=6"
 
 
 def test_the_qr_code_leads_to_the_view_on_a_host(monkeypatch):
     monkeypatch.delenv(VARIABLE, raising=False)
-    here = "https://class.example/senet"
-    assert link(here, "senet", {"dim": "8"}) == f"{here}?dim=8"
+    here = "https://class.example/app"
+    assert link("senet", {"dim": "8"}, here) == f"{here}/senet?dim=8"

@@ -1,16 +1,18 @@
 """Where a visitor is in a deck, and the moves from there."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
-from explorer.course.deck import Beat, Slide
+from cachetools import LRUCache
+
+from explorer.course.decks import BuiltIn, Deck, Entry, Screen
+from explorer.course.decks.links import Link
 from explorer.draw.figure import WIDTH
 from explorer.draw.pen import Action
-from explorer.settings import Settings
+from explorer.settings import OF_COURSE, Settings
 from explorer.text import Text
-from explorer.ui import controls, session
+from explorer.ui import controls, live, session
 from explorer.ui.clicks import values_of
 from explorer.ui.figure import show
 
@@ -24,52 +26,90 @@ MOVES = {
 
 
 class Step(NamedTuple):
-    beat: Beat
+    place: int  # of its beat in the deck, from 1
+    entry: Entry
     shown: bool  # its answer
-    place: dict[str, Any]  # the settings that name it in a link
+
+    @property
+    def revealed(self) -> bool:
+        """A beat of one step has nothing to reveal."""
+        return self.shown and len(self.entry.steps) > 1
 
 
-class _Edits(dict[str, tuple[float, ...]]):
+class _Edits(dict[Step, tuple[float, ...]]):
     """What has been typed over a step's own numbers. The next move clears it."""
 
 
+class _OwnScreens(LRUCache[tuple[Entry, Text, bool], Screen]):
+    def __init__(self) -> None:
+        super().__init__(4)
+
+
 @lru_cache(maxsize=200)
-def _slide(beat: Beat, t: Text, shown: bool, tap: int) -> Slide:
-    return beat.slide(t, shown, tap=tap)
+def _built_in(entry: BuiltIn, t: Text, shown: bool, tap: int) -> Screen:
+    return entry.screen(t, shown, tap=tap)
+
+
+def screen_of(entry: Entry, shown: bool, tap: int = 0) -> Screen:
+    """All visitors share the app's own screens, and none shares a lecturer's."""
+    t, own = session.text(), session.kept(_OwnScreens)
+    if isinstance(entry, BuiltIn) and not entry.notes:
+        return _built_in(entry, t, shown, tap)
+    if (entry, t, shown) not in own:
+        own[entry, t, shown] = entry.screen(t, shown, lambda request: live.so_far([request])[0])
+    return own[entry, t, shown]
+
+
+def source_of(entry: Entry) -> Link | None:
+    """The view that a beat's figure comes from."""
+    return Link(entry.beat.page, entry.beat.settings) if isinstance(entry, BuiltIn) else entry.link
 
 
 @dataclass(frozen=True)
 class Player:
-    steps: Sequence[Step]
+    deck: Deck
+    counter: str  # the setting that holds the place
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        numbered = enumerate(self.deck.entries, 1)
+        return [Step(n, entry, shown) for n, entry in numbered for shown in entry.steps]
 
     @property
     def index(self) -> int:
-        view = vars(session.settings().view).items()
-        return next(n for n, step in enumerate(self.steps) if step.place.items() <= view)
+        settings = session.settings()
+        place = min(settings.get(self.counter), len(self.deck.entries))
+        own = [n for n, step in enumerate(self.steps) if step.place == place]
+        return own[-1 if settings.view.reveal else 0]
 
     def step(self, offset: int = 0) -> Step:
         return self.steps[min(max(self.index + offset, 0), len(self.steps) - 1)]
 
+    @property
+    def editable(self) -> bool:
+        _, entry, shown = self.step()
+        return shown and isinstance(entry, BuiltIn) and entry.beat.editable
+
     def _typed(self) -> tuple[float, ...] | None:
-        return session.kept(_Edits).get(str(self.step().place))
+        return session.kept(_Edits).get(self.step())
 
     def _settings(self) -> Settings:
-        own = self.step().beat.settings
+        own = source.settings if (source := source_of(self.step().entry)) else Settings()
         return own.replace(typed=self._typed() or own.view.typed)
 
-    def slide(self) -> Slide:
-        t, (beat, shown, _) = session.text(), self.step()
-        if beat.editable and shown and (typed := self._typed()):
-            return beat.slide(t, shown, typed)
-        return _slide(beat, t, shown, session.settings().view.tap)
+    def screen(self) -> Screen:
+        _, entry, shown = self.step()
+        if self.editable and (typed := self._typed()):
+            return entry.screen(session.text(), shown, typed=typed)
+        return screen_of(entry, shown, session.settings().view.tap)
 
     def prepare_next(self) -> None:
-        beat, shown, _ = self.step(1)
-        _slide(beat, session.text(), shown, 0)
+        screen_of(*self.step(1)[1:])
 
     def move(self, offset: int) -> None:
         if (step := self.step(offset)) != self.step():
-            session.change(**step.place, tap=0)
+            reveal = {"reveal": step.revealed} if self.counter == "beat" else {}
+            session.change(**{self.counter: step.place}, **reveal, tap=0)
             session.kept(_Edits).clear()
 
     def _act(self, action: Action) -> None:
@@ -79,21 +119,26 @@ class Player:
         elif "tap" in values:
             session.change(tap=values["tap"])
         elif "typed" in values:
-            session.kept(_Edits)[str(self.step().place)] = values["typed"]
+            session.kept(_Edits)[self.step()] = values["typed"]
 
-    def show(self, slide: Slide, still: bool, widest: int = WIDTH, **moves: int) -> None:
+    def show(self, screen: Screen, still: bool, widest: int = WIDTH, **moves: int) -> None:
         """`moves` gives more keys, each with how far it moves."""
         keys = {key: {"move": str(offset)} for key, offset in (MOVES | moves).items()}
-        show(slide.figure, "slide", False, self._act, keys, still, widest)
+        show(screen.figure, "slide", False, self._act, keys, still, widest)
+
+    def stuck(self, offset: int) -> bool:
+        return self.step(offset) == self.step()
 
     def button(self, name: str, label: str, offset: int, **more: Any) -> None:
-        stuck = self.step(offset) == self.step()
-        controls.button(name, label, partial(self.move, offset), disabled=stuck, **more)
+        move = partial(self.move, offset)
+        controls.button(name, label, move, disabled=self.stuck(offset), **more)
 
     def explore(self) -> None:
         """Open the beat's own view on its page."""
-        now, shown, page = session.settings().view, self._settings(), self.step().beat.page
-        kept = ["lang", "beat", "reveal", "step", "tap"]  # and what the beat's page does not show
+        if (source := source_of(self.step().entry)) is None:
+            return
+        now, shown, page = session.settings().view, self._settings(), source.page
+        kept = ["lang", *OF_COURSE]  # and what the beat's page does not show
         kept += ["lineup", "sweep", "sweep_values"] * (page != "train")
         kept += ["typed"] * (shown.view.tab != "calculator")
         kept += ["criteo", "values"] * (page != "parameters")

@@ -1,45 +1,119 @@
-"""The lecture: each beat asks the room to choose, and then reveals what its run found."""
+"""A deck on the projector: a beat asks the room to choose, and then reveals what it found."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from explorer.course.lecture import BEATS
-from explorer.draw.lettering import html_maths
-from explorer.ui import controls, entry, layout, session, share, sidebar
-from explorer.ui.deck.player import Player, Step
+from explorer.course.decks import Deck, Own, Screen
+from explorer.course.room import Question, Room
+from explorer.draw.lettering import plain
+from explorer.text import UserError
+from explorer.ui import controls, entry, layout, presses, session, share, sidebar
+from explorer.ui.deck import asking, choosing, notes
+from explorer.ui.deck.player import Player, screen_of, source_of
+from explorer.ui.votes import presenter
 
-PLAYER = Player(
-    [
-        Step(beat, reveal, {"beat": n, "reveal": reveal})
-        for n, beat in enumerate(BEATS, 1)
-        for reveal in (False, True)
-    ]
-)
+POLL = 0.5  # seconds between looks at the count
 
 
-def present() -> None:
-    t, (beat, reveal, _), slide = session.text(), PLAYER.step(), PLAYER.slide()
-    words, choices = f"lecture.{beat.name}", ""
-    for n, choice in enumerate(t.items(f"{words}.choices")):
-        look = "" if not reveal else "right" if n == slide.answer else "wrong"
-        mark = "✓" if look == "right" else "ABC"[n]
-        choices += f'<li class="{look}"><b>{mark}</b> {html_maths(choice)}</li>'
-    st.html(f'<div class="ask"><h1>{html_maths(t(f"{words}.ask"))}</h1><ul>{choices}</ul></div>')
-    PLAYER.show(slide, still=not (beat.editable and reveal), ArrowDown=1, ArrowUp=-1)
-    said = t(f"{words}.found", **slide.facts) if reveal else t(f"{words}.given")
-    st.html(f'<p class="said{" found" * reveal}" role="status">{layout.explained(said)}</p>')
+class _Guesses(dict[Question | None, int]):
+    """A reader's own, where there is no room."""
 
 
-def bar() -> None:
-    t, (_, reveal, place) = session.text(), PLAYER.step()
+class Projector(Player):
+    """In a room, the bars are one more step between a question and its answer."""
+
+    def question(self) -> Question | None:
+        place, now, _ = self.step()
+        if not now.options(session.text()):
+            return None
+        words = Question.of(now, isinstance(now, Own))
+        earlier = (Question.of(one, words.own) for one in self.deck.entries[: place - 1])
+        return words._replace(repeat=sum(one == words for one in earlier))
+
+    def tell(self, room: Room, key: str) -> None:
+        step = self.step()
+        answer = screen_of(step.entry, True).answer if step.revealed else None
+        room.show(key, self.question(), step.revealed, answer)
+
+    def move(self, offset: int) -> None:
+        if (room := presenter.led_room()) is None:
+            super().move(offset)
+            return
+        with presenter.leading(room) as key:
+            with suppress(UserError):  # the slide itself says what is wrong
+                self.tell(room, key)  # a quick second press comes before the slide is drawn
+            if not ((offset == 1 and room.forward(key)) or (offset == -1 and room.back(key))):
+                super().move(offset)
+                self.tell(room, key)
+
+    def stuck(self, offset: int) -> bool:
+        return super().stuck(offset) and not (offset < 0 and presenter.led_room())
+
+    def guess(self, place: str, choice: str) -> None:
+        if int(place) == self.step().place and not self.step().shown:
+            session.kept(_Guesses)[self.question()] = int(choice)
+
+
+def _vote_again() -> None:
+    if room := presenter.led_room():
+        with presenter.leading(room) as key:
+            room.vote_again(key)
+
+
+def present(deck: Deck) -> None:
+    player, room = Projector(deck, "beat"), presenter.led_room()
+    screen, step, question = player.screen(), player.step(), player.question()
+    entry.style("deck.css")
+    if room:
+        with presenter.leading(room) as key:
+            try:
+                player.tell(room, key)
+            except UserError as refusal:
+                layout.message(refusal.say(session.text()))
+
+    @st.fragment(run_every=POLL if room else None)
+    def ask() -> None:
+        t = session.text()
+        if presenter.led_room() is not room:
+            st.rerun()
+        if room:
+            st.html(asking.of_the_room(t, screen, room, room.rounds(question)))
+        else:
+            st.html(asking.of_a_reader(t, screen, step, session.kept(_Guesses).get(question)))
+
+    ask()
+    player.show(screen, still=not player.editable, ArrowDown=1, ArrowUp=-1)
+    _words(screen, alone=source_of(step.entry) is None)
+    _bar(player, voting=bool(room and room.ballot().round))
+    presses.listen({"guess": player.guess, "again": _vote_again})
+    notes.offer(player)
+
+
+def _words(screen: Screen, alone: bool) -> None:
+    words = screen.result or screen.text
+    said = plain(words) if screen.own else layout.explained(words)
+    caption = f'<p class="caption">{plain(screen.caption)}</p>' if screen.caption else ""
+    look = "said" + " found" * bool(screen.result) + " alone" * alone
+    st.html(f'{caption}<p class="{look}" role="status">{said}</p>')
+
+
+def _bar(player: Projector, voting: bool) -> None:
+    t, step = session.text(), player.step()
+    onward = "lecture.next" if step.shown else "votes.show" if voting else "lecture.reveal"
     with st.container(horizontal=True, vertical_alignment="center", key="deck"):
-        st.html(f'<p class="place">{place["beat"]} / {len(BEATS)}</p>', width="content")
-        PLAYER.button("back", t("lecture.back"), -1)
-        PLAYER.button("next", t("lecture.next" if reveal else "lecture.reveal"), 1, type="primary")
-        st.space("stretch")
-        controls.button("explore", t("lecture.explore"), PLAYER.explore)
-        share.qr_button({"beat": str(place["beat"])} | ({"reveal": "on"} if reveal else {}))
+        st.html(f'<p class="place">{step.place} / {len(player.deck.entries)}</p>', width="content")
+        player.button("back", t("lecture.back"), -1)
+        player.button("next", t(onward), 1, type="primary")
+    with st.container(horizontal=True, vertical_alignment="center", key="deck-tools"):
+        idle = source_of(step.entry) is None
+        controls.button("explore", t("lecture.explore"), player.explore, disabled=idle)
+        presenter.menu()
+        notes.button()
+        controls.button("decks", t("decks.open"), choosing.edit)
+        if (query := choosing.shared_query()) is not None:
+            query["beat"] = str(step.place)
+            share.qr_button(query | ({"reveal": "on"} if step.revealed else {}))
         sidebar.language_switch()
         controls.button("to-front", t("lecture.leave"), partial(session.go_to, entry.FRONT))
-    PLAYER.prepare_next()

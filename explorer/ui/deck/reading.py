@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.course.start import STEPS
+from explorer.course.decks import SHIPPED
 from explorer.draw.lettering import plain
 from explorer.ui import controls, entry, layout, session, sidebar
-from explorer.ui.deck.player import Player, Step
+from explorer.ui.deck.player import Player
 
-PLAYER = Player([Step(beat, True, {"step": n}) for n, beat in enumerate(STEPS, 1)])
+PLAYER = Player(SHIPPED["start"], "step")
 WIDEST = 360  # of a picture, before it is enlarged
 
 
@@ -29,22 +29,22 @@ def invitation() -> None:
 
 
 def read() -> None:
-    t, step, slide, at = session.text(), PLAYER.step(), PLAYER.slide(), PLAYER.index
-    words, last = f"start.{step.beat.name}", step == PLAYER.step(1)
+    t, screen, at, count = session.text(), PLAYER.screen(), PLAYER.index, len(PLAYER.steps)
+    last = PLAYER.stuck(1)
     session.kept(_Visit).started = True
     entry.style("start.css")
     with st.container(key="start"):
         with st.container(horizontal=True, vertical_alignment="center", key="start-top"):
-            marks = "".join(f'<i class="{"done" * (n <= at)}"></i>' for n in range(len(STEPS)))
-            said = plain(t("start.place", n=at + 1, count=len(STEPS)))
+            marks = "".join(f'<i class="{"done" * (n <= at)}"></i>' for n in range(count))
+            said = plain(t("start.place", n=at + 1, count=count))
             st.html(f'<div class="steps" role="img" aria-label="{said}">{marks}</div>')
             sidebar.language_switch()
-        told = layout.explained(t(f"{words}.text"))
-        st.html(f'<div class="told"><h1>{plain(t(f"{words}.title"))}</h1><p>{told}</p></div>')
-        PLAYER.show(slide, still=False, widest=WIDEST)
+        told = layout.explained(screen.text)
+        st.html(f'<div class="told"><h1>{plain(screen.title)}</h1><p>{told}</p></div>')
+        PLAYER.show(screen, still=False, widest=WIDEST)
         onward = f"<span>{plain(t('start.onward'))}</span>" * last
         with st.container(key="start-result"):
-            result = layout.explained(slide.facts["result"])
+            result = layout.explained(screen.result)
             st.html(f'<p class="result" role="status">{result}{onward}</p>')
             if last:  # not in Next's place, where a second tap would skip this step
                 controls.button(

@@ -1,0 +1,23 @@
+// Passes on a press of a button that explorer/ui/presses.py wrote, by click or by its key.
+
+export default function ({ data, setTriggerValue }) {
+  const first = !window.presses;
+  window.presses = { verbs: JSON.parse(data), send: setTriggerValue };
+  if (!first) return;
+  let focused; // a redraw replaces the button, and the keyboard should not lose its place
+  addEventListener("click", ({ target, detail }) => {
+    const press = target.closest?.("[data-press]")?.dataset.press;
+    focused = !detail && target === document.activeElement && target.dataset.focus;
+    if (window.presses.verbs.includes(press?.split(" ")[0])) window.presses.send("press", press);
+  });
+  addEventListener("keydown", (event) => {
+    const typing = event.composedPath()[0].matches?.("input, textarea, select");
+    if (typing || event.ctrlKey || event.altKey || event.metaKey || !/^[a-z]$/i.test(event.key)) return;
+    document.querySelector(`button[data-key="${event.key.toLowerCase()}"]`)?.click();
+  });
+  new MutationObserver(() => {
+    if (focused && document.activeElement === document.body) {
+      document.querySelector(`[data-focus="${focused}"]:enabled`)?.focus();
+    }
+  }).observe(document.body, { subtree: true, childList: true });
+}

@@ -1,0 +1,44 @@
+"""Pages that are redrawn when something changes elsewhere, so that they need not keep asking."""
+
+import asyncio
+from threading import Lock
+from typing import cast
+from weakref import WeakKeyDictionary
+
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime import Runtime
+
+from explorer.host import rerun
+from explorer.host.inbox import Inbox
+
+_lock = Lock()
+# What each tab follows, with the tab's session and the page that does so
+_followers: WeakKeyDictionary[Inbox, tuple[str, str, str]] = WeakKeyDictionary()
+
+
+def follow(inbox: Inbox, topic: str) -> None:
+    """For as long as this tab stays on this page."""
+    with _lock:
+        _followers[inbox] = topic, rerun.session_id(), inbox.page or ""
+
+
+def wake(topic: str) -> None:
+    runtime = Runtime.instance()
+    loop = cast(asyncio.Future, runtime.stopped).get_loop()  # only its thread may ask for a rerun
+
+    def redraw(session_id: str, page: str) -> None:
+        # A tab that is away redraws by itself when it returns: see connections.py.
+        if info := runtime._session_mgr.get_active_session_info(session_id):
+            last = info.session._client_state
+            asked = ClientState(
+                query_string=last.query_string,
+                context_info=last.context_info,
+                page_script_hash=page,
+                is_auto_rerun=True,  # the inbox drops it if the tab has moved to another page
+            )
+            info.session.request_rerun(asked)
+
+    with _lock:
+        for followed, session_id, page in _followers.values():
+            if followed == topic:
+                loop.call_soon_threadsafe(redraw, session_id, page)

@@ -1,0 +1,1 @@
+"""Votes: the presenter's side of a room, and a phone's."""

@@ -1,0 +1,119 @@
+"""The presenter's side of a room: opening it, its QR code, its tallies and closing it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from explorer.course.room import Room
+from explorer.draw.lettering import plain
+from explorer.export.sheets import to_csv
+from explorer.host import followers
+from explorer.host.rooms import HOURS, ROOMS
+from explorer.text import UserError
+from explorer.ui import controls, layout, session, share
+from explorer.ui.votes import identity
+
+
+@dataclass
+class _Visit:
+    code: str = ""  # of the room that this tab last led
+    closing: bool = False  # it is asking whether to close it
+
+
+def _owned() -> Room | None:
+    return ROOMS.of(key) if (key := identity.known_key()) else None
+
+
+def led_room() -> Room | None:
+    """Only one tab leads a room, so a look at the answer in another reveals nothing."""
+    room = _owned()
+    return room if room and room.leader == session.work().tab else None
+
+
+@contextmanager
+def leading(room: Room) -> Iterator[str]:
+    """Gives the presenter's key. Phones are then redrawn, if what they show has changed."""
+    before = room.ballot()
+    try:
+        yield identity.known_key() or ""
+    finally:
+        if room.ballot() != before:
+            followers.wake(room.code)
+
+
+def _lead() -> None:
+    if key := identity.key():
+        room = ROOMS.open(key)
+        room.leader, session.kept(_Visit).code = session.work().tab, room.code
+
+
+def _ask(closing: bool) -> None:
+    session.kept(_Visit).closing = closing
+
+
+def _close(room: Room) -> None:
+    ROOMS.close(room, identity.known_key() or "")
+    session.kept(_Visit).code, session.kept(_Visit).closing = "", False
+    followers.wake(room.code)
+
+
+def menu() -> None:
+    t, room, visit = session.text(), _owned(), session.kept(_Visit)
+    if room:
+        visit.code = room.code
+    elif visit.code:
+        session.state().problems.append(UserError("votes.error.gone", code=visit.code, hours=HOURS))
+        visit.code = ""
+        st.rerun()
+    box = st.popover(t("votes.menu"), key="votes", on_change="rerun")  # a new label would close it
+    if not box.open:
+        visit.closing = False
+        return
+    with box, st.container(key="room"):
+        if room is None:
+            st.html(f"<p>{plain(t('votes.about'))}</p>")
+            _reach(share.link("vote", {}))
+            controls.button("room-open", t("votes.open"), _lead, type="primary")
+        elif room is not led_room():
+            st.html(f"<p>{plain(t('votes.elsewhere', code=room.code))}</p>")
+            controls.button("room-lead", t("votes.lead"), _lead, type="primary")
+        else:
+            _invitation(room)
+            _ending(room, visit.closing)
+
+
+def _reach(address: str | None) -> None:
+    if address is None:
+        layout.message(session.text()("votes.unreachable"))
+
+
+def _invitation(room: Room) -> None:
+    t, address = session.text(), share.link("vote", {})
+    _reach(address)
+    image = share.qr_image(f"{address}?room={room.code}") if address else ""
+    way = plain(t("votes.way_in", address=address or share.here("vote")))
+    stuck = f"<small>{plain(t('votes.stuck'))}</small>" if address else ""
+    st.html(f'<div class="invitation">{image}<p>{way}<b>{room.code}</b>{stuck}</p></div>')
+
+
+def _ending(room: Room, closing: bool) -> None:
+    t = session.text()
+    if closing:
+        layout.message(t("votes.sure"))
+    with st.container(horizontal=True):
+        st.download_button(
+            t("votes.download"),
+            lambda: to_csv(room.tallies(t)),
+            f"votes-{room.code}.csv",
+            "text/csv",
+            key="room-tallies",
+            on_click="ignore",
+        )
+        if closing:
+            controls.button("room-keep", t("votes.keep"), partial(_ask, False))
+            controls.button("room-end", t("votes.end"), partial(_close, room), type="primary")
+        else:
+            controls.button("room-close", t("votes.close"), partial(_ask, True))
