@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 from explorer.analysis.verdict import Verdict, compare, obstacle
 from explorer.data.dataset import Dataset, Part
 from explorer.models import essential
-from explorer.models.counts import total
+from explorer.models.counts import total_for
 from explorer.models.identity import identity
 from explorer.options import entry_settings
 from explorer.settings import ModelSettings, Settings, TrainSettings
@@ -100,4 +100,4 @@ class Comparison:
         return self.contenders[0] if self.verdicts and len(self.contenders) == 1 else None
 
     def parameters(self, n: int) -> int:
-        return total(len(self.dataset.sizes), sum(self.dataset.sizes), self.models[n])
+        return total_for(self.dataset.sizes, self.models[n])

@@ -31,12 +31,12 @@ TABLE = defaults(textbook.NAME, "classroom").replace(
     lineup=(*BOOK, "fm", "lr"), dim=4, hidden=(32,)
 )
 _RACE, _ROWS, _STEPS = TABLE.replace(lineup=("fm", "lr"), seeds=3), 200_000, 4_000
-LADDER = (
-    _RACE.replace(steps=_STEPS),
-    _RACE.replace(rows=_ROWS),
-    _RACE.replace(rows=_ROWS, steps=_STEPS),
-    _RACE.replace(rows=_ROWS, steps=_STEPS, dim=8),
-)
+LADDER = {
+    "steps": _RACE.replace(steps=_STEPS),
+    "rows": _RACE.replace(rows=_ROWS),
+    "both": _RACE.replace(rows=_ROWS, steps=_STEPS),
+    "dim": _RACE.replace(rows=_ROWS, steps=_STEPS, dim=8),
+}
 
 
 def _requests(settings: Settings) -> list[Request]:
@@ -45,7 +45,7 @@ def _requests(settings: Settings) -> list[Request]:
 
 def requests() -> list[Request]:
     """Every run that the page shows. They ship with the app."""
-    return list({r.key: r for one in (TABLE, *LADDER) for r in _requests(one)}.values())
+    return list({r.key: r for one in (TABLE, *LADDER.values()) for r in _requests(one)}.values())
 
 
 def comparison(settings: Settings, runs: Sequence[Run]) -> Comparison:

@@ -67,6 +67,10 @@ def _handler(name: str, parameters: list[Parameter], t: Text) -> Callable[..., N
             return
         if name != "serve":
             os.environ.setdefault(VARIABLE, "own")
+        if "model-file" in given:
+            from explorer.cli.model_files import load_files  # it loads PyTorch
+
+            load_files(given["model-file"], t, try_out=name == "serve")
         import_module(f"explorer.cli.{name}").run(given, t)
 
     context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)

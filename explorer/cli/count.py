@@ -13,8 +13,13 @@ def run(given: Given, t: Text) -> None:
     parts = count(settings.data.fields, sizes["values"], settings.model)
     total = sum(formula.value for formula in parts.values())
     if given.get("json"):
-        print_json({p: parts[p].value if p in parts else 0 for p in PARTS} | {"total": total})
+        print_json(
+            dict.fromkeys(PARTS, 0) | {p: f.value for p, f in parts.items()} | {"total": total}
+        )
         return
-    rows = [(t(f"cli.part.{p}"), f.text, f.filled, f"{f.value:,}") for p, f in parts.items()]
+    rows = [
+        (t(f"cli.part.{p}") if p in PARTS else p, f.text, f.filled, f"{f.value:,}")
+        for p, f in parts.items()
+    ]
     rows.append((t("cli.part.total"), "", "", f"{total:,}"))
     print_table(t.items("cli.count.headings"), rows, "lllr")

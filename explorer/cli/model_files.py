@@ -11,8 +11,8 @@ from explorer.settings import Settings
 from explorer.text import Text, UserError
 
 
-def load_files(paths: Sequence[str], t: Text, try_out: bool) -> list[str]:
-    """Their ids. A file that cannot be imported stops the command.
+def load_files(paths: Sequence[str], t: Text, try_out: bool) -> None:
+    """A file that cannot be imported stops the command.
 
     A mistake found in trying it out is only told, since it may work on other data or sizes.
     """
@@ -26,4 +26,3 @@ def load_files(paths: Sequence[str], t: Text, try_out: bool) -> list[str]:
             card.check(load(settings.data).sizes, settings.model)
         except UserError as mistake:
             print(one_line(mistake.say(t)), file=sys.stderr)
-    return [card.id for card in cards]

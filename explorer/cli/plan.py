@@ -9,7 +9,7 @@ from explorer.cli.reading import read_kind, strict_settings
 from explorer.data import SOURCES, UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.export.table_options import TABLE_OPTIONS
-from explorer.models import MODELS, essential
+from explorer.models import MODELS, add_files, essential
 from explorer.models.identity import identity
 from explorer.options import Entry, entry_settings
 from explorer.settings import KIND, SHARING, ModelSettings, Settings
@@ -29,7 +29,8 @@ class Plan(NamedTuple):
 
 def make_plan(given: Given, t: Text) -> Plan:
     base = Settings()
-    entries = read_kind("model", given.pop("model", base.model.model), ListOf(Entry(), 1, 24))
+    usual = ",".join(card.id for card in add_files(given.pop("model-file", []))) or base.model.model
+    entries = read_kind("model", given.pop("model", usual), ListOf(Entry(), 1, 24))
     modes = given.pop("sharing", base.model.sharing)
     modes = read_kind("sharing", modes, ListOf(KIND["sharing"], 1, len(SHARING)))
     source = given.get("data", base.data.data)

@@ -22,7 +22,7 @@ from explorer.export.bundle import bundle
 from explorer.export.folder import write_folder
 from explorer.export.saved import SUFFIX, save_run
 from explorer.models import MODELS
-from explorer.models.counts import total
+from explorer.models.counts import total_for
 from explorer.text import Text, UserError
 from explorer.training import cost
 from explorer.training.loop import train
@@ -40,6 +40,7 @@ def run(given: Given, t: Text) -> None:
     dataset, truth = plan.dataset, plan.dataset.truth
     for model in plan.models.values():
         cost.require_room(cost.estimate(dataset, model, plan.settings.train))
+        MODELS[model.model].check(dataset.sizes, model)
     folder = Path(given["export"]) if "export" in given else None
     with_rows = "save-run" in given or not dataset.private
     if folder:
@@ -84,7 +85,8 @@ def _train(plan: Plan, entry: str, bars: Progress) -> Run:
     try:
         return train(*request, lambda progress: bars.update(bar, completed=progress.done))
     except UserError as error:  # the entry says more than the model's title
-        raise UserError(error.key, **error.values | {"model": entry}) from error
+        error.values["model"] = entry
+        raise
 
 
 def _named(places: list[int], dataset: Dataset) -> list[list[str]]:
@@ -100,7 +102,7 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
         "entry": entry,
         "model": model.model,
         "sharing": model.sharing if "sharing" in MODELS[model.model].reads else None,
-        "parameters": total(len(run.sizes), sum(run.sizes), model),
+        "parameters": total_for(run.sizes, model),
         "rate": run.key.train.rate,
         "l2": run.key.train.l2 or 0.0,
         "steps": run.steps,

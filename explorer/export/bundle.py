@@ -13,6 +13,7 @@ from explorer.export.command import run_options, settings_of
 from explorer.export.script import script
 from explorer.export.sheets import to_csv
 from explorer.models import MODELS
+from explorer.models.own import source_of
 from explorer.settings import Settings
 from explorer.training.run import Run
 
@@ -37,6 +38,8 @@ def bundle(
         "model.json": _json(facts),
         "encoding.json": _json(encoding_of(dataset, run, encoding)),
     }
+    if source := source_of(run.key.model):
+        files["model.py"] = source.content or b""
     return files if dataset.private else files | {"example.csv": _example(dataset)}
 
 

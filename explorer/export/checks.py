@@ -10,7 +10,7 @@ from explorer.data.date_parts import DATE_PARTS
 from explorer.data.truth import Truth
 from explorer.limits import MB, limits
 from explorer.models import build
-from explorer.models.counts import total
+from explorer.models.counts import total_for
 from explorer.settings import KIND
 from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 from explorer.text import UserError
@@ -83,15 +83,17 @@ def check_run(run: Run, dataset: Dataset) -> None:
 
     # Nothing is built until the file is known to hold as many weights as its settings claim.
     held = sum(array.size for array in run.weights.values())
-    require(seeds * total(len(run.sizes), sum(run.sizes), model) <= held)
+    require(seeds * total_for(run.sizes, model) <= held)
     if (needs := cost.estimate(dataset, model, train).bytes) > limits().run_bytes:
         most = limits().run_bytes // MB
         raise UserError("export.error.model_too_large", needs=needs // MB + 1, most=most)
     state = build(run.sizes, model).state_dict()
     require(state.keys() == run.weights.keys() == run.history.keys())
     for name, tensor in state.items():
-        check_array(run.weights[name], [seeds, *tensor.shape], np.float32)
-        check_array(run.history[name], [frames, *tensor.shape], np.float16)
+        kind = tensor.numpy().dtype.type  # a user's model may keep whole numbers, too
+        check_array(run.weights[name], [seeds, *tensor.shape], kind)
+        halved = np.float16 if tensor.is_floating_point() else kind
+        check_array(run.history[name], [frames, *tensor.shape], halved)
     # The weights must still mean what they meant when they were saved.
     logits = run.models().predict(dataset.test.x[:, :16])
     require(np.allclose(logits, run.test_logits[:, :16], rtol=0.01, atol=0.01))

@@ -46,6 +46,11 @@ def command(
         options["fields"] = str(settings.data.fields)
         options.pop("data-seed", None)  # a table's split has its own seed, among its choices
     words = ["ctr-explorer", "train"]
+    for model in dict.fromkeys(
+        entry.partition(".")[0] for entry in lineup or [settings.model.model]
+    ):
+        if own := MODELS[model].file:
+            words += ["--model-file", own.name]
     table = write_choices(choices) if choices and settings.data.data == UPLOAD else []
     for option, text in [*options.items(), *table]:
         words += [f"--{option}={text}"] if text.startswith("-") else [f"--{option}", text]

@@ -6,6 +6,7 @@ of a model's weights, needs a new FORMAT and a step in `open_run` that brings ol
 
 import hashlib
 import json
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from explorer.export.implied import IMPLIED_BY_FORMAT_1
 from explorer.export.table_options import read_choices, write_choices
 from explorer.layers.stacked import plain_layout
 from explorer.limits import MB, limits
+from explorer.models import MODELS
+from explorer.models.own import source_of
 from explorer.options import read_settings
 from explorer.settings import GROUP, KIND, Settings, key_of
 from explorer.text import UserError
@@ -77,6 +80,8 @@ def save_run(
         "choices": None if choices is None else list(write_choices(choices)),
         "file": file,
     }
+    if source := source_of(run.key.model):  # its name and hash, and never its code
+        facts["model-file"] = {"name": source.path.name, "sha256": source.sha256}
     arrays["facts"] = np.frombuffer(json.dumps(facts).encode(), np.uint8)
     return seal(arrays | {MARK: np.array([FORMAT])})
 
@@ -120,6 +125,10 @@ def open_run(content: bytes) -> Saved:
 
 def _unpack(arrays: Arrays, facts: dict[str, Any]) -> Saved:
     checks.check_texts(facts["settings"].values())
+    own = facts.get("model-file", {})
+    if own and not ((card := MODELS.get(facts["settings"]["model"])) and card.file):
+        checks.check_texts([own["name"]])
+        raise UserError("own.saved.missing", file=own["name"][:60])
     settings, problems = read_settings(facts["settings"])
     # A view that this release lacks falls back to its default. The run's own settings may not.
     strict = {key_of(name) for name, group in GROUP.items() if group != "view"}
@@ -130,8 +139,10 @@ def _unpack(arrays: Arrays, facts: dict[str, Any]) -> Saved:
     checks.require(dataset.sha256 == facts["sha256"])
 
     key = RunKey.of(dataset, settings.model, settings.train)
+    if (source := source_of(key.model)) and source.sha256 != own["sha256"]:
+        raise UserError("own.saved.changed", file=source.path.name)
     named = {"data": key.data, "model": key.model.as_dict(), "train": vars(key.train)}
-    run = unpack(_under("run", arrays), named | {"sizes": dataset.sizes})
+    run = replace(unpack(_under("run", arrays), named | {"sizes": dataset.sizes}), key=key)
     checks.check_run(run, dataset)
 
     encoding = choices = None

@@ -14,6 +14,8 @@ def script(model: str) -> str:
     """It holds no word of the user's: their names and values are data, in the JSON files."""
     kind = MODELS[model].model
     chosen = f"from {kind.__module__} import {kind.__name__}\nCHOSEN = {kind.__name__}"
+    if MODELS[model].file:
+        chosen = _source("explorer.export.own_model")
     stand_ins = {"explorer.export.chosen_model": chosen}
     imports: dict[str, None] = {}
     bodies: dict[str, str] = {}

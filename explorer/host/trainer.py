@@ -12,6 +12,7 @@ from threading import Condition, Thread
 from explorer.host.run_cache import RunCache
 from explorer.host.run_queue import WORKERS, RunQueue
 from explorer.host.visitor import Job, Visitor
+from explorer.models import MODELS
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.loop import Progress, train
@@ -112,7 +113,8 @@ class Trainer:
         except _Unwanted:
             pass
         except UserError as refusal:
-            error = UserError(refusal.key, **refusal.values)  # without the frames it was raised in
+            error = refusal.with_traceback(None)  # it must not keep the run's frames alive
+            error.__cause__ = error.__context__ = None
         except Exception:
             logging.getLogger(__name__).exception("Training failed")
             error = UserError("errors.crashed")
@@ -132,7 +134,8 @@ class Trainer:
         run = train(*request, report)
         slowdown = (time.thread_time() - start) / cost.estimate(*request).seconds
         with self._lock:
-            self._slowdown = self._slowdown**0.8 * slowdown**0.2
+            if MODELS[request.model.model].file is None:  # a user's model has only a guessed cost
+                self._slowdown = self._slowdown**0.8 * slowdown**0.2
             if job.private:
                 for visitor in job.visitors:
                     self._cache.add_private(visitor, run)

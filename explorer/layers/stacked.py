@@ -40,6 +40,9 @@ class Draws:
 class Stacked(nn.Module):
     """A model for training: ids [seed or 1, field, batch] in, logits [seed, batch] out."""
 
+    def gradients(self, loss: Tensor, parameters: list[Tensor], share: Tensor) -> Sequence[Tensor]:
+        return torch.autograd.grad(loss, parameters, share)
+
     def penalty(self, progress: float) -> Tensor | None:
         """Summed over the seeds."""
         return None

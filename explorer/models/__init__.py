@@ -1,18 +1,33 @@
 """The models, one folder each. Read fm/model.py first, and then fibinet/model.py."""
 
+import os
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from explorer.layers.base import Model
-from explorer.layers.randomness import Draw
 from explorer.models.card import Card
+from explorer.models.own import VARIABLE, card_of
 from explorer.settings import KIND, ModelSettings
 
 _FOLDERS = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
 _CARDS = [import_module(f"{__name__}.{folder}.card").CARD for folder in _FOLDERS]
 MODELS: dict[str, Card] = {card.id: card for card in sorted(_CARDS, key=lambda card: card.place)}
+
+
+def add_files(paths: Iterable[str | Path]) -> list[Card]:
+    """Each file's Model joins MODELS. Never pass a path that came from a visitor."""
+    files = dict.fromkeys(Path(path).absolute() for path in paths)
+    for file in files:
+        if not any(card.file == file for card in MODELS.values()):
+            card = card_of(file, MODELS)
+            MODELS[card.id] = card
+    return [card for card in MODELS.values() if card.file in files]
+
+
+add_files(filter(None, os.environ.get(VARIABLE, "").split(os.pathsep)))
 
 
 def create(model: str, sizes: Sequence[int], seed: int = 0, **options: Any) -> Model:
@@ -33,10 +48,9 @@ def create(model: str, sizes: Sequence[int], seed: int = 0, **options: Any) -> M
 
 def build(sizes: Sequence[int], settings: ModelSettings, seed: int = 0) -> Model:
     """The same, from settings that are known to be sound."""
-    card = MODELS[settings.model]
-    return card.model(sizes, Draw(seed), **card.options(settings)).eval()
+    return MODELS[settings.model].build(sizes, settings, seed).eval()
 
 
 def essential(settings: ModelSettings) -> ModelSettings:
     """These settings with all that the model does not read put back to the default."""
-    return ModelSettings(settings.model).replace(**MODELS[settings.model].options(settings))
+    return MODELS[settings.model].essential(settings)

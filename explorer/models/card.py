@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
 from explorer.draw.theme import Look
 from explorer.layers.base import Model
+from explorer.layers.randomness import Draw
 from explorer.layers.stacked import Draws, Stacked
 from explorer.scene.overview import overview
 from explorer.scene.scene import Scene
@@ -48,6 +50,7 @@ class Card:
     fast: Callable[[Sequence[int], ModelSettings, Draws], Stacked] | None = None
     # (a setting, its value) -> the settings of the part that this takes away
     takes_away: Mapping[tuple[str, Any], tuple[str, ...]] = field(default_factory=dict)
+    file: Path | None = None  # the user's file that defines it, unless it is built in: see own.py
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
@@ -62,6 +65,25 @@ class Card:
 
     def options(self, settings: ModelSettings) -> dict[str, Any]:
         return {name: settings.get(name) for name in self.reads}
+
+    def essential(self, settings: ModelSettings) -> ModelSettings:
+        return ModelSettings(self.id).replace(**self.options(settings))
+
+    def revision(self, settings: ModelSettings) -> str:
+        """Names the version of its code, if that can change while the app runs."""
+        return ""
+
+    def check(self, sizes: Sequence[int], settings: ModelSettings) -> None:
+        """Raises a UserError if its code does not work at these sizes."""
+
+    def build(self, sizes: Sequence[int], settings: ModelSettings, seed: int) -> Model:
+        return self.model(sizes, Draw(seed), **self.options(settings))
+
+    def formulas_at(
+        self, fields: int, values: int, settings: ModelSettings, sizes: Sequence[int]
+    ) -> dict[str, str]:
+        """For F fields with V ids between them. `sizes` has each field's, where known."""
+        return self.formulas(settings)
 
     def look_of(self, settings: ModelSettings) -> Look:
         return self.mode_looks.get(settings.sharing, self.look)

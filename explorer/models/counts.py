@@ -1,5 +1,6 @@
 """Parameter counts from formulas, so that a model of any size is counted without being built."""
 
+from collections.abc import Sequence
 from math import comb
 
 from explorer.layers.formulas import Formula, evaluate
@@ -26,12 +27,19 @@ def symbols(fields: int, values: int, settings: ModelSettings) -> dict[str, int]
     }
 
 
-def count(fields: int, values: int, settings: ModelSettings) -> dict[str, Formula]:
+def count(
+    fields: int, values: int, settings: ModelSettings, sizes: Sequence[int] = ()
+) -> dict[str, Formula]:
     """The parts that this model has, for F fields with V ids between them."""
     known = symbols(fields, values, settings)
-    formulas = MODELS[settings.model].formulas(settings)
+    formulas = MODELS[settings.model].formulas_at(fields, values, settings, sizes)
     return {part: evaluate(text, known) for part, text in formulas.items()}
 
 
 def total(fields: int, values: int, settings: ModelSettings) -> int:
     return sum(formula.value for formula in count(fields, values, settings).values())
+
+
+def total_for(sizes: Sequence[int], settings: ModelSettings) -> int:
+    """The same from each field's ids, which a user's own model may need."""
+    return sum(one.value for one in count(len(sizes), sum(sizes), settings, sizes).values())

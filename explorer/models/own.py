@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import prod
 from pathlib import Path
 
 import torch
@@ -38,12 +39,17 @@ class Pinned(ModelSettings):
     source: Source = field(kw_only=True, repr=False)
 
 
+def source_of(settings: ModelSettings) -> Source | None:
+    """The code that a run's settings stand for. A built-in model has none."""
+    return settings.source if isinstance(settings, Pinned) else None
+
+
 @dataclass(frozen=True)
 class FileCard(Card):
     def source(self, settings: ModelSettings) -> Source:
         assert self.file
-        pinned = isinstance(settings, Pinned) and settings.source.path == self.file
-        return settings.source if pinned else Source.read(self.file)  # type: ignore[attr-defined]
+        pinned = source_of(settings)
+        return pinned if pinned and pinned.path == self.file else Source.read(self.file)
 
     def essential(self, settings: ModelSettings) -> ModelSettings:
         return Pinned(self.id, dim=settings.dim, source=self.source(settings))
@@ -70,8 +76,8 @@ class FileCard(Card):
         even = [(values + i) // fields for i in range(fields)]
         skewed = [even[0] + sum(size // 2 for size in even[1:])]
         skewed += [size - size // 2 for size in even[1:]]
-        one, other = (_shapes(source, tuple(split), settings.dim) for split in (even, skewed))
-        if len({sum(map(torch.Size.numel, map(torch.Size, s.values()))) for s in (one, other)}) > 1:
+        built = (_shapes(source, tuple(split), settings.dim) for split in (even, skewed))
+        if len({sum(map(prod, shapes.values())) for shapes in built}) > 1:
             raise source.mistake("uncountable")
         return _parts(source, tuple(even), settings.dim)
 

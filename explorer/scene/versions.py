@@ -30,7 +30,7 @@ class Versions(Generic[M]):
         self._weights = {
             name: slot.data[None]
             if weights is None
-            else torch.tensor(weights[name]).float().contiguous()
+            else torch.tensor(weights[name]).to(slot.dtype).contiguous()
             for name, slot in self._slots.items()
         }
 

@@ -52,7 +52,7 @@ class Size(NamedTuple):
     @staticmethod
     def of(dataset: Dataset, model: ModelSettings) -> "Size":
         shape = len(dataset.sizes), sum(dataset.sizes), model
-        parts = {part: formula.value for part, formula in count(*shape).items()}
+        parts = {part: formula.value for part, formula in count(*shape, dataset.sizes).items()}
         known = symbols(*shape)
         known["sets"] = 2 if model.senet and not model.shared_w else 1  # of W
         known["products"] = known["q" if model.sharing == "interaction" else "F"]  # e_i W

@@ -54,7 +54,9 @@ class Learner:
         # A model that keeps averages over the batch must see all of it at once.
         whole = any(True for _ in self.model.buffers())
         self.pieces = 1 if whole else Size.of(dataset, key.model).pieces(self.batch)
-        self.parameters = list(self.model.parameters())
+        self.parameters: list[torch.Tensor] = [
+            p for p in self.model.parameters() if p.requires_grad
+        ]
         # The parameters become views of one vector, which Adam updates in one operation. Its
         # length is a multiple of 16, so that the CPU rounds every entry alike wherever it lies.
         self.padding = torch.zeros(-sum(p.numel() for p in self.parameters) % 16)
@@ -73,7 +75,8 @@ class Learner:
         """
         shares = {"embedding.weight": 1.0, "linear.weights.weight": LINEAR_SHARE}
         for name, table in self.model.named_parameters():
-            for share in (share for ending, share in shares.items() if name.endswith(ending)):
+            endings = [ending for ending in shares if name.endswith(ending) and table.requires_grad]
+            for share in map(shares.__getitem__, endings):
                 start = int(table.storage_offset())
                 yield slice(start, start + table.numel()), share * l2 / len(self.part.y)
 
@@ -100,5 +103,5 @@ class Learner:
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
         share = torch.tensor(rows.shape[1] / self.batch)
-        gradients = [*torch.autograd.grad(loss, self.parameters, share), self.padding]
+        gradients = [*self.model.gradients(loss, self.parameters, share), self.padding]
         return torch.cat([g.reshape(-1) for g in gradients])

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.data.dataset import Dataset
 from explorer.layers.stacked import Weights
-from explorer.models import MODELS
+from explorer.models import MODELS, essential
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
@@ -41,6 +41,7 @@ def train(
     report: Report = lambda progress: None,
 ) -> Run:
     """`report` is called after every step, and stops the run by raising."""
+    model = essential(model)
     cost.require_room(cost.estimate(dataset, model, settings))
     key, lengths = RunKey.of(dataset, model, settings), cost.lengths(dataset, model, settings)
     done = 0.0
@@ -88,7 +89,8 @@ def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
     frames = cost.HISTORY_BYTES // sum(array[0].nbytes // 2 for array in weights.values())
     remembered = np.unique(np.linspace(0, len(steps) - 2, min(frames, len(steps) - 1)).astype(int))
     history = {
-        name: np.zeros((len(remembered), *a.shape[1:]), np.half) for name, a in weights.items()
+        name: np.zeros((len(remembered), *a.shape[1:]), _half(a[:0]).dtype)
+        for name, a in weights.items()
     }
 
     for k, stop in enumerate(steps):
@@ -165,4 +167,5 @@ def _restore(learners: list[Learner], weights: Weights) -> None:
 
 
 def _half(array: np.ndarray) -> np.ndarray:
-    return array.clip(-65_000, 65_000).astype(np.half)
+    """Whole numbers, such as a user's table of offsets, stay exact."""
+    return array.clip(-65_000, 65_000).astype(np.half) if array.dtype.kind == "f" else array

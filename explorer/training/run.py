@@ -30,7 +30,9 @@ class RunKey(NamedTuple):
     @property
     def name(self) -> str:
         """A setting that the model does not read, or that is not in use, leaves it as it is."""
-        model = MODELS[self.model.model].options(self.model)
+        card = MODELS[self.model.model]
+        model = card.options(self.model)
+        model |= {"revision": revision} if (revision := card.revision(self.model)) else {}
         train = {name: value for name, value in asdict(self.train).items() if value is not None}
         canonical = json.dumps([self.data, self.model.model, model, train], sort_keys=True)
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from explorer.layers.base import Model
+from explorer.layers.own.model import OwnModel
 from explorer.layers.stacked import Draws, Stacked, Weights
 from explorer.models import MODELS, build
 from explorer.scene.versions import ROWS_AT_ONCE
@@ -22,6 +23,11 @@ class OnePlainSeed(Stacked):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.model(x[0].T)[None]
+
+    def gradients(self, loss: Tensor, parameters: list[Tensor], share: Tensor) -> Sequence[Tensor]:
+        if isinstance(self.model, OwnModel):  # it finds the line that is to blame for a bad one
+            return self.model.gradients(loss, parameters, share)
+        return super().gradients(loss, parameters, share)
 
     def penalty(self, progress: float) -> Tensor | None:
         return self.model.penalty(progress)

@@ -2,7 +2,8 @@
 
 import inspect
 import sys
-from functools import cache, partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from types import ModuleType
 
 import streamlit as st
@@ -11,6 +12,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from explorer.draw.lettering import plain
+from explorer.layers.own.source import Source
 from explorer.models import MODELS
 from explorer.models.listing import Listing, listing
 from explorer.scene.scene import Scene
@@ -18,9 +20,11 @@ from explorer.scene.versions import as_ids
 from explorer.ui import controls, session
 
 
-@cache
+@lru_cache(128)
 def _coloured(source: str) -> list[str]:
-    return highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
+    return highlight(source, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)).split("\n")[
+        :-1
+    ]
 
 
 def _path(module: str) -> str:
@@ -40,17 +44,23 @@ def _block(source: str, numbers: list[int], marked: dict[int, str], name: str) -
 
 
 def file(module: ModuleType, marked: dict[int, str] | None = None) -> None:
-    name = _path(module.__name__)
+    _folded(_path(module.__name__), partial(inspect.getsource, module), marked)
+
+
+def _folded(name: str, read: Callable[[], str], marked: dict[int, str] | None = None) -> None:
     shown = st.expander(session.text()("app.source", file=f"`{name}`"), key=name, on_change="rerun")
     if shown.open:
         with shown:
-            source = inspect.getsource(module)
-            _block(source, [*range(1, len(source.splitlines()) + 1)], marked or {}, name)
+            source = read()
+            _block(source, [*range(1, len(_coloured(source)) + 1)], marked or {}, name)
 
 
 def of_model(scene: Scene) -> None:
     """Its model.py. The chosen stage's lines also open at the foot of the screen."""
     card, stage = MODELS[scene.settings.model.model], scene.settings.view.stage
+    if own := card.file:
+        _folded(own.name, lambda: Source.read(own).text)
+        return
     found = (
         listing(card, stage, scene.models[-1], as_ids(scene.x[:, None]))
         if stage in card.code

@@ -34,20 +34,36 @@ def _entries() -> list[str]:
     return plain + varied
 
 
-def _offer_chosen() -> None:
-    """The model that the other pages show, if the usual line-up lacks it."""
-    model, lineup = session.settings().model.model, session.settings().view.lineup
-    if lineup != Settings().view.lineup or any(
-        entry.partition(".")[0] == model for entry in lineup
-    ):
-        return
-    said = session.text()("train.add", model=MODELS[model].title)
-    controls.button("lineup-add", said, partial(session.change, lineup=(*lineup, model)))
+def _add(model: str) -> None:
+    session.change(lineup=(*session.settings().view.lineup, model))
+
+
+def _offer_missing() -> None:
+    """One's own models, and the model that the other pages show if the usual line-up lacks it."""
+    chosen, lineup = session.settings().model.model, session.settings().view.lineup
+    present = {entry.partition(".")[0] for entry in lineup}
+    for model, card in MODELS.items():
+        wanted = card.file or (model == chosen and lineup == Settings().view.lineup)
+        if wanted and model not in present and len(lineup) < KIND["lineup"].most:
+            said = session.text()("train.add", model=card.title)
+            controls.button(f"lineup-add-{model}", said, partial(_add, model))
+
+
+def _working(requests: list[Request]) -> tuple[list[Request], list[UserError]]:
+    """A mistake in one's own model leaves the others to be compared."""
+    working, mistakes = [], []
+    for request in requests:
+        try:
+            MODELS[request.model.model].check(request.dataset.sizes, request.model)
+            working.append(request)
+        except UserError as mistake:
+            mistakes.append(mistake)
+    return working, mistakes
 
 
 def _controls() -> None:
     t, view = session.text(), session.settings().view
-    _offer_chosen()
+    _offer_missing()
     with st.popover(t("train.lineup"), key="lineup-menu"):  # a new label would close it
         entries = dict.fromkeys([*_entries(), *view.lineup])
         widgets.several("lineup", {entry: _entry_name(entry) for entry in entries})
@@ -74,10 +90,15 @@ def _so_far(requests: list[Request]) -> Comparison:
 
 def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Comparison:
     """Nothing trains here until the visitor asks."""
-    t, requests = session.text(), lineup(session.dataset(), session.settings())
+    t, (requests, mistakes) = (
+        session.text(),
+        _working(lineup(session.dataset(), session.settings())),
+    )
     if not requests:
         with status:
             _controls()
+        if mistakes:
+            raise mistakes[0]
         raise UserError("train.no_values" if session.settings().view.lineup else "train.empty")
     purpose = progress.purpose_of(requests)
     jobs, training = progress.jobs_for(purpose), not progress.finished(purpose)
@@ -89,6 +110,8 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
             st.rerun()
         show(draw(_so_far(requests)))
 
+    if mistakes:
+        layout.aside(mistakes[0].say(t))
     with status:
         _controls()
         if training:

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.course.views import View, Viewing
 from explorer.host.visitor import Job
+from explorer.models import MODELS
 from explorer.text import UserError
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey
@@ -43,6 +44,8 @@ def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | Non
             )
             return found
         try:
+            for dataset, model, _ in requests:
+                MODELS[model.model].check(dataset.sizes, model)
             _obtain(requests)
         except UserError as refusal:
             progress.badge(t("live.untrained"), "untrained")

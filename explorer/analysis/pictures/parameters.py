@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from math import nan
 from typing import Any
 
 from explorer.draw import theme
@@ -23,11 +24,12 @@ from explorer.models.names import look, model_name
 from explorer.models.tfnet.card import CARD as TFNET
 from explorer.scene.actions import action
 from explorer.settings import KIND, SHARING, ModelSettings
-from explorer.text import Text
+from explorer.text import Text, UserError
 
 CROSSING = [part for part in PARTS if part not in SHARED]
 FILLS = dict(zip(SHARED, ("#B9C6D6", "#E4E7EC", "#3A404B"), strict=True))
 FILLS |= zip(CROSSING, cycle([theme.PURPLE, "#009E73", "#C2538F", "#B2182B", "#E69F00"]))
+OWN_FILL = "#7F8FC9"  # for the parts of a user's model
 
 
 def _family(model: ModelSettings) -> list[ModelSettings]:
@@ -39,6 +41,27 @@ def _family(model: ModelSettings) -> list[ModelSettings]:
     ]
 
 
+def _countable(
+    fields: int, values: int, models: Sequence[ModelSettings]
+) -> tuple[dict[ModelSettings, dict[str, Formula]], list[UserError]]:
+    """A user's model is counted by building it, which can fail."""
+    counts, mistakes = {}, []
+    for model in models:
+        try:
+            counts[model] = count(fields, values, model)
+        except UserError as mistake:
+            mistakes.append(mistake)
+    return counts, mistakes
+
+
+def _part_name(t: Text, part: str) -> str:
+    return t(f"parameters.part.{part}") if part in PARTS else part
+
+
+def _fill(part: str) -> str:
+    return FILLS.get(part, OWN_FILL)
+
+
 def _size(t: Text, value: int, **style: Any) -> Part:
     written = f"{value:,}" if value < 10**8 else t("parameters.millions", count=value / 1e6)
     return text(written if value else "–", ink=INK if value else MUTED, **style)
@@ -48,16 +71,18 @@ def _stacked(sizes: dict[str, int], longest: int, width: float, height: float = 
     def paint(pen: Pen, at: Rect) -> None:
         x = at.x
         for part, size in sizes.items():
-            pen.rect(at._replace(x=x, width=(length := at.width * size / longest)), FILLS[part])
+            pen.rect(at._replace(x=x, width=(length := at.width * size / longest)), _fill(part))
             x += length
 
     return drawn(width, height, paint, 60)
 
 
-def _table(t: Text, fields: int, values: int, chosen: ModelSettings) -> Part:
-    models = _family(chosen)
+def _table(
+    t: Text, counted: dict[ModelSettings, dict[str, Formula]], chosen: ModelSettings
+) -> Part:
+    models = list(counted)
     names = [model_name(t, model) for model in models]
-    counts = [{p: f.value for p, f in count(fields, values, model).items()} for model in models]
+    counts = [{p: f.value for p, f in counted[model].items()} for model in models]
     totals, wide, narrow = [sum(sizes.values()) for sizes in counts], [], []
     for model, name, sizes, whole in zip(models, names, counts, totals, strict=True):
         first = row(
@@ -78,10 +103,12 @@ def _table(t: Text, fields: int, values: int, chosen: ModelSettings) -> Part:
             _size(t, whole, bold=True, name=name),
             row(*crossing) if crossing else _size(t, 0),
         )
-        wide.append(
-            [first, embedding, linear, layers, head, last, _stacked(sizes, max(totals), 170)]
-        )
-        narrow.append([first, _size(t, sum(sizes.get(part, 0) for part in CROSSING)), head, last])
+        cells: list[Part | None] = [embedding, linear, layers, head]
+        fewer: list[Part | None] = [_size(t, sum(sizes.get(part, 0) for part in CROSSING)), head]
+        if MODELS[model.model].file:  # a dash would say that it has no such part
+            cells, fewer = [None, None, note(t("own.whole")), None], [None, None]
+        wide.append([first, *cells, last, _stacked(sizes, max(totals), 170)])
+        narrow.append([first, *fewer, last])
 
     def heading(key: str) -> Part:
         name = text(t(f"parameters.part.{key}"), bold=True, least=60)
@@ -100,29 +127,40 @@ def _table(t: Text, fields: int, values: int, chosen: ModelSettings) -> Part:
         ),
     )
     columns = [t(f"parameters.part.{part}") for part in (*PARTS, "total")]
-    lines = [[*(sizes.get(part, 0) for part in PARTS), sum(sizes.values())] for sizes in counts]
+    lines = [
+        [*(sizes.get(part, nan if MODELS[model.model].file else 0) for part in PARTS), whole]
+        for model, sizes, whole in zip(models, counts, totals, strict=True)
+    ]
     return both.record(t("figure.csv.parameters"), lines, names, columns)
 
 
 def parts(t: Text, fields: int, values: int, chosen: ModelSettings) -> Figure:
+    counted, mistakes = _countable(fields, values, _family(chosen))
+    said = [mistake.say(t) for mistake in mistakes]
+    listed = column(_table(t, counted, chosen), *(text(one, ink=theme.ORANGE) for one in said))
+    if MODELS[chosen.model].file and chosen not in counted:
+        return Figure("parameters", t("own.not_counted", model=model_name(t, chosen)), listed)
     own, name = count(fields, values, chosen), model_name(t, chosen)
     largest = max(own, key=lambda part: own[part].value)
     share, part = (
         own[largest].value / total(fields, values, chosen),
-        t(f"parameters.part.{largest}"),
+        _part_name(t, largest),
     )
-    body = column(
-        _table(t, fields, values, chosen), _formulas(t, symbols(fields, values, chosen), name, own)
-    )
+    body = column(listed, _formulas(t, symbols(fields, values, chosen), name, own))
     summary = t("parameters.summary", model=name, part=part, share=percent(share))
     return Figure("parameters", summary, body.record(t("figure.csv.share"), share, [name], [part]))
+
+
+def _worked(formula: Formula) -> str:
+    symbolic = [formula.text] if any(map(str.isalpha, formula.text)) else []
+    return " = ".join(dict.fromkeys([*symbolic, formula.filled, f"{formula.value:,}"]))
 
 
 def _formulas(t: Text, known: dict[str, int], name: str, own: dict[str, Formula]) -> Part:
     sums = [
         [
-            row(swatch(FILLS[part]), text(t(f"parameters.part.{part}")), gap=6, wraps=False),
-            text(f"{formula.text} = {formula.filled} = {formula.value:,}", 17, most=470),
+            row(swatch(_fill(part)), text(_part_name(t, part)), gap=6, wraps=False),
+            text(_worked(formula), 17, most=470),
         ]
         for part, formula in own.items()
     ]
@@ -133,6 +171,8 @@ def _formulas(t: Text, known: dict[str, int], name: str, own: dict[str, Formula]
     ]
     right, wrong = evaluate(MATRICES["interaction"], known), evaluate("F²·d²", known)
     slip = note(t("parameters.mistake", right=right.value, wrong=wrong.value))
+    if not shown:
+        return card(title(name), table(sums, "ll", pitch=30), note(t("own.built")), tinted=True)
     slip.record(t("figure.csv.sizes"), [known[one] for one in shown], shown)
     slip.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
     worked = sized(column(title(name), table(sums, "ll", pitch=30)), grows=True)
@@ -175,7 +215,7 @@ def growth(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
     lines = {t("parameters.line.head"): (fibinet, "head")}
     lines |= {t(f"bilinear.mode.{m}"): (fibinet.replace(sharing=m), "bilinear") for m in SHARING}
     for other in (model.replace(model=TFNET.id), *[model] * (model.model != FIBINET.id)):
-        for part in filter(CROSSING.__contains__, count(fields, values, other)):
+        for part in filter(CROSSING.__contains__, MODELS[other.model].formulas(other)):
             said = t(
                 "parameters.line.part",
                 model=model_name(t, other),

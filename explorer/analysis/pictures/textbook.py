@@ -31,7 +31,7 @@ Track = Callable[..., Part]
 def _opens(settings: Settings) -> Action:
     """Train's curves for exactly these runs, whatever the visitor had set."""
     names = [name for name, group in GROUP.items() if group != "view"]
-    result = action(tab="curves")
+    result = dict(action(tab="curves"))
     for name in (*names, "preset", "lineup", "sweep"):
         value = settings.get(name)
         result |= edit(name, "clear") if value is None else action(**{name: value})
@@ -48,13 +48,13 @@ def _tracks(levels: Sequence[Level], runs: Sequence[Run]) -> Track:
             def x(auc: float) -> float:
                 return at.x + at.width * axis.share(float(auc))
 
-            y = at.centre[1]
-            pen.line((at.x, y), (at.right, y), stroke=FAINT)
+            pen.line((at.x, at.centre[1]), (at.right, at.centre[1]), stroke=FAINT)
             for level in levels:
                 ink, dash = level.style
                 ends = (x(level.y), at.y), (x(level.y), at.bottom)
                 pen.line(*ends, stroke=ink, stroke_width=1.5, stroke_dasharray=dash)
-            for run in own:
+            for n, run in enumerate(own):
+                y = at.centre[1] + 8 * (n - (len(own) - 1) / 2)  # so that a tie hides neither
                 mark, ends = (
                     look(run.key.model),
                     ((x(min(run.test_auc)), y), (x(max(run.test_auc)), y)),
@@ -103,16 +103,16 @@ def _table(t: Text, c: Comparison, track: Track, ends: Part) -> Part:
 
 def _ladder(t: Text, races: Sequence[Comparison], track: Track, ends: Part) -> Part:
     wide, narrow, numbers, rungs, names = [], [], [], [], entry_names(t, races[0])
-    for settings, c in zip(LADDER, races, strict=True):
+    for (change, settings), c in zip(LADDER.items(), races, strict=True):
         sizes = {"rows": len(c.dataset.train.y), "steps": c.steps, "dim": settings.model.dim}
         runs, (gap, margin, decided) = [c.finished[0], c.finished[1]], c.verdicts[0, 1]
         key = "tie" if not decided else "wins" if gap > 0 else "loses"
         said = t(f"textbook.{key}", gap=number(gap, 3, sign=True), margin=number(margin, 3))
-        rungs.append(rung := t("textbook.rung", **sizes))
+        rungs.append(rung := t(f"textbook.rung.{change}", **sizes))
         first = clickable(text(f"{rung} ›", ink=PURPLE, least=250), _opens(settings), rung)
         result, aucs = text(said, bold=decided, name="lead"), [*map(_auc, runs, names)]
         wide.append([first, *aucs, result, track(*runs)])
-        both = (row(_named(*one), auc, gap=6) for *one, auc in zip(runs, names, aucs, strict=True))
+        both = (row(_named(runs[n], names[n]), aucs[n], gap=6) for n in range(2))
         narrow.append(column(first, row(*both, gap=16), result, track(*runs), gap=0))
         numbers.append([*(run.test_auc.mean() for run in runs), gap, margin])
     keys = [_named(races[0].finished[n], name) for n, name in enumerate(names)]
@@ -145,7 +145,7 @@ def _reasons(t: Text, c: Comparison) -> Part:
 
 def book(t: Text, runs: Sequence[Run]) -> Figure:
     """`runs` are those of `textbook.requests`. They all have the same test rows."""
-    c, races = comparison(TABLE, runs), [comparison(rung, runs) for rung in LADDER]
+    c, races = comparison(TABLE, runs), [comparison(rung, runs) for rung in LADDER.values()]
     alone, top = match_alone(c.dataset), ceiling(c.dataset) or 1.0
     levels = [
         Level(alone, t("textbook.alone", auc=number(alone, 3))),
@@ -153,8 +153,8 @@ def book(t: Text, runs: Sequence[Run]) -> Figure:
     ]
     track = _tracks(levels, runs)
     labels = (label(level.label, SMALL, level.style[0]) for level in levels)
-    ends = row(*labels, spread=True, wraps=False)
-    ends = drawn(TRACK, 20, lambda pen, at, ends=ends: ends.lay(at.width).put(pen, at.x, at.y), 240)
+    apart = row(*labels, spread=True, wraps=False)
+    ends = drawn(TRACK, 20, lambda pen, at: apart.lay(at.width).put(pen, at.x, at.y), 240)
     heading = t("textbook.table", rows=len(c.dataset.train.y), dim=TABLE.model.dim, steps=c.steps)
     body = column(
         row(title(heading), button(t("textbook.open"), _opens(TABLE)), spread=True),

@@ -54,7 +54,7 @@ class OwnModel(Model):
             with self.source.blamed():
                 found = torch.autograd.grad(loss, parameters, share, materialize_grads=True)
         except Mistake as mistake:
-            line = mistake.values["line"] or self.watch(self._ids).backward
+            line = self.watch(self._ids).backward
             raise self.source.mistake("backward", line, error=mistake.values["error"]) from mistake
         if not finite(found):
             raise self.source.mistake("gradient", self.watch(self._ids).backward)

@@ -55,7 +55,7 @@ class Source(NamedTuple):
 
     @contextmanager
     def blamed(self, line: int | None = None) -> Iterator[None]:
-        """Any exception becomes a Mistake at the file's last line in its traceback, or at `line`."""
+        """An exception becomes a Mistake at its traceback's last line in the file, or at `line`."""
         try:
             yield
         except UserError:

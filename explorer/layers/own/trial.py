@@ -1,4 +1,4 @@
-"""A few rows through a file's model, to catch the mistakes that would give wrong numbers quietly."""
+"""A few rows through a file's model, to catch mistakes that would quietly give wrong numbers."""
 
 from functools import lru_cache
 

@@ -1,0 +1,56 @@
+import re
+import shlex
+from types import SimpleNamespace
+
+import pytest
+
+from explorer.cli import main
+from explorer.limits import VARIABLE
+from explorer.models import MODELS, add_files
+from explorer.paths import ROOT
+
+
+@pytest.fixture(scope="session")
+def guide():
+    """The guide's words, its first file, and that file with the answer in it."""
+    words = (ROOT / "docs/guides/own-model.md").read_text(encoding="utf-8")
+    fm, answer = re.findall(r"```python\n(.*?)```", words, re.S)
+    return SimpleNamespace(words=words, fm=fm, bilinear=fm[: fm.index("class ")] + answer)
+
+
+@pytest.fixture(autouse=True)
+def only_built_in_models_afterwards(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(VARIABLE, "own")
+    yield
+    for name in [name for name, card in MODELS.items() if card.file]:
+        del MODELS[name]
+
+
+@pytest.fixture
+def mine(tmp_path, guide):
+    """Writes mine.py: the guide's bilinear model, with each text replaced by the one after it."""
+
+    def write(*edits):
+        code = guide.bilinear
+        for old, new in zip(edits[::2], edits[1::2], strict=True):
+            assert old in code
+            code = code.replace(old, new)
+        (file := tmp_path / "mine.py").write_text(code, encoding="utf-8")
+        add_files([file])
+        return file
+
+    return write
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    monkeypatch.setattr("explorer.cli.serve.run", lambda given, t: print("serving"))
+
+    def run(line):
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(line))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return run
