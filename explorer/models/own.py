@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,10 +12,10 @@ from pathlib import Path
 import torch
 
 from explorer.draw.figure import Figure
-from explorer.draw.flow import card, centred
+from explorer.draw.flow import CENTRE, card, centred
 from explorer.draw.part import Part
-from explorer.draw.theme import Look
-from explorer.draw.words import label, note
+from explorer.draw.theme import MUTED, SMALL, Look
+from explorer.draw.words import label, text
 from explorer.layers.base import Model
 from explorer.layers.own.model import OwnModel
 from explorer.layers.own.source import Source, defined
@@ -28,7 +28,8 @@ from explorer.text import UserError
 
 VARIABLE = "CTR_EXPLORER_MODEL_FILES"  # their paths, as PATH joins them
 STEM = re.compile(r"[^\W_]+([_+-][^\W_]+)*\+*")  # safe in a link, a line-up and a Markdown label
-LOOKS = [Look("#0B2A8A", marker) for marker in ("diamond", "triangle-up", "circle", "square")]
+LOOKS = [Look("#E000C8", "diamond"), Look("#00B8D9", "triangle-down"), Look("#5C0052", "square")]
+MOST_LISTED = 7  # attributes, in its diagram
 MOST_BUILT = 2_000_000  # V·d. A larger model is counted without memory for its weights.
 
 
@@ -89,11 +90,15 @@ def _shapes(source: Source, sizes: tuple[int, ...], dim: int) -> dict[str, tuple
         return OwnModel(source, sizes, 0, dim=dim).shapes
 
 
+def _attribute(parameter: str) -> str:
+    return f"self.{parameter.partition('.')[0]}"
+
+
 def _parts(source: Source, sizes: tuple[int, ...], dim: int) -> dict[str, str]:
     """For each attribute of the model, the sum of its tensors' sizes, such as "32·16 + 32"."""
     parts: dict[str, Counter[str]] = defaultdict(Counter)
     for name, shape in _shapes(source, sizes, dim).items():
-        parts[f"self.{name.partition('.')[0]}"]["·".join(map(str, shape or [1]))] += 1
+        parts[_attribute(name)]["·".join(map(str, shape or [1]))] += 1
     if not parts:
         raise source.mistake("no_parameters")
     return {
@@ -106,15 +111,17 @@ def _diagram(scene: Scene) -> Figure:
     t, model = scene.t, scene.models.of(OwnModel)[-1]
 
     def closed_box(stages: Stages) -> list[Part]:
-        parts = dict.fromkeys(f"self.{name.partition('.')[0]}" for name in model.shapes)
-        listed = [centred(label(part, 16, most=200)) for part in list(parts)[:7]]
-        body = card(*listed, note(t("own.closed"), most=240), tinted=True, gap=6)
+        parts = [*dict.fromkeys(map(_attribute, model.shapes))]
+        shown = parts if len(parts) <= MOST_LISTED else [*parts[: MOST_LISTED - 1], "…"]
+        listed = [centred(label(part, 16, most=200)) for part in shown]
+        said = text(t("own.closed"), SMALL, MUTED, across=CENTRE, most=280)
+        body = card(*listed, centred(said), tinted=True, gap=6, down=CENTRE)
         return [stages.funnelled(stages.heading("Model", model.source.path.name), body)]
 
     return overview(scene, later=closed_box)
 
 
-def card_of(file: Path, taken: Collection[str]) -> FileCard:
+def card_of(file: Path, taken: Mapping[str, Card]) -> FileCard:
     """Its id is the file's stem, in lower case as links and commands read it. Nothing is run."""
     name = file.stem.lower()
     if file.suffix.lower() != ".py" or not file.is_file():
@@ -131,6 +138,6 @@ def card_of(file: Path, taken: Collection[str]) -> FileCard:
         file=file,
         formulas=lambda settings: {},
         activations="6·q·d + 3·F·d",  # a guess: a few tensors with a vector for each pair
-        look=LOOKS[len(taken) % len(LOOKS)],
+        look=LOOKS[sum(1 for other in taken.values() if other.file) % len(LOOKS)],
         diagram=_diagram,
     )

@@ -6,11 +6,6 @@ from explorer.ui import controls, session
 PAGE, TAB = "train", "book"
 
 
-def tabs() -> list[str]:
-    """What Train offers first on this data."""
-    return [TAB] if session.settings().data.data == textbook.NAME else []
-
-
 def _open() -> None:
     session.work().chosen.visit(PAGE)  # or the tab would stay with the page that is left
     session.change(tab=TAB)
@@ -19,5 +14,5 @@ def _open() -> None:
 
 def offer() -> None:
     shown = session.state().page == PAGE and session.settings().view.tab in ("", TAB)
-    if tabs() and not shown:
+    if session.settings().data.data == textbook.NAME and not shown:
         controls.button("to-book", session.text()("textbook.offer"), _open, width="stretch")

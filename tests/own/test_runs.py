@@ -15,6 +15,7 @@ from explorer.data import load
 from explorer.data.truth import sigmoid
 from explorer.export.command import command
 from explorer.export.saved import open_run, save_run
+from explorer.layers.own import seeded
 from explorer.layers.own.source import Mistake
 from explorer.models import MODELS, create
 from explorer.models.counts import total, total_for
@@ -152,3 +153,12 @@ def test_a_file_as_windows_saves_it_trains_without_being_named_twice(guide, cli)
     Path("My_FM.py").write_bytes(guide.fm.replace("\n", "\r\n").encode("utf-8-sig"))
     (run,) = json.loads(cli("train --model-file My_FM.py --seeds 1 --steps 20 --json").out)["runs"]
     assert (run["entry"], run["parameters"]) == ("my_fm", 416)
+
+
+def test_a_call_that_never_ends_gives_other_pages_a_message_and_not_a_hang(mine, monkeypatch):
+    mine()
+    monkeypatch.setattr(seeded, "PATIENCE", 0.01)
+    with ThreadPoolExecutor(1) as pool, seeded.Stream(0).in_use():
+        with pytest.raises(UserError, match="endless loop"):
+            pool.submit(create, "mine", [3, 4]).result()
+        assert pool.submit(create, "fm", [3, 4]).result()
