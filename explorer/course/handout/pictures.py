@@ -1,0 +1,58 @@
+"""A figure for a file: laid out in advance, and with no click that needs a server."""
+
+import json
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from explorer.draw.figure import Figure
+from explorer.scene.actions import NEXT_ROW
+from explorer.terms import Finder
+from explorer.text import Text
+
+
+class Picture(NamedTuple):
+    html: str  # empty if the figure has no height
+    taps: int  # how many versions of itself it offers, as a step of Start here does
+
+
+def picture(t: Text, figure: Figure, width: int, kind: str) -> Picture:
+    """`kind` is its class in handout.css, which says on what screens it shows."""
+    sheet = figure.sheet(width, controls=False, find=Finder(t))
+    root = ElementTree.fromstring(f'<div class="picture {kind}">{sheet.html}</div>')
+    if not len((svg := root[-1])[0]):
+        return Picture("", 0)
+    _prune(svg)
+    taps = [_quieten(element) for element in svg.iter()]
+    svg.attrib |= {"role": "group", "aria-label": figure.summary}
+    svg.set("preserveAspectRatio", "xMidYMin meet")
+    if figure.caveat:
+        root.insert(0, caveat := ElementTree.Element("p", {"class": "caveat"}))
+        caveat.text = figure.caveat
+    html = ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
+    return Picture(html, max(taps))
+
+
+def _prune(svg: ElementTree.Element) -> None:
+    """Remove what is there only to be clicked."""
+    for parent in svg.iter():
+        parent[:] = [
+            child for child in parent if child.get("class") != "target" and _asks(child) != NEXT_ROW
+        ]
+
+
+def _asks(element: ElementTree.Element) -> dict[str, str]:
+    return json.loads(element.get("data-set", "{}"))
+
+
+def _quieten(element: ElementTree.Element) -> int:
+    """Of all clicks, only a tap stays. Returns its place among the taps, from 1, or else 0."""
+    tap = _asks(element).get("tap")
+    for name in ("data-set", "data-frames", "data-series"):
+        element.attrib.pop(name, None)
+    if tap is not None:
+        element.set("data-tap", tap)
+        return int(tap) + 1
+    if element.get("role") == "button":
+        for name in ("role", "tabindex", "aria-label"):
+            element.attrib.pop(name, None)
+    return 0
