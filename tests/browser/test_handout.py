@@ -217,6 +217,7 @@ def test_every_view_of_the_app_prints_whole_under_the_longest_title(reader, lang
         for tab in tabs
     )
     with reader(html_of(read_deck(source.encode()), lang)) as page:
+        page.locator(".cover").evaluate("one => one.remove()")  # so long a list runs on
         prints_whole(page, least=7)
 
 

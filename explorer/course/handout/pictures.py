@@ -1,6 +1,7 @@
 """A figure for a file: laid out in advance, and with no click that needs a server."""
 
 import json
+import re
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -9,27 +10,28 @@ from explorer.scene.actions import NEXT_ROW
 from explorer.terms import Finder
 from explorer.text import Text
 
+_INPUT = re.compile("<foreignObject.*?</foreignObject>", re.S)
+
 
 class Picture(NamedTuple):
     html: str  # empty if the figure has no height
     taps: int  # how many versions of itself it offers, as a step of Start here does
+    controls: bool  # it shows a button or a menu, which cannot work here
 
 
 def picture(t: Text, figure: Figure, width: int, kind: str) -> Picture:
     """`kind` is its class in handout.css, which says on what screens it shows."""
-    sheet = figure.sheet(width, controls=False, find=Finder(t))
-    root = ElementTree.fromstring(f'<div class="picture {kind}">{sheet.html}</div>')
+    drawn, inputs = _INPUT.subn("", figure.sheet(width, find=Finder(t)).html)
+    root = ElementTree.fromstring(f'<div class="picture {kind}">{drawn}</div>')
     if not len((svg := root[-1])[0]):
-        return Picture("", 0)
+        return Picture("", 0, False)
     _prune(svg)
+    buttons = any("tap" not in _asks(one) for one in svg.iterfind(".//*[@data-set][@role]"))
     taps = [_quieten(element) for element in svg.iter()]
     svg.attrib |= {"role": "group", "aria-label": figure.summary}
     svg.set("preserveAspectRatio", "xMidYMin meet")
-    if figure.caveat:
-        root.insert(0, caveat := ElementTree.Element("p", {"class": "caveat"}))
-        caveat.text = figure.caveat
     html = ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
-    return Picture(html, max(taps))
+    return Picture(html, max(taps), buttons or inputs > 0)
 
 
 def _prune(svg: ElementTree.Element) -> None:

@@ -10,7 +10,8 @@ from explorer.draw.lettering import html_maths, html_terms, plain
 from explorer.terms import Finder
 from explorer.text import Text
 
-NARROW = 336  # It fills a 360 px phone. A wider one enlarges the picture.
+# A figure is laid out for a 360 px phone, a tablet and a projector. Wider screens enlarge it.
+WIDTHS = {"narrow": 336, "medium": 640, "wide": WIDTH}
 
 
 def cover(t: Text, title: str, deck: Deck) -> str:
@@ -31,20 +32,18 @@ def beat(t: Text, entry: Entry, n: int, count: int, find: Find) -> str:
     for shown in entry.steps:
         answers = shown and len(entry.steps) > 1
         screen = entry.screen(t, shown, find)
-        narrow = picture(t, screen.figure, NARROW, "narrow")
+        narrow = picture(t, screen.figure, WIDTHS["narrow"], "narrow")
         if narrow.taps:
             tapped = [screen, *(entry.screen(t, shown, find, tap) for tap in range(1, narrow.taps))]
             kind, body = "reading", _said(t, screen, screen.text, "text") + _versions(t, tapped)
         else:
-            wide = picture(t, screen.figure, WIDTH, "wide")
-            kind, body = "talk" if wide.html else "words", _told(t, screen, answers)
-            body += wide.html + narrow.html + _said(t, screen, screen.caption, "caption")
-        place = t("handout.answer", n=n, count=count) if answers else f"{n} / {count}"
+            kind, body = "talk" if narrow.html else "words", _told(t, screen, answers)
+            body += _figure(t, screen, invites=isinstance(entry, Own) or entry.beat.editable)
         step = "answer" if answers else "told" if shown else "question"
         slide = (
             f'<section id="{n}{"-answer" * answers}" class="{kind} {step}" data-beat="{n}">'
             f"<h2>{screen.markup(screen.title)}</h2>{_choices(screen, answers)}{body}"
-            f"<footer>{plain(place)}</footer></section>\n"
+            f"<footer>{n} / {count}</footer></section>\n"
         )
         # Where scripts do not run, as in a mail app's preview, the slides are one long page.
         summary = f"<summary>{plain(t('handout.reveal'))}</summary>"
@@ -67,7 +66,8 @@ def _choices(screen: Screen, answers: bool) -> str:
 
 def _said(t: Text, screen: Screen, words: str, kind: str) -> str:
     """The app's own terms open their meanings. A user's words are left alone."""
-    said = html_terms(words, None if screen.own else Finder(t), screen.markup)
+    find = None if screen.own else Finder(t)
+    said = "<br>".join(html_terms(line, find, screen.markup) for line in words.splitlines())
     return f'<p class="{kind}">{said}</p>' if words else ""
 
 
@@ -77,10 +77,19 @@ def _told(t: Text, screen: Screen, answers: bool) -> str:
     return _said(t, screen, text, "text") + _said(t, screen, screen.result, "result")
 
 
+def _figure(t: Text, screen: Screen, invites: bool) -> str:
+    """`invites`: its words or its buttons may ask for a click, so say that none will work."""
+    pictures = [picture(t, screen.figure, width, kind) for kind, width in WIDTHS.items()]
+    still = t("handout.still") if invites and pictures[-1].controls else ""
+    notes = (f'<p class="caption">{plain(words)}</p>' for words in (screen.caption, still) if words)
+    return "".join([*(one.html for one in pictures), *notes])
+
+
 def _versions(t: Text, screens: Sequence[Screen]) -> str:
     """A picture for each thing to tap. A screen shows one of them, and paper shows all."""
     versions = "".join(
-        f'<div class="version{" chosen" * (n == 0)}">{picture(t, one.figure, NARROW, "only").html}'
+        f'<div class="version{" chosen" * (n == 0)}">'
+        f"{picture(t, one.figure, WIDTHS['narrow'], 'only').html}"
         f"{_said(t, one, one.result, 'result')}</div>"
         for n, one in enumerate(screens)
     )

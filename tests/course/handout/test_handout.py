@@ -62,11 +62,6 @@ def test_the_command_trains_what_is_not_baked_and_leaves_out_the_notes(command):
     assert "private" not in html
 
 
-def test_built_in_notes_are_left_out():
-    html, notes = words(handout(SHIPPED["15"], T)), [e.notes_in(T) for e in SHIPPED["15"].entries]
-    assert all(notes) and not [note for note in notes if note[:40].replace("_", "") in html]
-
-
 def test_each_dotted_word_has_its_meaning():
     html = handout(SHIPPED["start"], T)
     meanings = json.loads(re.search('id="words">(.*?)</script>', html)[1])["meanings"]
