@@ -81,8 +81,10 @@ def _figure(t: Text, screen: Screen, invites: bool) -> str:
     """`invites`: its words or its buttons may ask for a click, so say that none will work."""
     pictures = [picture(t, screen.figure, width, kind) for kind, width in WIDTHS.items()]
     still = t("handout.still") if invites and pictures[-1].controls else ""
-    notes = (f'<p class="caption">{plain(words)}</p>' for words in (screen.caption, still) if words)
-    return "".join([*(one.html for one in pictures), *notes])
+    caption = plain(" · ".join(filter(None, (screen.caption, still))))
+    return "".join(one.html for one in pictures) + f'<p class="caption">{caption}</p>' * bool(
+        caption
+    )
 
 
 def _versions(t: Text, screens: Sequence[Screen]) -> str:

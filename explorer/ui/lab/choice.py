@@ -39,8 +39,8 @@ def chooser() -> None:
             said = t("lab.choice.task", **words, minutes=task.minutes)
             controls.toggle(f"task-{name}", said, name in tasks(), partial(_set, name))
         query = {"tasks": KIND["tasks"].write(lab.numbers(tasks()))} if numbers else {}
-        public = share.link(here := st.context.url or "", "lab", query)
+        public = share.link("lab", query)
         advice = t("lab.choice.send" if public else "lab.choice.only_here")
         st.html(f'<p class="lab-text"><b>{plain(size())}</b> {plain(advice)}</p>')
-        local = f"{here}?tasks={query['tasks']}" if query else here
-        st.code(public or local, language=None, wrap_lines=True)
+        st.code(public or share.here("lab", query), language=None, wrap_lines=True)
+        share.qr_button(query)
