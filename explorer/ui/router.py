@@ -8,7 +8,6 @@ from explorer.text import UserError
 from explorer.ui import entry, figure, frame, layout, session, sidebar, storage
 from explorer.ui.data import missing, upload
 from explorer.ui.deck import adding
-from explorer.ui.lab import store
 
 
 @turn()
@@ -49,8 +48,7 @@ def route() -> None:
             sidebar.foot(counter or sidebar.draw())
         with unseen:
             frame.mount()
-            storage.sync()
-            store.sync()  # last, so that it carries every change
+            storage.sync()  # last, so that it carries every change
     connections.rerun_on_return()
     session.mark_told()
     state.inbox.redrawn()

@@ -16,7 +16,7 @@ _INPUT = re.compile("<foreignObject.*?</foreignObject>", re.S)
 class Picture(NamedTuple):
     html: str  # empty if the figure has no height
     taps: int  # how many versions of itself it offers, as a step of Start here does
-    controls: bool  # it shows a button or a menu, which cannot work here
+    controls: bool  # it shows a menu or a box to type in, which cannot work here
 
 
 def picture(t: Text, figure: Figure, width: int, kind: str) -> Picture:
@@ -26,12 +26,11 @@ def picture(t: Text, figure: Figure, width: int, kind: str) -> Picture:
     if not len((svg := root[-1])[0]):
         return Picture("", 0, False)
     _prune(svg)
-    buttons = any("tap" not in _asks(one) for one in svg.iterfind(".//*[@data-set][@role]"))
     taps = [_quieten(element) for element in svg.iter()]
     svg.attrib |= {"role": "group", "aria-label": figure.summary}
     svg.set("preserveAspectRatio", "xMidYMin meet")
     html = ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
-    return Picture(html, max(taps), buttons or inputs > 0)
+    return Picture(html, max(taps), inputs > 0)
 
 
 def _prune(svg: ElementTree.Element) -> None:

@@ -37,8 +37,8 @@ def beat(t: Text, entry: Entry, n: int, count: int, find: Find) -> str:
             tapped = [screen, *(entry.screen(t, shown, find, tap) for tap in range(1, narrow.taps))]
             kind, body = "reading", _said(t, screen, screen.text, "text") + _versions(t, tapped)
         else:
-            kind, body = "talk" if narrow.html else "words", _told(t, screen, answers)
-            body += _figure(t, screen, invites=isinstance(entry, Own) or entry.beat.editable)
+            kind = "talk" if narrow.html else "words"
+            body = _told(t, screen, answers) + _figure(t, screen)
         step = "answer" if answers else "told" if shown else "question"
         slide = (
             f'<section id="{n}{"-answer" * answers}" class="{kind} {step}" data-beat="{n}">'
@@ -77,10 +77,9 @@ def _told(t: Text, screen: Screen, answers: bool) -> str:
     return _said(t, screen, text, "text") + _said(t, screen, screen.result, "result")
 
 
-def _figure(t: Text, screen: Screen, invites: bool) -> str:
-    """`invites`: its words or its buttons may ask for a click, so say that none will work."""
+def _figure(t: Text, screen: Screen) -> str:
     pictures = [picture(t, screen.figure, width, kind) for kind, width in WIDTHS.items()]
-    still = t("handout.still") if invites and pictures[-1].controls else ""
+    still = t("handout.still") if pictures[-1].controls else ""
     caption = plain(" · ".join(filter(None, (screen.caption, still))))
     return "".join(one.html for one in pictures) + f'<p class="caption">{caption}</p>' * bool(
         caption

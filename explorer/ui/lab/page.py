@@ -16,6 +16,8 @@ from explorer.ui.lab import choice
 from explorer.ui.lab.store import place, store
 from explorer.ui.lab.task import draw_task
 
+_enter_key = st.components.v2.component("lab_enter", js=entry.web_file("lab.js"))
+
 
 @dataclass
 class _Welcome:
@@ -24,7 +26,8 @@ class _Welcome:
 
 def page() -> None:
     entry.style("lab.css")
-    store().opened, held = True, store().get("student")
+    _enter_key(key="lab-enter")
+    held = store().get("student")
     if student := lab.tidy(held)[:LONGEST_NAME] if isinstance(held, str) else "":
         _lab(student)
     else:

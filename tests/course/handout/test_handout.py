@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from explorer.cli import main
-from explorer.course.decks import SHIPPED, Deck, open_deck
+from explorer.course.decks import SHIPPED, Deck, numbered, open_deck
 from explorer.course.handout import handout
 from explorer.text import Text, UserError
 
@@ -60,6 +60,12 @@ def test_the_command_trains_what_is_not_baked_and_leaves_out_the_notes(command):
     html = Path("周.html").read_text(encoding="utf-8")
     assert "哪个特征对最突出？" in html and "steps = 20" in html and '<html lang="zh">' in html
     assert "private" not in html
+
+
+def test_a_picture_that_shows_controls_says_that_it_is_still():
+    found = slides(handout(numbered([3]), T))  # its answer is the calculator
+    assert [name for name, slide in found.items() if T("handout.still") in slide] == ["1-answer"]
+    assert "<input" not in found["1-answer"] and "data-set" not in found["1-answer"]
 
 
 def test_each_dotted_word_has_its_meaning():
