@@ -41,6 +41,8 @@ def _deck(name: str) -> Deck:
 
 def _require_free(out: Path) -> None:
     """Before any training, which may take minutes."""
+    if out.is_dir():
+        raise UserError("handout.folder", path=out, example=out / "lecture.html")
     if out.exists():
         raise UserError("cli.recheck.exists", path=out)
     if not out.parent.is_dir():

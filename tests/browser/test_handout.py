@@ -89,7 +89,7 @@ def swipe(page, across, down=0):
     return at(page)
 
 
-def prints_whole(page, least):
+def prints_whole(page):
     """One page for each slide on either paper, with all of it inside the margins."""
     slides = page.locator("section")
     page.emulate_media(media="print")
@@ -98,7 +98,7 @@ def prints_whole(page, least):
         page.set_viewport_size({"width": width, "height": height})
         assert page.locator("section:visible").count() == slides.count()
         assert max(slides.evaluate_all("all => all.map((one) => one.offsetHeight)")) <= height
-        assert slides.evaluate_all(_SPILLS) == [] and layout_faults(page, least) == []
+        assert slides.evaluate_all(_SPILLS) == [] and layout_faults(page, 9) == []
         pdf = page.pdf(format=paper, landscape=True)
         assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == slides.count()
 
@@ -109,7 +109,7 @@ def test_a_shipped_deck_is_small_and_prints_with_nothing_cut(reader, name, lang)
     with reader(shipped(name, lang)) as page:
         steps = sum(len(entry.steps) for entry in SHIPPED[name].entries)
         assert page.locator("section").count() == 1 + steps
-        prints_whole(page, least=9)
+        prints_whole(page)
 
 
 @every_deck
@@ -218,7 +218,7 @@ def test_every_view_of_the_app_prints_whole_under_the_longest_title(reader, lang
     )
     with reader(html_of(read_deck(source.encode()), lang)) as page:
         page.locator(".cover").evaluate("one => one.remove()")  # so long a list runs on
-        prints_whole(page, least=7)
+        prints_whole(page)
 
 
 @pytest.mark.parametrize(("name", "place"), [("40", ""), ("40", "#1"), ("start", "#1")])

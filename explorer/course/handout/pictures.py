@@ -29,6 +29,7 @@ def picture(t: Text, figure: Figure, width: int, kind: str) -> Picture:
     taps = [_quieten(element) for element in svg.iter()]
     svg.attrib |= {"role": "group", "aria-label": figure.summary}
     svg.set("preserveAspectRatio", "xMidYMin meet")
+    svg.set("style", f"--height:{svg.attrib['viewBox'].split()[-1]}px")  # it may shrink only so far
     html = ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
     return Picture(html, max(taps), inputs > 0)
 

@@ -78,6 +78,7 @@ def test_a_file_is_never_written_over(command):
     Path("week.html").write_text("mine")
     code, said = command("15", "--out", "week.html")
     assert code == 2 and "--out" in said and Path("week.html").read_text() == "mine"
+    assert "is a folder" in command("15", "--out", ".")[1]
 
 
 @pytest.mark.parametrize(
