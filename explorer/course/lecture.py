@@ -15,6 +15,7 @@ from explorer.analysis.scoring import one_seed
 from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
 from explorer.course.deck import Beat, Slide, Stage, on
+from explorer.course.whole_models import WHOLE_MODELS
 from explorer.data import load
 from explorer.draw.theme import number
 from explorer.models.counts import count, total
@@ -215,5 +216,6 @@ BEATS = (
     Beat(two_gates, "tfnet", on(WORLD, "tfnet", tab="gates"), minutes=2),
     Beat(secrets, "probe", on(WORLD, "fibinet", "tfnet", data_seed=1)),
     Beat(family, "probe", on(WORLD, "fibinet", tab="family", stop=5)),
+    *WHOLE_MODELS,
 )
 NUMBERED = dict(enumerate(BEATS, 1))  # links and deck files hold these numbers, so none may change

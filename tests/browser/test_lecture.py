@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from explorer.course.lecture import BEATS
+from explorer.course.decks import SHIPPED
+from explorer.course.whole_models import TOURS
 from tests.browser.harness import go, layout_faults, serving, settle, tab, trained
 
 SMALLEST = """() => Math.min(...[...document.querySelectorAll("[data-testid=stMain] *")]
@@ -13,18 +14,52 @@ SCROLLS = "(main) => main.scrollHeight > main.clientHeight || main.scrollWidth >
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_a_clicker_walks_every_beat(page, url, lang):
-    page.goto(f"{url}/lecture?lang={lang}")
-    for step in range(2 * len(BEATS)):
-        expect(page.locator(".place")).to_have_text(f"{step // 2 + 1} / {len(BEATS)}")
-        expect(page.locator(".ask .right")).to_have_count(step % 2)
+    page.goto(f"{url}/lecture?lang={lang}&deck=90")
+    entries = SHIPPED["90"].entries
+    steps = [(n, entry, shown) for n, entry in enumerate(entries, 1) for shown in entry.steps]
+    for step, (n, entry, shown) in enumerate(steps):
+        expect(page.locator(".place")).to_have_text(f"{n} / {len(entries)}")
+        expect(page.locator(".said.found")).to_have_count(shown)
+        expect(page.locator(".ask .right")).to_have_count(shown and len(entry.steps) > 1)
         settle(page)
-        assert layout_faults(page, least=16) == [], step
-        assert page.evaluate(SMALLEST) >= 16, step
-        assert not page.get_by_test_id("stMain").evaluate(SCROLLS), step
+        least = 14 if entry.beat in TOURS else 16  # a tour shows a page's own picture
+        assert layout_faults(page, least) == [], entry.number
+        assert page.evaluate(SMALLEST) >= 16, entry.number
+        assert not page.get_by_test_id("stMain").evaluate(SCROLLS), entry.number
         assert page.locator(".badge, .message").count() == 0  # nothing trains, nothing is missing
         page.keyboard.press("PageDown" if step % 3 else "ArrowRight")
-    page.keyboard.press("ArrowLeft")
-    expect(page).to_have_url(f"{url}/lecture?lang={lang}&beat=13")
+    page.keyboard.press("Home")
+    expect(page).to_have_url(f"{url}/lecture?lang={lang}&deck=90")
+
+
+def test_a_readers_guess_is_answered_at_the_reveal(page, url):
+    page.goto(f"{url}/lecture?beats=4,1")
+    page.get_by_role("button", name="One per pair").click()
+    expect(page.locator(".heard")).to_have_text("Your guess: C")
+    page.keyboard.press("b")
+    expect(page.locator(".heard")).to_have_text("Your guess: B")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".heard")).to_have_text("You guessed B: right.")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("h1")).to_have_text("Who can learn this pattern?")
+    expect(page.locator(".heard")).to_have_count(0)
+
+
+def test_the_notes_follow_in_a_window_of_their_own_through_a_reload(page, url):
+    page.goto(f"{url}/lecture?beat=2")
+    settle(page)
+    with page.expect_popup() as opened:
+        page.get_by_role("button", name="Notes").click()
+    notes = opened.value
+    expect(notes.locator(".notes")).to_contain_text("FM could use d² products")
+    expect(notes.locator("main")).to_contain_text("Answer: B. One per row")
+    assert "FM could use" not in page.locator("body").inner_text()
+    page.reload()
+    settle(page)
+    notes.keyboard.press("ArrowRight")
+    notes.get_by_role("button", name="Next").click()
+    expect(page.locator(".place")).to_have_text("3 / 13")
+    expect(notes.locator(".notes")).to_contain_text("Work one entry on the board")
 
 
 def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):

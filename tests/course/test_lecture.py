@@ -22,12 +22,15 @@ LESSONS = {
     "two_gates": "Adaptive",
     "secrets": "Both models",
     "family": "d of them",
+    "fibinet_whole": "Both",
+    "tfnet_whole": "One per slice",
 }
-every = pytest.mark.parametrize("beat", BEATS, ids=lambda beat: beat.name)
+ASKING = [beat for beat in BEATS if f"lecture.{beat.name}.ask" in Text()]
+every = pytest.mark.parametrize("beat", ASKING, ids=lambda beat: beat.name)
 
 
 def test_every_beat_has_a_link():
-    assert [beat.name for beat in BEATS] == list(LESSONS)
+    assert [beat.name for beat in ASKING] == list(LESSONS)
     assert KIND["beats"].item.high >= len(BEATS)
 
 

@@ -8,9 +8,12 @@ from explorer.course.start import STEPS
 
 LECTURE = "40"  # the deck that is shown unless another is asked for
 _BEATS = {  # by the minutes that each takes
-    "15": (1, 2, 4, 10, 13),
+    "15": (1, 3, 14, 15, 16),
     "40": tuple(range(1, 14)),
-    "90": tuple(range(1, 14)),
+    "90": (
+        *(1, 2, 3, 4, 5, 6, 7, 8, 9, 14),  # from LR to FiBiNet
+        *(10, 11, 15, 12, 13, 16),  # TFNet
+    ),
 }
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.course.decks import Own
 from explorer.course.decks.entries import LETTERS
 from explorer.draw.lettering import html_maths, plain
-from explorer.text import Text, UserError
+from explorer.text import Text
 from explorer.ui import presses, session
 from explorer.ui.deck.player import Player, screen_of
 from explorer.ui.entry import web_file
@@ -26,10 +26,6 @@ def offer(player: Player) -> None:
     data = {"title": t("decks.notes.title"), "lang": t.lang, "style": web_file("notes.css")}
     with st.container(key="unseen-projector"):
         _component(key="projector", data=json.dumps(data | {"html": _page(t, player)}))
-    try:
-        player.prepare_next()
-    except UserError:
-        return  # that beat says so when its turn comes
 
 
 def _page(t: Text, player: Player) -> str:

@@ -1,6 +1,6 @@
 """Where a visitor is in a deck, and the moves from there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from explorer.course.decks.links import Link
 from explorer.draw.figure import WIDTH
 from explorer.draw.pen import Action
 from explorer.settings import OF_COURSE, Settings
-from explorer.text import Text
+from explorer.text import Text, UserError
 from explorer.ui import controls, live, session
 from explorer.ui.clicks import values_of
 from explorer.ui.figure import show
@@ -56,7 +56,13 @@ def screen_of(entry: Entry, shown: bool, tap: int = 0) -> Screen:
     if isinstance(entry, BuiltIn) and not entry.notes:
         return _built_in(entry, t, shown, tap)
     if (entry, t, shown) not in own:
-        own[entry, t, shown] = entry.screen(t, shown, lambda request: live.so_far([request])[0])
+        try:
+            own[entry, t, shown] = entry.screen(t, shown, lambda run: live.so_far([run])[0])
+        except UserError as problem:
+            if isinstance(entry, BuiltIn):
+                raise
+            # The talk goes on, with the reason in place of the picture.
+            return replace(entry, link=None).screen(t, shown)._replace(caption=problem.say(t))
     return own[entry, t, shown]
 
 

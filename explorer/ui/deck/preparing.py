@@ -21,13 +21,18 @@ PURPOSE = "deck"
 @dataclass
 class _Preparation:
     asked: Deck | None = None  # its lecturer has said to train it
+    anyway: Deck | None = None  # or to present it with the pictures that it has
     failed: dict[Own, UserError] = field(default_factory=dict)
 
 
 def ask(deck: Deck | None) -> None:
     state = session.kept(_Preparation)
-    state.asked, state.failed = deck, {}
+    state.asked, state.anyway, state.failed = deck, None, {}
     progress.stop(PURPOSE)
+
+
+def _go_on(deck: Deck) -> None:
+    session.kept(_Preparation).anyway = deck
 
 
 def _missing(view: Own) -> list[Request]:
@@ -51,7 +56,7 @@ def ready(deck: Deck) -> bool:
             seconds += sum(map(session.trainer().seconds, missing[n]))
         except UserError as problem:
             state.failed[view] = problem.with_traceback(None)
-    if not any(missing.get(n, True) for n in views):
+    if state.anyway == deck or not any(missing.get(n, True) for n in views):
         return bool(deck.entries)
     waiting = [own for n, own in missing.items() if own and views[n] not in state.failed]
     _screen(deck, views, missing, waiting, seconds)
@@ -88,14 +93,13 @@ def _screen(
         with st.container(horizontal=True, vertical_alignment="center"):
             try:
                 _require_room(views)
-                if waiting:
-                    _train(deck, waiting, seconds)
-                else:
-                    layout.message(t("decks.prepare.failed"))
-                    controls.button("deck-retry", t("decks.prepare.retry"), partial(ask, deck))
+                if not waiting:
+                    raise UserError("decks.prepare.failed")
+                _train(deck, waiting, seconds)
             except UserError as refusal:
                 layout.message(refusal.say(t))
                 controls.button("deck-retry", t("decks.prepare.retry"), partial(ask, deck))
+                controls.button("deck-anyway", t("decks.prepare.anyway"), partial(_go_on, deck))
             controls.button("decks", t("decks.open"), choosing.edit)
         st.html(f"<ol>{lines}</ol>")
 

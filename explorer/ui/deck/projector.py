@@ -89,6 +89,7 @@ def present(deck: Deck) -> None:
     _bar(player, voting=bool(room and room.ballot().round))
     presses.listen({"guess": player.guess, "again": _vote_again})
     notes.offer(player)
+    player.prepare_next()
 
 
 def _words(screen: Screen, alone: bool) -> None:

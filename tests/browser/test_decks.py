@@ -1,0 +1,151 @@
+"""A lecturer makes a deck of their own."""
+
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import free_port, go, serving, settle, slow_line, tab
+
+FROZEN = Path(__file__).parents[1] / "course/decks/format-1/week5.toml"
+TITLE, TEXT = "Gates on <b>Flights</b>", "Look at *month*, :red[day] and $user_id$."
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def titles(page):
+    return page.locator(".mine .name")
+
+
+def upload(page, source):
+    file = {"name": "deck.toml", "mimeType": "text/plain", "buffer": source.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def download(page):
+    settle(page)
+    with page.expect_download() as saved:
+        press(page, "Download the deck file")
+    return Path(saved.value.path()).read_text(encoding="utf-8")
+
+
+def talk(page):
+    """Each step's words and picture, by keyboard."""
+    page.locator(".st-key-present-mine button").click()
+    seen = []
+    for place, shown in [(1, 0), (1, 1), (2, 1), *((n, k) for n in range(3, 7) for k in (0, 1))]:
+        expect(page.locator(".place")).to_have_text(f"{place} / 6")
+        expect(page.locator(".said.found")).to_have_count(shown and place != 2)
+        settle(page)
+        parts = page.locator("h1, .said, .caption, .picture")
+        seen.append(parts.all_text_contents())
+        page.keyboard.press("ArrowRight")
+    return seen
+
+
+def test_a_deck_with_a_view_on_flights_is_presented_saved_and_opened_after_a_restart(browser):
+    port = free_port()
+    with tab(browser) as page:
+        with serving(port=port) as server:
+            page.goto(f"{server.url}/senet?data=flights&dim=6&steps=200")
+            press(page, "Add to my deck")
+            page.get_by_label("Title", exact=True).fill(TITLE)
+            page.get_by_label("A few sentences").fill(TEXT)
+            press(page, "Add this view")
+            press(page, "See my deck")
+            for number in (1, 8, 14, 15, 3):
+                page.locator(f'[data-press="add {number}"]').click()
+            press(page, f"Move down: {TITLE}")
+            expect(titles(page).nth(1)).to_have_text(TITLE)
+            expect(page.locator(".st-key-my-deck")).to_contain_text("19 min · beats: 6")
+            saved, first = download(page), talk(page)
+            assert first[2][0] == TITLE and TEXT in first[2]
+            assert "Flights (real) · FiBiNet All · dim = 6" in first[2][2]
+            page.goto("about:blank")
+        with serving(port=port) as server:
+            page.goto(f"{server.url}/lecture?tab=decks")
+            expect(titles(page)).to_have_count(6)
+            assert download(page) == saved  # the browser kept it
+            with tab(browser) as other:
+                other.goto(f"{server.url}/lecture?deck=mine")
+                expect(other.get_by_role("alert")).to_contain_text("this one has none")
+                upload(other, saved)
+                expect(other.locator(".place")).to_have_text("1 / 6")
+                press(other, "Decks")
+                assert (download(other), talk(other)) == (saved, first)
+
+
+def test_a_choice_of_beats_travels_as_a_link_and_quick_presses_hit_their_own_beats(page, url):
+    slow_line(page)
+    page.goto(f"{url}/lecture?tab=decks")
+    page.locator(".st-key-copy-15 button").click()
+    expect(titles(page)).to_have_count(5)
+    page.locator('.mine [data-press^="remove"]').nth(1).dblclick()
+    page.locator('.mine [data-press^="up"]').last.click()
+    expect(page.get_by_test_id("stCode")).to_have_text(f"{url}/lecture?beats=1,14,16,15")
+    press(page, "Undo")
+    expect(page.get_by_test_id("stCode")).to_have_text(f"{url}/lecture?beats=1,14,15,16")
+    page.locator(".st-key-present-mine button").click()
+    expect(page).to_have_url(f"{url}/lecture?beats=1%2C14%2C15%2C16")
+    page.go_back()
+    expect(titles(page)).to_have_count(4)
+
+
+def test_a_bad_file_or_a_bad_box_loses_nothing(page, url):
+    page.goto(f"{url}/lecture?tab=decks")
+    press(page, "Write a beat")
+    page.get_by_label("Title", exact=True).fill("Tea or coffee?")
+    page.get_by_label("The right choice").fill("b")
+    press(page, "Done")
+    expect(page.get_by_role("alert")).to_contain_text("no choices")
+    page.get_by_label("its choices").fill("Tea\nCoffee")
+    press(page, "Done")
+    expect(page.locator(".st-key-boxes input")).to_have_count(0)
+    upload(page, "format = 1\n\n[[beat]]\nnumbr = 2\n")
+    expect(page.get_by_role("alert")).to_contain_text("Line 4 of the deck: “numbr”")
+    page.reload()
+    page.locator(".st-key-present-mine button").click()
+    press(page, "Reveal ›")
+    expect(page.locator(".ask .right")).to_have_text("✓ Coffee")
+
+
+def test_a_view_added_in_another_tab_joins_the_same_deck(page, url):
+    page.goto(f"{url}/lecture?tab=decks")
+    page.locator('[data-press="add 2"]').click()
+    expect(titles(page)).to_have_count(1)
+    other = page.context.new_page()
+    other.goto(f"{url}/parameters?tab=growth")
+    press(other, "Add to my deck")
+    press(other, "Add this view")
+    expect(titles(page).last).to_have_text("Where do the parameters go?")
+    page.locator('[data-press="add 5"]').click()
+    expect(titles(page)).to_have_count(3)
+
+
+def test_a_view_that_cannot_train_is_named_and_the_talk_can_go_on(page, shared_url):
+    page.goto(f"{shared_url}/lecture?tab=decks")
+    beats = '[[beat]]\ntitle = "Long"\nlink = "/?steps=1000000"\n[[beat]]\nnumber = 2\n'
+    page.locator("input[type=file]").wait_for(state="attached")
+    upload(page, f"format = 1\n{beats}")
+    page.locator(".st-key-present-mine button").click()
+    expect(page.locator(".failed")).to_contain_text("the limit here is 120 s")
+    press(page, "Present without those pictures")
+    expect(page.locator(".caption")).to_contain_text("not been trained")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".place")).to_have_text("2 / 2")
+
+
+def test_the_command_offers_a_deck_file_and_trains_it_first(browser):
+    port = free_port()
+    command = [sys.executable, "-m", "explorer", "--port", str(port), "--deck", str(FROZEN)]
+    with serving(command, port, STREAMLIT_SERVER_HEADLESS="true") as server, tab(browser) as page:
+        page.goto(f"{server.url}/lecture?beat=3")
+        expect(page.locator(".st-key-preparing .badge")).to_contain_text("Views left: 1")
+        expect(page.locator("h1")).to_have_text("Which field has the widest gate?")
+        expect(page.locator('.figure[data-untrained="false"] svg')).to_be_visible()
+        press(page, "Explore from here")
+        expect(page.locator(".badge.trained")).to_be_visible()
+        go(page, "lecture")
+        expect(page.locator(".place")).to_have_text("3 / 4")

@@ -1,0 +1,147 @@
+"""A presenter and two phones."""
+
+import re
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import settle, tab
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.fixture
+def phones(browser):
+    with ExitStack() as stack:
+        screen = {"is_mobile": True, "has_touch": True}
+        yield [stack.enter_context(tab(browser, 390, 844, **screen)) for _ in range(2)]
+
+
+def open_room(page, address):
+    page.goto(address)
+    press(page, "Votes")
+    press(page, "Open a room")
+    code = page.locator(".invitation b").inner_text()
+    page.keyboard.press("Escape")
+    return code
+
+
+def vote(phone, letter):
+    phone.locator(f'.ballot [data-key="{letter.lower()}"]').tap()
+    expect(phone.locator(".ballot p")).to_contain_text(f"Your vote for {letter} is counted")
+
+
+def test_the_count_then_the_bars_then_a_second_vote_then_the_answer(page, phones, url):
+    code, (ann, bo) = open_room(page, f"{url}/lecture"), phones
+    ann.goto(f"{url}/vote?room={code}")
+    bo.goto(f"{url}/vote")
+    bo.get_by_role("textbox").fill(f"{code[:3]} {code[3:]}".lower())
+    press(bo, "Join")
+    for phone, letter in ((ann, "B"), (ann, "A"), (bo, "A")):
+        vote(phone, letter)
+    for one in (page, ann):
+        one.reload()
+    expect(ann.locator(".ballot p")).to_contain_text("Your vote for A is counted")
+    expect(page.locator(".heard b")).to_have_text("2 of 2 voted")
+    expect(page.locator(".bars")).to_have_count(0)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".bars data")).to_have_text(["2", "0", "0"])
+    expect(page.locator(".ask .right")).to_have_count(0)
+    expect(bo.locator(".ballot p")).to_have_text("Voting has ended. You chose A.")
+    page.keyboard.press("v")
+    vote(ann, "C")
+    vote(bo, "B")
+    expect(page.locator(".bars data")).to_have_text(["2", "0", "0"])
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".ask .right")).to_contain_text("Only FM")
+    expect(page.locator(".bars data")).to_have_text(["2", "0", "0", "1", "0", "1"])
+    expect(bo.locator(".ballot p")).to_have_text("The answer is C. You chose B.")
+    page.keyboard.press("ArrowRight")
+    expect(ann.locator("h1")).to_contain_text("dot product")
+
+    press(page, "Votes")
+    expect(page.get_by_role("alert")).to_contain_text("--address 0.0.0.0")
+    with page.expect_download() as saved:
+        press(page, "Download the tallies")
+    lines = Path(saved.value.path()).read_text(encoding="utf-8").splitlines()
+    assert [line.split(",", 2)[2] for line in lines[1:]] == [
+        "A,Both,0,2,0",
+        "B,Only LR,0,0,1",
+        "C,Only FM,1,0,1",
+    ]
+    press(page, "Close the room")
+    press(page, "Close it now")
+    expect(ann.get_by_role("alert")).to_contain_text(f"There is no room {code}")
+
+
+def test_a_voter_cannot_step_the_deck(page, phones, url):
+    code, (ann, bo) = open_room(page, f"{url}/lecture"), phones
+    for phone in phones:
+        phone.goto(f"{url}/vote?room={code}")
+        vote(phone, "A")
+    for key in ("ArrowRight", "PageDown", "End", "v"):
+        ann.keyboard.press(key)
+    ann.goto(f"{page.url}?room={code}")  # all that the projector's address bar could show her
+    press(ann, "Reveal ›")
+    press(ann, "Next ›")
+    expect(ann.locator(".place")).to_have_text("2 / 13")
+    press(ann, "Votes")
+    expect(ann.get_by_role("button", name="Open a room")).to_be_visible()
+    vote(bo, "B")
+    expect(bo.locator("h1")).to_have_text("Who can learn this pattern?")
+    expect(page.locator(".place")).to_have_text("1 / 13")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".bars data")).to_have_text(["1", "1", "0"])
+    assert page.url == f"{url}/lecture"
+
+
+def test_the_vote_page_receives_no_answer_before_the_reveal(browser, phones, url):
+    """Two rooms whose questions differ only in their answers send a phone the same ballots."""
+    sent, phone = [], phones[0]
+    phone.on("websocket", lambda socket: socket.on("framereceived", lambda data: sent.append(data)))
+
+    def ballots(answer):
+        beat = f'title = "<i>Q</i>"\nchoices = ["x", "y"]\nanswer = "{answer}"'
+        source = f'format = 1\n[[beat]]\n{beat}\nexplanation = "BECAUSE"\nnotes = "PRIVATE"'
+        with tab(browser) as page:
+            page.goto(f"{url}/lecture?tab=decks")
+            file = {"name": "d.toml", "mimeType": "text/plain", "buffer": source.encode()}
+            page.locator("input[type=file]").set_input_files(file)
+            expect(page.locator(".mine .name")).to_have_count(1)
+            settle(page)
+            code = open_room(page, f"{url}/lecture?deck=mine")
+            key = page.evaluate("JSON.parse(localStorage['ctr-explorer.votes.1/key'])")
+            sent.clear()
+            phone.goto(f"{url}/vote?room={code}")
+            expect(phone.locator("h1")).to_have_text("<i>Q</i>")
+            vote(phone, "A")
+            page.keyboard.press("ArrowRight")
+            expect(phone.locator(".ballot p")).to_contain_text("Voting has ended")
+            early = b"".join(sent).decode(errors="ignore")
+            page.keyboard.press("ArrowRight")
+            expect(phone.locator(".ballot p")).to_contain_text(f"The answer is {answer}")
+        assert b"The answer is" in b"".join(sent)  # so this does hear what the phone is sent
+        assert not [word for word in ("The answer is", "✓", "BECAUSE", "PRIVATE", key) if word in early]
+        found = re.findall(r'<div class="ballot">.*?</div>', early)
+        return {re.sub(r"vote \w+", "", ballot) for ballot in found}
+
+    first = ballots("A")
+    assert len(first) >= 3 and first == ballots("B")
+
+
+def test_a_second_tab_of_the_presenters_leads_only_when_asked(page, phones, url):
+    code, phone = open_room(page, f"{url}/lecture"), phones[0]
+    phone.goto(f"{url}/vote?room={code}")
+    peek = page.context.new_page()
+    peek.goto(f"{url}/lecture?beat=1&reveal=on")
+    press(peek, "Votes")
+    peek.get_by_role("button", name="Lead it from this tab").wait_for()
+    vote(phone, "A")
+    press(peek, "Lead it from this tab")
+    expect(phone.locator(".ballot p")).to_have_text("The answer is C. You chose A.")
+    expect(page.locator(".heard")).to_have_count(0)

@@ -1,0 +1,68 @@
+import pytest
+
+from explorer.course import baking
+from explorer.course.decks import SHIPPED, Own, Wording
+from explorer.course.decks.links import Link
+from explorer.course.lecture import NUMBERED
+from explorer.course.views import VIEWS
+from explorer.host.run_cache import RunCache
+from explorer.host.visitor import Visitor
+from explorer.settings import KIND
+from explorer.text import LANGUAGES, Text, UserError
+from explorer.ui.entry import PAGES
+
+T = Text()
+# Links and deck files hold these numbers.
+RELEASED = """chequerboard diagonal matrix sharing budget every_pair one_rule gates importance
+slices two_gates secrets family fibinet_whole tfnet_whole recap"""
+
+
+def found(request):
+    return RunCache().find(Visitor(), request)
+
+
+def test_a_beat_keeps_its_number():
+    assert [NUMBERED[n].name for n in range(1, 17)] == RELEASED.split()
+    assert [entry.number for entry in SHIPPED["40"].entries] == list(range(1, 14))
+
+
+@pytest.mark.parametrize("name", ["15", "40", "90"])
+def test_a_shipped_deck_takes_as_long_as_its_name_says_and_needs_no_training(name):
+    assert name in KIND["deck"].options
+    assert int(name) - 10 * (name == "90") <= SHIPPED[name].minutes <= int(name)
+    assert {r.key for r in SHIPPED[name].requests()} <= {r.key for r in baking.requests()}
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_long_deck_has_every_beat_with_its_notes(lang):
+    entries = SHIPPED["90"].entries
+    assert sorted(entry.number for entry in entries) == sorted(NUMBERED)
+    assert [entry.number for entry in entries if not entry.notes_in(Text(lang))] == []
+
+
+def test_a_screen_holds_no_answer_before_the_reveal():
+    before, after = (SHIPPED["40"].entries[0].screen(T, shown) for shown in (False, True))
+    assert (before.answer, before.result) == (None, "")
+    assert after.choices[after.answer] == "Only FM" and "FM 0.89" in after.result
+
+
+def test_every_page_with_a_picture_can_go_in_a_deck():
+    assert set(PAGES) - set(VIEWS) == {"start", "data", "lecture", "vote", "lab"}
+
+
+@pytest.mark.parametrize("link", [f"/{page}?tab={tab}" for page in VIEWS for tab in VIEWS[page]])
+def test_every_view_is_drawn_from_its_link(link):
+    screen = Own(Wording.of("Mine"), Link.read(link)).screen(T, True, found)
+    assert "<text" in screen.figure.sheet().html and not screen.figure.caveat
+
+
+def test_a_view_names_what_it_depends_on_and_is_never_shown_untrained():
+    counted = Own(Wording.of("Mine"), Link.read("parameters?data=flights&head=shallow&dim=8"))
+    assert counted.screen(T, True).caption.startswith("Flights (real) · dim = 8 · head = shallow")
+    with pytest.raises(UserError, match="not been trained"):
+        Own(Wording.of("Mine"), Link.read("/?dim=7")).screen(T, True, found)
+
+
+def test_a_lecturers_words_stay_text():
+    screen = Own(Wording.of("<b>user_id</b> {x}")).screen(T, True)
+    assert screen.markup(screen.title) == "&lt;b&gt;user_id&lt;/b&gt; {x}"

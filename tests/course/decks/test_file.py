@@ -1,0 +1,129 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer.cli import main
+from explorer.course.decks import SHIPPED, Deck, Own, Wording, open_deck, read_deck, write_deck
+from explorer.course.decks.file import MOST_BYTES
+from explorer.settings import MOST_BEATS
+from explorer.text import LANGUAGES, Text, UserError
+from explorer.ui.deck.form import boxes_of, reworded
+
+FROZEN = Path(__file__).with_name("format-1") / "week5.toml"
+SOURCE, EN, ZH = FROZEN.read_text(encoding="utf-8"), Text(), Text("zh")
+
+
+def test_a_format_1_file_keeps_its_meaning():
+    deck = open_deck(FROZEN)
+    sharing, whole, own, homework = deck.entries
+    assert (deck.title(EN), deck.title(ZH)) == ("Week 5: crossing features", "第五周：特征交叉")
+    assert (sharing.beat.name, whole.beat.name, deck.minutes) == ("sharing", "fibinet_whole", 14)
+    assert whole.notes_in(ZH) == "Ask first.\nThen draw it."
+    assert str(own.link) == "/senet?data=flights&dim=6&sharing=each&tab=departures"
+    [(dataset, model, train)] = own.requests()
+    assert (dataset.name, model.model, model.dim, model.sharing) == ("flights", "fibinet", 6, "each")
+    assert (own.options(ZH), own.answer, train.seeds) == (["month", "carrier", "星期"], 0, 1)
+    assert (own.steps, homework.steps, homework.requests()) == ((False, True), (True,), [])
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("deck", [open_deck(FROZEN), SHIPPED["90"], Deck()])
+def test_what_is_written_reads_as_it_was(deck, lang):
+    assert read_deck(write_deck(deck, Text(lang)).encode()) == deck
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.text(max_size=60).map(str.strip).filter(bool))
+def test_any_words_survive_the_file(words):
+    said = Wording.of(words)
+    deck = Deck(said, (Own(said, None, said, (said, said), 1, said, 2, said),))
+    assert read_deck(write_deck(deck, EN).encode()) == deck
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_file_as_editors_save_it_reads_like_a_clean_one(encoding, ending):
+    assert read_deck(SOURCE.replace("\n", ending).encode(encoding)) == open_deck(FROZEN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "said"),
+    [
+        ("format = 1", "format = 2", 2, "newer"),
+        ("format = 1", "", 1, "begins with format"),
+        ("format = 1", "format = true", 2, "begins with format"),
+        ('zh = "第五周', 'fr = "第五周', 3, "“fr”"),
+        ("number = 4", "number = 400", 6, "built-in beat"),
+        ("number = 4", 'number = "4"', 6, "no quotes"),
+        ("minutes = 6", "minutes = -1", 10, "whole number"),
+        ("minutes = 6", 'title = "Mine"', 10, "“title”"),
+        ("minutes = 6", "minutes = 6\nminutes = 7", 11, "TOML"),
+        ('draw it."""', "draw it.", 11, "TOML"),
+        ("senet?", "lab?", 17, "pages"),
+        ("dim=6", "dim=600", 17, "dim cannot be"),
+        ("dim=6", "dimm=6", 17, "“dimm”"),
+        ("tab=departures", "tab=arrivals", 17, "departures"),
+        ("data=flights", "data=upload", 17, "own table"),
+        ('"month", "carrier", ', "", 19, "2 to 5"),
+        ('"carrier"', "7", 19, "between quotes"),
+        ('answer = "A"', 'answer = "D"', 20, "A, B, C"),
+        ('answer = "A"', 'answer = "AB"', 20, "A, B, C"),
+        ("explanation =", "explain =", 21, "“explain”"),
+        ('title = "Homework"', "title = “Homework”", 25, "straight quotes"),
+        ('title = "Homework"', f'title = "{"x" * 121}"', 25, "120"),
+        ('title = "Homework"', 'title.de = "Aufgabe"', 25, "“de”"),
+        ('title = "Homework"\n', "", 24, "needs a title"),
+        ('[[beat]]\ntitle = "Homework"', '[[beats]]\ntitle = "Homework"', 24, "“beats”"),
+    ],
+)
+def test_a_mistake_names_its_line(old, new, line, said):
+    assert old in SOURCE
+    with pytest.raises(UserError, match=f"^Line {line} of the deck: .*{said}") as refusal:
+        read_deck(SOURCE.replace(old, new, 1).encode())
+    assert f"第 {line} 行" in refusal.value.say(ZH)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"#" * (MOST_BYTES + 1), "200 KB"),
+        (b"format = 1\n" + b"[[beat]]\nnumber = 1\n" * (MOST_BEATS + 1), "Line 122 .* 60 beats"),
+        (b"format = 1\n\n[beat]\nnumber = 1\n", "Line 3 .*double brackets"),
+        (b"format = 1\nbeat = " + b"[" * 50_000, "Line 2 .*TOML"),
+        (b"format = " + b"1" * 50_000, "Line 1 "),
+        (bytes(range(256)), "text file|TOML"),
+    ],
+    ids=["large", "long", "single brackets", "deep", "huge number", "binary"],
+)
+def test_what_is_no_deck_is_refused(content, said):
+    with pytest.raises(UserError, match=said):
+        read_deck(content)
+
+
+def test_a_deck_that_could_not_be_opened_again_is_not_written():
+    long = Own(Wording.of("t"), notes=Wording.of("长" * 2_000))
+    with pytest.raises(UserError, match="200 KB"):
+        write_deck(Deck(entries=(long,) * 40), EN)
+
+
+def test_the_command_reports_a_mistake_and_starts_no_server(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("runpy.run_module", lambda *_, **__: pytest.fail("It started."))
+    monkeypatch.setattr("os.environ", {})
+    (file := tmp_path / "bad.toml").write_text("format = 1\n[[beat]]\nnumber = 0\n")
+    for name, said in ((file, "Line 3 of the deck"), (tmp_path / "none.toml", "cannot be read")):
+        with pytest.raises(SystemExit, match="2"):
+            main(["--deck", str(name)])
+        assert said in capsys.readouterr().err
+
+
+def test_rewording_in_one_language_keeps_the_other_and_all_that_was_not_touched():
+    own = open_deck(FROZEN).entries[2]
+    assert reworded(own, boxes_of(own, ZH), ZH) == own
+    new = reworded(own, boxes_of(own, ZH) | {"choices": "month\ncarrier\n周几\n"}, ZH)
+    assert (new.options(ZH)[2], new.options(EN)[2]) == ("周几", "weekday")
+    assert replace(new, choices=own.choices) == own
+    with pytest.raises(UserError, match="no choices"):
+        reworded(own, {"choices": ""}, EN)
