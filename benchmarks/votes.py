@@ -39,7 +39,9 @@ async def tap(phone: Tab, when: float, choices: list[int]) -> tuple[float, float
     [round_id] = set(re.findall(r'data-press="vote (\w+)', "".join(phone.html)))
     for choice in choices:
         sent = time.time()
-        took = await phone.tell(phone.widget("presses-vote").id, "press", f"vote {round_id} {choice}")
+        took = await phone.tell(
+            phone.widget("presses-vote").id, "press", f"vote {round_id} {choice}"
+        )
     assert phone.shows(f"Your vote for {'ABC'[choice]} is counted") and not phone.exceptions
     return sent, took
 
@@ -73,9 +75,13 @@ def lesson(url: str, count: int, seconds: float) -> str:
             arrivals = [join(stack, url, code, rng.uniform(0, 10)) for _ in range(count)]
             phones = start(everyone(arrivals)).result()
 
-            taps = [tap(*one) for one in zip(phones, np.linspace(0, seconds, count), picks, strict=True)]
+            taps = [
+                tap(*one) for one in zip(phones, np.linspace(0, seconds, count), picks, strict=True)
+            ]
             voting = start(everyone(taps))
-            counted = f"document.querySelector('.heard b')?.textContent == '{count} of {count} voted'"
+            counted = (
+                f"document.querySelector('.heard b')?.textContent == '{count} of {count} voted'"
+            )
             page.wait_for_function(counted, polling=20)
             shown, (sent, took) = time.time(), np.transpose(voting.result())
 

@@ -11,7 +11,11 @@ from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import MUTED, PURPLE
 from explorer.draw.words import text
 
-END, FORK, GAP = 150, 40, 16  # px: of the first and last boxes, of the arrows that part or meet, between paths
+END, FORK, GAP = (
+    150,
+    40,
+    16,
+)  # px: of the first and last boxes, of the arrows that part or meet, between paths
 Size = tuple[float, float]
 
 

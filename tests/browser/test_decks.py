@@ -37,7 +37,7 @@ def talk(page):
     seen = []
     for place, shown in [(1, 0), (1, 1), (2, 1), *((n, k) for n in range(3, 7) for k in (0, 1))]:
         expect(page.locator(".place")).to_have_text(f"{place} / 6")
-        expect(page.locator(".said.found")).to_have_count(shown and place != 2)
+        expect(page.locator(".said.found")).to_have_count(int(shown and place != 2))
         settle(page)
         parts = page.locator("h1, .said, .caption, .picture")
         seen.append(parts.all_text_contents())
@@ -133,6 +133,7 @@ def test_a_view_that_cannot_train_is_named_and_the_talk_can_go_on(page, shared_u
     expect(page.locator(".failed")).to_contain_text("the limit here is 120 s")
     press(page, "Present without those pictures")
     expect(page.locator(".caption")).to_contain_text("not been trained")
+    settle(page)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".place")).to_have_text("2 / 2")
 

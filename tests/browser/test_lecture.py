@@ -19,8 +19,8 @@ def test_a_clicker_walks_every_beat(page, url, lang):
     steps = [(n, entry, shown) for n, entry in enumerate(entries, 1) for shown in entry.steps]
     for step, (n, entry, shown) in enumerate(steps):
         expect(page.locator(".place")).to_have_text(f"{n} / {len(entries)}")
-        expect(page.locator(".said.found")).to_have_count(shown)
-        expect(page.locator(".ask .right")).to_have_count(shown and len(entry.steps) > 1)
+        expect(page.locator(".said.found")).to_have_count(int(shown))
+        expect(page.locator(".ask .right")).to_have_count(shown * (len(entry.steps) - 1))
         settle(page)
         least = 14 if entry.beat in TOURS else 16  # a tour shows a page's own picture
         assert layout_faults(page, least) == [], entry.number

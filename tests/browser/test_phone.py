@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from explorer.course.decks import SHIPPED
 from explorer.course.lab import TASKS, numbers
-from explorer.course.lecture import BEATS
 from explorer.models import MODELS
 from explorer.text import LANGUAGES, Text
 from tests.browser.harness import layout_faults, settle, tab
@@ -88,18 +88,30 @@ def test_every_page(phone, url, lang):
 
 @both
 def test_every_beat_starts_at_the_top_with_its_sentence_in_view(phone, url, lang):
-    phone.goto(f"{url}/lecture?lang={lang}")
-    found = {}
-    for step in range(2 * len(BEATS)):
-        expect(phone.locator(".place")).to_have_text(f"{step // 2 + 1} / {len(BEATS)}")
-        expect(phone.locator(".ask .right")).to_have_count(step % 2)
-        found[step] = faults(phone)
+    phone.goto(f"{url}/lecture?lang={lang}&deck=90")
+    entries, found = SHIPPED["90"].entries, {}
+    steps = [(n, shown) for n, entry in enumerate(entries, 1) for shown in entry.steps]
+    for n, shown in steps:
+        expect(phone.locator(".place")).to_have_text(f"{n} / {len(entries)}")
+        expect(phone.locator(".said.found")).to_have_count(int(shown))
+        found[n, shown] = faults(phone)
         assert scrolled(phone) == 0
         expect(phone.locator(".said")).to_be_in_viewport(ratio=1)
         swipe(phone, (200, 700), (200, 400))
-        if step < 2 * len(BEATS) - 1:
+        if (n, shown) != steps[-1]:
             phone.locator(".st-key-next button").tap()
     none_in(found)
+
+
+@both
+def test_making_a_deck_and_joining_a_vote(phone, url, lang):
+    phone.goto(f"{url}/vote?lang={lang}&room=AAAAAA")
+    found = {"vote": faults(phone)}
+    phone.goto(f"{url}/lecture?lang={lang}&tab=decks")
+    phone.locator(".st-key-copy-15 button").tap()
+    phone.locator(".st-key-deck-write button").tap()
+    phone.locator(".st-key-boxes textarea").first.wait_for()
+    none_in(found | {"decks": faults(phone)})
 
 
 @both

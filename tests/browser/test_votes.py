@@ -115,7 +115,8 @@ def test_the_vote_page_receives_no_answer_before_the_reveal(browser, phones, url
             expect(page.locator(".mine .name")).to_have_count(1)
             settle(page)
             code = open_room(page, f"{url}/lecture?deck=mine")
-            key = page.evaluate("JSON.parse(localStorage['ctr-explorer.votes.1/key'])")
+            stored = page.wait_for_function("localStorage['ctr-explorer.votes.1/key']")
+            key = stored.json_value().strip('"')
             sent.clear()
             phone.goto(f"{url}/vote?room={code}")
             expect(phone.locator("h1")).to_have_text("<i>Q</i>")
@@ -126,7 +127,9 @@ def test_the_vote_page_receives_no_answer_before_the_reveal(browser, phones, url
             page.keyboard.press("ArrowRight")
             expect(phone.locator(".ballot p")).to_contain_text(f"The answer is {answer}")
         assert b"The answer is" in b"".join(sent)  # so this does hear what the phone is sent
-        assert not [word for word in ("The answer is", "✓", "BECAUSE", "PRIVATE", key) if word in early]
+        assert not [
+            word for word in ("The answer is", "✓", "BECAUSE", "PRIVATE", key) if word in early
+        ]
         found = re.findall(r'<div class="ballot">.*?</div>', early)
         return {re.sub(r"vote \w+", "", ballot) for ballot in found}
 

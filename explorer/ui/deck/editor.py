@@ -64,7 +64,8 @@ def _card(t: Text, name: str, deck: Deck) -> None:
         st.html(f"<h2>{title}</h2><p>{_size(t, deck)}</p>")
         with st.container(horizontal=True):
             controls.button(f"present-{name}", t("decks.present"), partial(_present, name))
-            controls.button(f"copy-{name}", t("decks.copy"), partial(mine.save, deck))
+            copy = partial(mine.save, deck)
+            controls.button(f"copy-{name}", t("decks.copy"), copy, disabled=not mine.loaded())
 
 
 def _rename(typed: str) -> None:
@@ -103,9 +104,8 @@ def _workbench(t: Text) -> None:
         files.offer(deck)
     with right:
         said = f"<h2>{plain(t('decks.built_in'))}</h2>"
-        st.html(
-            f'<div class="catalogue">{said}<p>{plain(t("decks.so_far", minutes=deck.minutes))}</p></div>'
-        )
+        total = plain(t("decks.so_far", minutes=deck.minutes))
+        st.html(f'<div class="catalogue">{said}<p>{total}</p></div>')
         arranging.catalogue(deck)
 
 

@@ -76,7 +76,8 @@ def menu() -> None:
         if room is None:
             st.html(f"<p>{plain(t('votes.about'))}</p>")
             _reach(share.link("vote", {}))
-            controls.button("room-open", t("votes.open"), _lead, type="primary")
+            early = identity.key() is None
+            controls.button("room-open", t("votes.open"), _lead, type="primary", disabled=early)
         elif room is not led_room():
             st.html(f"<p>{plain(t('votes.elsewhere', code=room.code))}</p>")
             controls.button("room-lead", t("votes.lead"), _lead, type="primary")

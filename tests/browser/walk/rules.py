@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from benchmarks.client import visit
 from explorer.models import MODELS
 from explorer.options import read_link
-from explorer.settings import GROUP, KIND, PRESETS
+from explorer.settings import GROUP, KIND, OF_COURSE, PRESETS
 from explorer.text import Text
 
 OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close"}
@@ -27,8 +27,10 @@ COUPLINGS = {
     "dim": {"entry"},  # an entry past d is out of sight
     "back": {"beat", "reveal", "step", "tap"},
     "next": {"beat", "reveal", "step", "tap"},
-    "explore": set(GROUP) - {"lang", "beat", "reveal", "step", "tap"}
-    | {"page"},  # opens the beat's own view
+    "explore": set(GROUP) - {"lang", *OF_COURSE} | {"page"},  # opens the beat's own view
+    "decks": {"tab"},
+    "deck": {"tab"},  # the editor's way back
+    "present": {"deck", "beats", "beat", "reveal", "tab"},
     "new-world": {"data_seed"},
     "unplant": {"plant"},
     "leave": {"tab"},

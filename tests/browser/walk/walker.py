@@ -62,7 +62,7 @@ class Walker:
             count = self.random.choice([1, 2, 3]) if self.latency else 1
             for n in range(count):  # without waiting for the last one's answer
                 self._use(first=n == 0)
-                if self.touched & {"page", "explore", "way", "to", "lang"}:
+                if self.touched & {"page", "explore", "way", "to", "lang", "decks", "present"}:
                     break
             single = count == 1 and self.presses < 2 and self.kind not in ("box", "file", "missed")
         self._check(before)
@@ -212,8 +212,9 @@ class Walker:
         if lost and not (self.kind != "Back" and self.page.get_by_role("alert").count()):
             return f"Lost without a word: {lost}"
         picture = self.page.evaluate("walk.picture()")
-        private = state["data"] == "upload" or state["page"] == "lab"  # no link carries these
-        edited = (state["page"], state["beat"], state["reveal"]) == ("lecture", 3, True)
+        own_deck = (state["page"], state["deck"]) == ("lecture", "mine")
+        private = state["data"] == "upload" or state["page"] == "lab" or own_deck  # in no link
+        edited = state["page"] == "lecture" and self.page.locator(".picture input").count()
         moving = self.page.locator("[data-testid=stMain] .badge[style]").count()
         if private or edited or moving or (picture and picture["replaying"]):
             return None

@@ -24,7 +24,12 @@ def test_a_format_1_file_keeps_its_meaning():
     assert whole.notes_in(ZH) == "Ask first.\nThen draw it."
     assert str(own.link) == "/senet?data=flights&dim=6&sharing=each&tab=departures"
     [(dataset, model, train)] = own.requests()
-    assert (dataset.name, model.model, model.dim, model.sharing) == ("flights", "fibinet", 6, "each")
+    assert (dataset.name, model.model, model.dim, model.sharing) == (
+        "flights",
+        "fibinet",
+        6,
+        "each",
+    )
     assert (own.options(ZH), own.answer, train.seeds) == (["month", "carrier", "星期"], 0, 1)
     assert (own.steps, homework.steps, homework.requests()) == ((False, True), (True,), [])
 
