@@ -11,6 +11,9 @@ from streamlit.runtime import Runtime
 from explorer.host import rerun
 from explorer.host.inbox import Inbox
 
+# Seconds. Whoever made the change is drawn first, and their next one does not wait behind a crowd.
+HEAD_START, SPACING = 0.2, 0.008
+
 _lock = Lock()
 # What each tab follows, with the tab's session and the page that does so
 _followers: WeakKeyDictionary[Inbox, tuple[str, str, str]] = WeakKeyDictionary()
@@ -39,6 +42,10 @@ def wake(topic: str) -> None:
             info.session.request_rerun(asked)
 
     with _lock:
-        for followed, session_id, page in _followers.values():
-            if followed == topic:
-                loop.call_soon_threadsafe(redraw, session_id, page)
+        tabs = [tab for followed, *tab in _followers.values() if followed == topic]
+
+    def in_turn() -> None:
+        for n, tab in enumerate(tabs):
+            loop.call_later(HEAD_START + n * SPACING, redraw, *tab)
+
+    loop.call_soon_threadsafe(in_turn)

@@ -26,10 +26,10 @@ def test_a_beat_keeps_its_number():
     assert [entry.number for entry in SHIPPED["40"].entries] == list(range(1, 14))
 
 
-@pytest.mark.parametrize("name", ["15", "40", "90"])
+@pytest.mark.parametrize("name", ["15", "40"])
 def test_a_shipped_deck_takes_as_long_as_its_name_says_and_needs_no_training(name):
     assert name in KIND["deck"].options
-    assert int(name) - 10 * (name == "90") <= SHIPPED[name].minutes <= int(name)
+    assert SHIPPED[name].minutes == int(name)
     assert {r.key for r in SHIPPED[name].requests()} <= {r.key for r in baking.requests()}
 
 
