@@ -138,6 +138,17 @@ def test_a_view_that_cannot_train_is_named_and_the_talk_can_go_on(page, shared_u
     expect(page.locator(".place")).to_have_text("2 / 2")
 
 
+def test_training_before_a_talk_can_be_stopped_and_started_again(page, url):
+    page.goto(f"{url}/lecture?tab=decks")
+    upload(page, 'format = 1\n[[beat]]\ntitle = "Slow"\nlink = "/?steps=200000"')
+    page.locator(".st-key-present-mine button").click()
+    for _ in range(2):
+        press(page, "Stop")
+        page.locator(".st-key-deck-train button").click()
+    press(page, "Stop")
+    expect(page.locator(".badge")).to_have_count(0)
+
+
 def test_the_command_offers_a_deck_file_and_trains_it_first(browser):
     port = free_port()
     command = [sys.executable, "-m", "explorer", "--port", str(port), "--deck", str(FROZEN)]
@@ -145,8 +156,27 @@ def test_the_command_offers_a_deck_file_and_trains_it_first(browser):
         page.goto(f"{server.url}/lecture?beat=3")
         expect(page.locator(".st-key-preparing .badge")).to_contain_text("Views left: 1")
         expect(page.locator("h1")).to_have_text("Which field has the widest gate?")
-        expect(page.locator('.figure[data-untrained="false"] svg')).to_be_visible()
+        expect(page.locator(".figure")).to_have_attribute("data-name", "withheld")
+        press(page, "Reveal ›")
+        expect(page.locator(".caption")).to_contain_text("Flights (real) · FiBiNet Each")
         press(page, "Explore from here")
         expect(page.locator(".badge.trained")).to_be_visible()
         go(page, "lecture")
         expect(page.locator(".place")).to_have_text("3 / 4")
+
+
+def test_the_buttons_hand_out_start_here_and_a_deck_whose_views_are_trained(page, url):
+    def handed_out(name):
+        with page.expect_download() as saved:
+            page.locator(f".st-key-handout-{name} button").click()
+        return Path(saved.value.path()).read_text(encoding="utf-8")
+
+    page.goto(f"{url}/start?lang=zh")
+    assert '<html lang="zh">' in handed_out("start")
+    page.goto(f"{url}/lecture?tab=decks")
+    upload(page, 'format = 1\n[[beat]]\ntitle = "Seven entries"\nlink = "/?dim=7&steps=50"')
+    expect(page.get_by_text("Press Present to train them")).to_be_visible()
+    page.locator(".st-key-present-mine button").click()
+    page.locator(".caption").wait_for()
+    press(page, "Decks")
+    assert "Seven entries" in handed_out("mine")

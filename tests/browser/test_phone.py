@@ -98,6 +98,8 @@ def test_every_beat_starts_at_the_top_with_its_sentence_in_view(phone, url, lang
         assert scrolled(phone) == 0
         expect(phone.locator(".said")).to_be_in_viewport(ratio=1)
         swipe(phone, (200, 700), (200, 400))
+        while scrolled(phone) != (phone.wait_for_timeout(200) or scrolled(phone)):
+            pass  # a tap would only stop the scroll
         if (n, shown) != steps[-1]:
             phone.locator(".st-key-next button").tap()
     none_in(found)

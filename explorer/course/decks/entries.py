@@ -9,6 +9,7 @@ from explorer.course.decks.links import Link
 from explorer.draw.figure import Figure
 from explorer.draw.lettering import html_maths, plain
 from explorer.draw.part import space
+from explorer.scene.pieces import held_back
 from explorer.text import LANGUAGES, Text
 from explorer.training import baked
 from explorer.training.request import Request
@@ -16,6 +17,7 @@ from explorer.training.run import Run
 
 LETTERS = "ABCDE"  # of a question's choices
 MINUTES = 3  # for a beat of one's own, unless it says otherwise
+WITHHELD = 300  # px: the height of the box in place of a picture
 Find = Callable[[Request], Run | None]
 
 
@@ -66,7 +68,7 @@ class Screen(NamedTuple):
     own: bool  # a user wrote its words
 
     def markup(self, words: str) -> str:
-        return plain(words) if self.own else html_maths(words)
+        return "<br>".join(map(plain if self.own else html_maths, words.splitlines()))
 
 
 @dataclass(frozen=True)
@@ -137,10 +139,11 @@ class Own:
     explanation: Wording = Wording()  # shown at the reveal
     minutes: int = MINUTES
     notes: Wording = Wording()
+    withhold: bool = False  # the picture, until the reveal
 
     @property
     def steps(self) -> tuple[bool, ...]:
-        return (False, True) if self.choices or self.explanation else (True,)
+        return (False, True) if self.choices or self.explanation or self.withhold else (True,)
 
     def heading(self, t: Text) -> str:
         return self.title(t)
@@ -163,7 +166,9 @@ class Own:
         typed: tuple[float, ...] | None = None,
     ) -> Screen:
         figure, caption = Figure("words", self.title(t), space()), ""
-        if self.link:
+        if self.link and self.withhold and not shown:
+            figure = Figure("withheld", t("decks.withheld"), held_back(height=WITHHELD))
+        elif self.link:
             figure = self.link.figure(t, [*map(find, self.requests())])
             caption = self.link.caption(t, figure)
         return Screen(

@@ -24,8 +24,8 @@ MOST_BYTES = 200_000
 MOST_MINUTES = 120  # of one beat
 LONGEST = {"title": 120, "text": 500, "explanation": 500, "choices": 60, "notes": 2_000}
 DECK_KEYS = ("format", "title", "beat")
-BUILT_IN_KEYS = ("number", "minutes", "notes")
-OWN_KEYS = ("title", "link", "text", "choices", "answer", "explanation", "minutes", "notes")
+BEAT_KEYS = ("minutes", "notes")  # of either kind
+OWN_KEYS = ("title", "link", "text", "choices", "answer", "explanation", "withhold")
 Place = tuple[str | int, ...]  # the keys that lead to a value
 
 
@@ -152,7 +152,7 @@ def entry_of(table: Any) -> Entry:
     """From a [[beat]] table."""
     if not isinstance(table, dict):
         raise UserError("decks.error.beat")
-    _only(table, BUILT_IN_KEYS if "number" in table else OWN_KEYS)
+    _only(table, (*(("number",) if "number" in table else OWN_KEYS), *BEAT_KEYS))
     with _at("minutes"):
         minutes = table.get("minutes")
         if minutes is not None and (type(minutes) is not int or not 0 <= minutes <= MOST_MINUTES):
@@ -187,10 +187,12 @@ def _own(table: dict[str, Any]) -> Own:
         if letter and letter not in letters:
             key = "decks.error.answer" if choices else "decks.error.no_choices"
             raise UserError(key, letters=", ".join(letters))
+    with _at("withhold"):
+        if not isinstance(withhold := table.get("withhold", False), bool):
+            raise UserError("decks.error.withhold")
     answer = letters.index(letter) if letter else None
-    return Own(
-        title, link, _wording(table, "text"), choices, answer, _wording(table, "explanation")
-    )
+    text, explanation = _wording(table, "text"), _wording(table, "explanation")
+    return Own(title, link, text, choices, answer, explanation, withhold=withhold)
 
 
 def _wording(table: dict[str, Any], key: str) -> Wording:
@@ -229,6 +231,7 @@ def table_of(entry: Entry) -> dict[str, Any]:
             "choices": [*map(_value, entry.choices)],
             "answer": "" if entry.answer is None else LETTERS[entry.answer],
             "explanation": _value(entry.explanation),
+            "withhold": entry.withhold,
         }
     table = {key: value for key, value in table.items() if value}
     if entry.minutes != (entry.beat.minutes if isinstance(entry, BuiltIn) else MINUTES):

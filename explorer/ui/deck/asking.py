@@ -54,8 +54,8 @@ def _bars(t: Text, n: int, size: int, rounds: Sequence[Round], named: bool) -> s
         share = votes / max(1, one.count)
         lines += (
             f"<div>{f'<small>{plain(name)}</small>' * named}"
-            f'<span class="track"><i style="width:{share:.1%}"></i></span>'
-            f"<span>{share:.0%} (<data>{votes}</data>)</span></div>"
+            f'<span class="track"><i style="width:{share:.1%}"></i>'
+            f"<span>{share:.0%} (<data>{votes}</data>)</span></span></div>"
         )
     return f'<div class="bars">{lines}</div>' if lines else ""
 

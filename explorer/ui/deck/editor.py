@@ -11,7 +11,7 @@ from explorer.course.decks.file import LONGEST
 from explorer.draw.lettering import plain
 from explorer.text import Text, UserError
 from explorer.ui import controls, entry, layout, presses, session, sidebar, storage
-from explorer.ui.deck import arranging, choosing, files, mine, preparing
+from explorer.ui.deck import arranging, choosing, files, handing_out, mine, preparing
 
 
 def page() -> None:
@@ -58,14 +58,21 @@ def _present(name: str) -> None:
     preparing.ask(choosing.asked_for())
 
 
+def _copy(deck: Deck) -> None:
+    """After what is there, so that nothing is lost."""
+    own = mine.deck()
+    mine.save(Deck(own.title or deck.title, (*own.entries, *deck.entries)))
+
+
 def _card(t: Text, name: str, deck: Deck) -> None:
     with st.container(border=True, key=f"ready-{name}"):
         title = plain(deck.title(t) or t("decks.untitled"))
         st.html(f"<h2>{title}</h2><p>{_size(t, deck)}</p>")
         with st.container(horizontal=True):
             controls.button(f"present-{name}", t("decks.present"), partial(_present, name))
-            copy = partial(mine.save, deck)
+            copy = partial(_copy, deck)
             controls.button(f"copy-{name}", t("decks.copy"), copy, disabled=not mine.loaded())
+            handing_out.button(name, deck, t("decks.handout"))
 
 
 def _rename(typed: str) -> None:

@@ -11,7 +11,7 @@ from explorer.host import rerun
 from explorer.settings import KIND
 from explorer.text import UserError
 from explorer.ui import layout, session, share
-from explorer.ui.deck import mine
+from explorer.ui.deck import handing_out, mine
 
 
 @dataclass
@@ -34,6 +34,10 @@ def offer(deck: Deck) -> None:
             on_click="ignore",
             disabled=not source,
         )
+        ready = handing_out.button("mine", deck, t("decks.download_handout"))
+    if deck.entries:
+        said = t("decks.about_handout" if ready else "decks.train_first")
+        st.html(f'<p class="quiet">{plain(said)}</p>')
     if numbers := numbers_of(deck):
         query = {"beats": KIND["beats"].write(numbers)}
         st.html(f'<p class="quiet">{plain(t("decks.link"))}</p>')

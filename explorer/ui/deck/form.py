@@ -10,10 +10,11 @@ from explorer.course.decks import BuiltIn, Entry, Own, Wording
 from explorer.course.decks.entries import LETTERS
 from explorer.course.decks.file import LONGEST, Mistake, entry_of, table_of
 from explorer.text import Text, UserError
-from explorer.ui import session
+from explorer.ui import controls, session
 
 TALL = ("text", "choices", "explanation", "notes")
 WORDED = ("title", "text", "explanation", "notes")
+ON = "on"  # what a switch holds, in place of nothing
 LIMITS = LONGEST | {"choices": None, "minutes": 3, "answer": 1}
 
 
@@ -28,6 +29,7 @@ def boxes_of(entry: Entry, t: Text) -> dict[str, str]:
         "choices": "\n".join(entry.options(t)),
         "answer": "" if entry.answer is None else LETTERS[entry.answer],
         "explanation": entry.explanation(t),
+        "withhold": ON * entry.withhold,
     } | common
 
 
@@ -43,6 +45,8 @@ def reworded(entry: Entry, boxes: dict[str, str], t: Text) -> Entry:
         choices = tuple(old.reworded(t, line) for old, line in zip(olds, lines, strict=True))
         entry = replace(entry, choices=choices)
     table = table_of(entry) | {key: changed[key] for key in changed.keys() & ("link", "answer")}
+    if "withhold" in changed:
+        table["withhold"] = changed["withhold"] == ON
     if "minutes" in changed:
         table["minutes"] = int(changed["minutes"]) if changed["minutes"].isdecimal() else ""
     try:
@@ -63,6 +67,10 @@ class Draft:
             self.boxes[name] = typed
             changed()
 
+        if name == "withhold":
+            said = t("decks.box.withhold")
+            controls.toggle("worded-withhold", said, value == ON, lambda on: store(ON * on))
+            return
         widget = partial(st.text_area, height=92) if name in TALL else st.text_input
         key = session.state().inbox.widget(f"worded-{name}", value, store, id(self))
         widget(

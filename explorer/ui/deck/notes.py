@@ -36,7 +36,7 @@ def _page(t: Text, player: Player) -> str:
     where = t("decks.notes.place", n=place, count=len(deck.entries), **plan)
     lines = [
         f'<p class="quiet">{plain(where)}</p><h1>{end.markup(end.title)}</h1>',
-        f'<p class="notes">{plain(end.notes or t("decks.notes.none"))}</p>',
+        f'<p class="notes">{end.markup(end.notes or t("decks.notes.none"))}</p>',
     ]
     if end.answer is not None:
         answer = t("decks.notes.answer", letter=LETTERS[end.answer], choice=end.choices[end.answer])

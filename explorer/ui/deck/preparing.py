@@ -22,12 +22,14 @@ PURPOSE = "deck"
 class _Preparation:
     asked: Deck | None = None  # its lecturer has said to train it
     anyway: Deck | None = None  # or to present it with the pictures that it has
+    begun: bool = False  # a run has been asked for since
     failed: dict[Own, UserError] = field(default_factory=dict)
 
 
 def ask(deck: Deck | None) -> None:
     state = session.kept(_Preparation)
     state.asked, state.anyway, state.failed = deck, None, {}
+    state.begun = False
     progress.stop(PURPOSE)
 
 
@@ -107,10 +109,12 @@ def _screen(
 def _train(deck: Deck, waiting: list[list[Request]], seconds: float) -> None:
     """A beat at a time, which keeps a long deck within one visitor's share of the queue."""
     t, state = session.text(), session.kept(_Preparation)
-    if state.asked != deck and seconds > live.AUTOMATIC:
+    stopped = state.begun and session.work().visitor.jobs.get(PURPOSE) == []
+    if stopped or (state.asked != deck and seconds > live.AUTOMATIC):
         label = t("live.train", seconds=math.ceil(seconds))
         controls.button("deck-train", label, partial(ask, deck), type="primary")
         return
     if progress.finished(PURPOSE):
         session.trainer().want(session.work().visitor, PURPOSE, waiting[0], asked=True)
+        state.begun = True
     progress.watch(PURPOSE, t("decks.prepare.left", count=len(waiting)) + " · ")

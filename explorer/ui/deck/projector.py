@@ -94,7 +94,7 @@ def present(deck: Deck) -> None:
 
 def _words(screen: Screen, alone: bool) -> None:
     words = screen.result or screen.text
-    said = plain(words) if screen.own else layout.explained(words)
+    said = screen.markup(words) if screen.own else layout.explained(words)
     caption = f'<p class="caption">{plain(screen.caption)}</p>' if screen.caption else ""
     look = "said" + " found" * bool(screen.result) + " alone" * alone
     st.html(f'{caption}<p class="{look}" role="status">{said}</p>')

@@ -7,6 +7,7 @@ import streamlit as st
 from explorer.course.decks import SHIPPED
 from explorer.draw.lettering import plain
 from explorer.ui import controls, entry, layout, session, sidebar
+from explorer.ui.deck import handing_out
 from explorer.ui.deck.player import Player
 
 PLAYER = Player(SHIPPED["start"], "step")
@@ -38,6 +39,7 @@ def read() -> None:
             marks = "".join(f'<i class="{"done" * (n <= at)}"></i>' for n in range(count))
             said = plain(t("start.place", n=at + 1, count=count))
             st.html(f'<div class="steps" role="img" aria-label="{said}">{marks}</div>')
+            handing_out.button("start", PLAYER.deck, t("decks.handout"), type="tertiary")
             sidebar.language_switch()
         told = layout.explained(screen.text)
         st.html(f'<div class="told"><h1>{plain(screen.title)}</h1><p>{told}</p></div>')

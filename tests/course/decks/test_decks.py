@@ -64,5 +64,12 @@ def test_a_view_names_what_it_depends_on_and_is_never_shown_untrained():
 
 
 def test_a_lecturers_words_stay_text():
-    screen = Own(Wording.of("<b>user_id</b> {x}")).screen(T, True)
-    assert screen.markup(screen.title) == "&lt;b&gt;user_id&lt;/b&gt; {x}"
+    screen = Own(Wording.of("<b>user_id</b>\n{x}")).screen(T, True)
+    assert screen.markup(screen.title) == "&lt;b&gt;user_id&lt;/b&gt;<br>{x}"
+
+
+def test_a_withheld_picture_and_its_caption_wait_for_the_reveal():
+    own = Own(Wording.of("Who wins?"), Link.read("/train"), withhold=True)
+    before, after = (own.screen(T, shown, found) for shown in own.steps)
+    assert "TFNet" in after.figure.sheet().html and after.caption
+    assert "TFNet" not in before.figure.sheet().html and not before.caption

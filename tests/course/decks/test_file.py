@@ -31,6 +31,7 @@ def test_a_format_1_file_keeps_its_meaning():
         "each",
     )
     assert (own.options(ZH), own.answer, train.seeds) == (["month", "carrier", "星期"], 0, 1)
+    assert own.withhold
     assert (own.steps, homework.steps, homework.requests()) == ((False, True), (True,), [])
 
 
@@ -76,12 +77,13 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(encoding, ending):
         ('"carrier"', "7", 19, "between quotes"),
         ('answer = "A"', 'answer = "D"', 20, "A, B, C"),
         ('answer = "A"', 'answer = "AB"', 20, "A, B, C"),
+        ("withhold = true", 'withhold = "no"', 22, "true or false"),
         ("explanation =", "explain =", 21, "“explain”"),
-        ('title = "Homework"', "title = “Homework”", 25, "straight quotes"),
-        ('title = "Homework"', f'title = "{"x" * 121}"', 25, "120"),
-        ('title = "Homework"', 'title.de = "Aufgabe"', 25, "“de”"),
-        ('title = "Homework"\n', "", 24, "needs a title"),
-        ('[[beat]]\ntitle = "Homework"', '[[beats]]\ntitle = "Homework"', 24, "“beats”"),
+        ('title = "Homework"', "title = “Homework”", 26, "straight quotes"),
+        ('title = "Homework"', f'title = "{"x" * 121}"', 26, "120"),
+        ('title = "Homework"', 'title.de = "Aufgabe"', 26, "“de”"),
+        ('title = "Homework"\n', "", 25, "needs a title"),
+        ('[[beat]]\ntitle = "Homework"', '[[beats]]\ntitle = "Homework"', 25, "“beats”"),
     ],
 )
 def test_a_mistake_names_its_line(old, new, line, said):
