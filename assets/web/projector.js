@@ -49,11 +49,14 @@ function fit() {
   sheet.style.maxWidth = "";
   if (innerWidth < 768) return; // a phone scrolls
   const page = document.querySelector('[data-testid="stMainBlockContainer"]');
-  const excess = page.getBoundingClientRect().height - innerHeight;
-  const { width, height } = svg.getBoundingClientRect();
-  if (excess <= 0) return;
-  const share = Math.max(LEAST, 1 - (excess + 1) / height);
-  Object.assign(sheet.style, { maxWidth: `${Math.floor(width * share)}px`, marginInline: "auto" });
+  const least = LEAST * svg.getBoundingClientRect().width;
+  for (let pass = 0; pass < 2; pass++) { // a narrower headline may take one more line
+    const excess = page.getBoundingClientRect().height - innerHeight;
+    const { width, height } = svg.getBoundingClientRect();
+    if (excess <= 0) return;
+    const fitting = Math.floor(Math.max(least, width * (1 - (excess + 1) / height)));
+    Object.assign(sheet.style, { maxWidth: `${fitting}px`, marginInline: "auto" });
+  }
 }
 
 function openNotes(name, style) {
