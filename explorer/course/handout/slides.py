@@ -66,8 +66,7 @@ def _choices(screen: Screen, answers: bool) -> str:
 
 def _said(t: Text, screen: Screen, words: str, kind: str) -> str:
     """The app's own terms open their meanings. A user's words are left alone."""
-    find = None if screen.own else Finder(t)
-    said = "<br>".join(html_terms(line, find, screen.markup) for line in words.splitlines())
+    said = html_terms(words, None if screen.own else Finder(t), screen.markup)
     return f'<p class="{kind}">{said}</p>' if words else ""
 
 

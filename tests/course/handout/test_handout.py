@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from explorer.cli import main
-from explorer.course.decks import SHIPPED, Deck, numbered, open_deck
+from explorer.course.decks import SHIPPED, Deck, numbered, open_deck, read_deck
 from explorer.course.handout import handout
 from explorer.text import Text, UserError
 
@@ -66,6 +66,19 @@ def test_a_picture_that_shows_controls_says_that_it_is_still():
     found = slides(handout(numbered([3]), T))  # its answer is the calculator
     assert [name for name, slide in found.items() if T("handout.still") in slide] == ["1-answer"]
     assert "<input" not in found["1-answer"] and "data-set" not in found["1-answer"]
+
+
+def test_no_built_in_note_is_handed_out():
+    deck = SHIPPED["15"]
+    said = words(handout(deck, T)).replace("_", "")
+    notes = [entry.notes_in(T).replace("_", "") for entry in deck.entries]
+    assert all(notes) and not [note for note in notes if note[:60] in said]
+
+
+def test_a_withheld_picture_is_only_on_the_answer():
+    deck = read_deck(b'format = 1\n[[beat]]\ntitle = "?"\nlink = "/parameters"\nwithhold = true')
+    found = slides(handout(deck, T))
+    assert [name for name, slide in found.items() if "Embedding" in slide] == ["1-answer"]
 
 
 def test_each_dotted_word_has_its_meaning():
