@@ -57,10 +57,21 @@ def read_deck(content: bytes) -> Deck:
         mistake.line = _line_of(mistake.place, source)
         raise
     except (ValueError, RecursionError) as error:
-        reason, _, where = str(error).rpartition(" (at ")
-        line = re.match(r"line (\d+)", where)
-        problem = UserError("decks.error.toml", reason=reason[:100])
-        raise Mistake((), problem, int(line[1]) if line else _last_sound(source) + 1) from None
+        raise _not_toml(str(error), source) from None
+
+
+def _not_toml(complaint: str, source: str) -> Mistake:
+    reason, _, where = complaint.rpartition(" (at ")
+    if not (found := re.match(r"line (\d+), column (\d+)", where)):
+        # Something is never closed. A string of several lines is the likeliest.
+        start = max(source.rfind(opening) for opening in ('"""', "'''"))
+        line = source.rstrip()[: start if start >= 0 else None].count("\n") + 1
+        return Mistake((), UserError("decks.error.unclosed"), line)
+    line, column = map(int, found.groups())
+    sign = source.split("\n")[line - 1][column - 1 : column]
+    if sign.isspace() and not sign.isascii():
+        return Mistake((), UserError("decks.error.space"), line)
+    return Mistake((), UserError("decks.error.toml", reason=reason[:100]), line)
 
 
 def _require_size(content: bytes) -> None:
@@ -79,12 +90,6 @@ def _decoded(content: bytes) -> str:
         except (LookupError, UnicodeError):
             raise UserError("decks.error.encoding") from None
     return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
-
-
-def _last_sound(source: str) -> int:
-    """The line before a string of several lines, or else a list, that is never closed."""
-    start = max(source.rfind(opening) for opening in ('"""', "'''"))
-    return source.rstrip()[: start if start >= 0 else None].count("\n")
 
 
 def _line_of(place: Place, source: str) -> int:

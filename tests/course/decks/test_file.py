@@ -64,6 +64,7 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(encoding, ending):
         ('zh = "第五周', 'fr = "第五周', 3, "“fr”"),
         ("number = 4", "number = 400", 6, "built-in beat"),
         ("number = 4", 'number = "4"', 6, "no quotes"),
+        ("minutes = 6", "minutes\u00a0= 6", 10, "special space"),
         ("minutes = 6", "minutes = -1", 10, "whole number"),
         ("minutes = 6", 'title = "Mine"', 10, "“title”"),
         ("minutes = 6", "minutes = 6\nminutes = 7", 11, "TOML"),
