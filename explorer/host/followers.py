@@ -42,10 +42,10 @@ def wake(topic: str) -> None:
             info.session.request_rerun(asked)
 
     with _lock:
-        tabs = [tab for followed, *tab in _followers.values() if followed == topic]
+        tabs = [(tab, page) for followed, tab, page in _followers.values() if followed == topic]
 
     def in_turn() -> None:
-        for n, tab in enumerate(tabs):
-            loop.call_later(HEAD_START + n * SPACING, redraw, *tab)
+        for n, (tab, page) in enumerate(tabs):
+            loop.call_later(HEAD_START + n * SPACING, redraw, tab, page)
 
     loop.call_soon_threadsafe(in_turn)

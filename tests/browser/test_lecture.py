@@ -34,9 +34,10 @@ def test_a_clicker_walks_every_beat(page, url, lang):
 
 def test_a_readers_guess_is_answered_at_the_reveal(page, url):
     page.goto(f"{url}/lecture?beats=4,1")
-    page.get_by_role("button", name="One per pair").click()
+    settle(page)
+    page.keyboard.press("c")
     expect(page.locator(".heard")).to_have_text("Your guess: C")
-    page.keyboard.press("b")
+    page.get_by_role("button", name="One per field").click()
     expect(page.locator(".heard")).to_have_text("Your guess: B")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".heard")).to_have_text("You guessed B: right.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle, tab
+from tests.browser.harness import settle, slow_line, tab
 
 
 def press(page, name):
@@ -142,9 +142,24 @@ def test_a_second_tab_of_the_presenters_leads_only_when_asked(page, phones, url)
     phone.goto(f"{url}/vote?room={code}")
     peek = page.context.new_page()
     peek.goto(f"{url}/lecture?beat=1&reveal=on")
-    press(peek, "Votes")
-    peek.get_by_role("button", name="Lead it from this tab").wait_for()
+    peek.get_by_role("button", name=f"Lead room {code} from here").wait_for()
     vote(phone, "A")
-    press(peek, "Lead it from this tab")
+    press(peek, f"Lead room {code} from here")
     expect(phone.locator(".ballot p")).to_have_text("The answer is C. You chose A.")
-    expect(page.locator(".heard")).to_have_count(0)
+    expect(page.get_by_role("button", name=f"Lead room {code} from here")).to_be_visible()
+
+
+def test_a_phone_on_a_slow_line_is_told_that_its_tap_came_too_late(page, phones, url):
+    code, phone = open_room(page, f"{url}/lecture"), phones[0]
+    slow_line(phone, 0)
+    phone.goto(f"{url}/vote?room={code}")
+    vote(phone, "A")
+    phone.evaluate("line.latency = 6000")
+    page.keyboard.press("ArrowRight")
+    page.locator(".bars").first.wait_for()
+    phone.locator('.ballot [data-key="c"]').tap()
+    expect(phone.get_by_role("alert")).to_contain_text("your tap was not counted")
+    phone.evaluate("line.latency = 0")
+    page.keyboard.press("ArrowRight")
+    expect(phone.locator(".ballot p")).to_have_text("The answer is C. You chose A.")
+    expect(phone.get_by_role("alert")).to_have_count(0)

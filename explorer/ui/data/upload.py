@@ -11,14 +11,14 @@ from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved, open_run
 from explorer.host import rerun
 from explorer.limits import MB, limits
-from explorer.settings import GROUP, DataSettings
+from explorer.settings import GROUP, OF_COURSE, DataSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
 from explorer.ui import session
 from explorer.ui.upload_state import READING_LOCK, Attempt, Upload
 
 FIRST_FIELDS = 10  # F for a new table: it trains quickly, and every diagram shows them all
-KEPT_SETTINGS = ("lang", "tab", "beat", "reveal", "typed", "criteo")  # no saved run changes these
+KEPT_SETTINGS = ("lang", "tab", "typed", "criteo", *OF_COURSE)  # no saved run changes these
 
 
 def uploader(kind: str) -> None:

@@ -25,7 +25,8 @@ def _ask(screen: Screen, items: Sequence[str], after: str = "", look: str = "") 
     return f'<div class="ask"><h1>{screen.markup(screen.title)}</h1>{listed * bool(items)}</div>'
 
 
-def of_a_reader(t: Text, screen: Screen, step: Step, guess: int | None) -> str:
+def of_a_reader(t: Text, screen: Screen, step: Step, guess: int | None, astray: Room | None) -> str:
+    """`astray` is this browser's room, if it follows another tab or one that has gone."""
     items = []
     for n in range(len(screen.choices)):
         button = presses.button(
@@ -39,6 +40,9 @@ def of_a_reader(t: Text, screen: Screen, step: Step, guess: int | None) -> str:
             data_focus=f"guess-{n}",
         )
         items.append(f'<li class="{_look(screen, n)}">{button}</li>')
+    if astray:
+        lead = presses.button(plain(t("votes.take_over", code=astray.code)), "lead", class_="plain")
+        return _ask(screen, items, f'<div class="room">{lead}</div>')
     if guess is None:
         return _ask(screen, items)
     key = "made" if screen.answer is None else "right" if guess == screen.answer else "wrong"

@@ -81,13 +81,14 @@ def present(deck: Deck) -> None:
         if room:
             st.html(asking.of_the_room(t, screen, room, room.rounds(question)))
         else:
-            st.html(asking.of_a_reader(t, screen, step, session.kept(_Guesses).get(question)))
+            guess, astray = session.kept(_Guesses).get(question), presenter.owned_room()
+            st.html(asking.of_a_reader(t, screen, step, guess, astray))
 
     ask()
     player.show(screen, still=not player.editable, ArrowDown=1, ArrowUp=-1)
     _words(screen, alone=source_of(step.entry) is None)
     _bar(player, voting=bool(room and room.ballot().round))
-    presses.listen({"guess": player.guess, "again": _vote_again})
+    presses.listen({"guess": player.guess, "again": _vote_again, "lead": presenter.lead})
     notes.offer(player)
     player.prepare_next()
 

@@ -1,6 +1,7 @@
 """The Vote page: a phone follows a room's question, and votes."""
 
 import json
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -14,6 +15,12 @@ from explorer.ui import entry, layout, presses, session, sidebar
 from explorer.ui.votes import identity
 
 _door = st.components.v2.component("door", js=entry.web_file("door.js"))
+
+
+@dataclass
+class _Refusal:
+    problem: UserError | None = None
+    during: Ballot | None = None  # it is shown until the room moves on
 
 
 def page() -> None:
@@ -32,6 +39,8 @@ def page() -> None:
         if key:
             room.join(key)
         st.html(_ballot(t, room.ballot(key), ready=key is not None))
+        if (late := session.kept(_Refusal)).problem and late.during == room.ballot():
+            layout.message(late.problem.say(t))
     presses.listen({"vote": lambda round_id, choice: _vote(room, round_id, int(choice))})
 
 
@@ -49,9 +58,13 @@ def _ask_for_code(t: Text, tried: str) -> None:
 
 
 def _vote(room: Room, round_id: str, choice: int) -> None:
-    if (key := identity.key()) is None:
-        raise UserError("votes.error.late")
-    room.vote(key, round_id, choice)
+    refusal = session.kept(_Refusal)
+    refusal.problem = None
+    try:
+        if key := identity.key():  # until there is one, the buttons are disabled
+            room.vote(key, round_id, choice)
+    except UserError as problem:
+        refusal.problem, refusal.during = problem.with_traceback(None), room.ballot()
 
 
 def _ballot(t: Text, ballot: Ballot, ready: bool) -> str:

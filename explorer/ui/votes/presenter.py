@@ -23,13 +23,13 @@ class _Visit:
     closing: bool = False  # it is asking whether to close it
 
 
-def _owned() -> Room | None:
+def owned_room() -> Room | None:
     return ROOMS.of(key) if (key := identity.known_key()) else None
 
 
 def led_room() -> Room | None:
     """Only one tab leads a room, so a look at the answer in another reveals nothing."""
-    room = _owned()
+    room = owned_room()
     return room if room and room.leader == session.work().tab else None
 
 
@@ -44,7 +44,7 @@ def leading(room: Room) -> Iterator[str]:
             followers.wake(room.code)
 
 
-def _lead() -> None:
+def lead() -> None:
     if key := identity.key():
         room = ROOMS.open(key)
         room.leader, session.kept(_Visit).code = session.work().tab, room.code
@@ -61,7 +61,7 @@ def _close(room: Room) -> None:
 
 
 def menu() -> None:
-    t, room, visit = session.text(), _owned(), session.kept(_Visit)
+    t, room, visit = session.text(), owned_room(), session.kept(_Visit)
     if room:
         visit.code = room.code
     elif visit.code:
@@ -77,10 +77,10 @@ def menu() -> None:
             st.html(f"<p>{plain(t('votes.about'))}</p>")
             _reach(share.link("vote", {}))
             early = identity.key() is None
-            controls.button("room-open", t("votes.open"), _lead, type="primary", disabled=early)
+            controls.button("room-open", t("votes.open"), lead, type="primary", disabled=early)
         elif room is not led_room():
             st.html(f"<p>{plain(t('votes.elsewhere', code=room.code))}</p>")
-            controls.button("room-lead", t("votes.lead"), _lead, type="primary")
+            controls.button("room-lead", t("votes.lead"), lead, type="primary")
         else:
             _invitation(room)
             _ending(room, visit.closing)

@@ -122,8 +122,7 @@ def picture_of(url, width):
         component = thread.submit(asyncio.run, look()).result()
     if component is None:
         return None
-    data = json.loads(component.json)
-    data = json.loads(data) if isinstance(data, str) else data
+    data = json.loads(component.bytes)
     text = html.unescape(re.sub("<[^>]*>", "", data["html"]))
     return {
         "text": text,
