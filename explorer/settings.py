@@ -140,7 +140,7 @@ class ViewSettings:
     criteo: bool = setting(False, Switch())  # Parameters counts at CRITEO's sizes
     lineup: tuple[str, ...] = setting(
         ("lr", "fm", "mlp", "fibinet.all", "fibinet.each", "fibinet.interaction", "tfnet"),
-        ListOf(Name(), 0, 12),
+        ListOf(Name(), 0, 16),
     )
     sweep: str = setting("none", Choice("none", "dim", "ratio", "slices", *OWN))
     pin: tuple[tuple[int, float], ...] = setting((), ListOf(Record(_FIELD, Real(0, 2)), 0, 8))

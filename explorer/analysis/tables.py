@@ -65,3 +65,21 @@ def pair_table(
 def _commonest(ids: np.ndarray, most: int) -> np.ndarray:
     values, counts = np.unique(ids, return_counts=True)
     return np.sort(values[np.argsort(-counts, kind="stable")[:most]])
+
+
+def split_rates(
+    dataset: Dataset, pair: Pair, third: int
+) -> tuple[np.ndarray, dict[int, np.ndarray]]:
+    """A pair's observed click rates: in all rows, and at the third field's two least alike values."""
+    x, y = (
+        np.concatenate(arrays, axis=-1)
+        for arrays in zip(*(p[:2] for p in dataset.parts), strict=True)
+    )
+    cells, shape = tuple(x[[third, *pair]]), [dataset.sizes[i] - 1 for i in (third, *pair)]
+    clicks, rows = np.zeros(shape), np.zeros(shape)
+    np.add.at(clicks, cells, y)
+    np.add.at(rows, cells, 1)
+    each = clicks / rows
+    apart = np.abs(each[:, None] - each).sum(axis=(2, 3))
+    ends = np.unravel_index(apart.argmax(), apart.shape)
+    return clicks.sum(axis=0) / rows.sum(axis=0), {int(value): each[value] for value in ends}

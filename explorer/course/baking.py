@@ -1,7 +1,7 @@
 """Which runs `ctr-explorer bake` trains: those of the default views and of the decks."""
 
 from explorer.analysis.comparison import lineup
-from explorer.course import gain
+from explorer.course import family, gain
 from explorer.course.lecture import NUMBERED
 from explorer.course.start import STEPS
 from explorer.data import load
@@ -17,4 +17,5 @@ def requests() -> list[Request]:
         *(r for beat in (*NUMBERED.values(), *STEPS) for r in beat.requests()),
     ]
     wanted += [request for own in gain.requests().values() for request in own]
+    wanted += family.every_request()
     return list({request.key: request for request in wanted}.values())

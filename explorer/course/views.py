@@ -10,11 +10,12 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from explorer.analysis.comparison import Comparison, lineup
-from explorer.analysis.pictures import comparison, importance, parameters, truth
+from explorer.analysis.pictures import comparison, importance, model_map, parameters, truth
 from explorer.analysis.pictures.family import family
 from explorer.analysis.pictures.interventions import EDITABLE, interventions
 from explorer.analysis.pictures.pair_table import opened
 from explorer.analysis.scoring import Report, quiet
+from explorer.course import family as family_runs
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import Figure
 from explorer.limits import limits
@@ -65,6 +66,7 @@ class View(NamedTuple):
     needs: Needs
     draw: Callable[[Viewing], Figure]
     replay: bool = False  # its page can replay the training
+    settled: Callable[[Settings], Settings] = lambda settings: settings  # if it ignores some
 
 
 def one_seed(dataset: Dataset, settings: Settings, model: str | None = None) -> list[Request]:
@@ -149,6 +151,13 @@ def _editable(dataset: Dataset, settings: Settings) -> list[Request]:
     return one_seed(dataset, settings, None if settings.model.model in EDITABLE else EDITABLE[0])
 
 
+def _map(now: Viewing) -> Figure:
+    t, settings, runs = now.t, now.settings, {run.key.model.model: run for run in now.complete}
+    chosen = scene_of(t, settings, now.dataset, runs[settings.model.model])
+    offered = model_map.choices(t, family_runs.WORLDS, settings.data.data, settings.model.head)
+    return model_map.Map(t, now.dataset, runs, chosen).figure(offered)
+
+
 # By page, and then by tab, with the default first. A page without tabs has the tab "".
 VIEWS: dict[str, dict[str, View]] = {
     "overview": {
@@ -166,6 +175,9 @@ VIEWS: dict[str, dict[str, View]] = {
     "tfnet": {
         "slices": View(_tfnet, lambda now: slices(now.scene), replay=True),
         "gates": View(_tfnet, lambda now: gates(now.scene), replay=True),
+    },
+    "family": {
+        "": View(lambda _, own: family_runs.requests(own), _map, settled=family_runs.settled)
     },
     "parameters": {"parts": _count(parameters.parts), "growth": _count(parameters.growth)},
     "train": {tab: View(_lineup, partial(_chart, tab)) for tab in charts(Text(), "none")},

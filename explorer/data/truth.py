@@ -49,9 +49,8 @@ class Truth:
         return table
 
     @cached_property
-    def _variances(self) -> dict[Fields, float]:
-        """For each set of fields, the variance of all that needs every one of them."""
-        # First what each set does that no smaller set of its fields does. Those variances add up.
+    def _pure(self) -> dict[Fields, np.ndarray]:
+        """For each set of fields, what it does that no smaller set of its fields does."""
         pure: dict[Fields, np.ndarray] = defaultdict(lambda: np.zeros(()))
         for fields, table in self.terms.items():
             for own in _subsets(fields):
@@ -60,8 +59,13 @@ class Truth:
                 for i in own:
                     part = part - self._mean(part, own, [i])
                 pure[own] = pure[own] + part
+        return pure
+
+    @cached_property
+    def _variances(self) -> dict[Fields, float]:
+        """For each set of fields, the variance of all that needs every one of them."""
         total: dict[Fields, float] = defaultdict(float)
-        for fields, part in pure.items():
+        for fields, part in self._pure.items():
             for some in _subsets(fields):
                 total[some] += self._mean(part**2, fields, fields).item()
         return total
@@ -76,3 +80,9 @@ class Truth:
     @property
     def beyond_pairs(self) -> bool:
         return any(len(fields) > 2 for fields in self.terms)
+
+    @cached_property
+    def up_to_pairs(self) -> "Truth":
+        """The nearest rule that is a sum of single fields and pairs, but for a constant."""
+        terms = {fields: part for fields, part in self._pure.items() if len(fields) <= 2}
+        return Truth(self.bias, terms, self.shares)

@@ -11,11 +11,12 @@ from explorer.text import LANGUAGES, Text
 
 MENU = {
     "": ("start", "overview"),
-    "learn": ("senet", "bilinear", "tfnet", "parameters"),
+    "learn": ("senet", "bilinear", "tfnet", "family", "parameters"),
     "experiment": ("train", "probe", "data"),
     "teach": ("lecture", "vote", "lab"),
 }
 FRONT = "overview"
+WITHOUT_SETTINGS = ("start", "family", "lecture", "vote", "lab")  # and so without the sidebar
 PAGES = tuple(name for names in MENU.values() for name in names)
 ROUTED = "routed"
 

@@ -25,7 +25,7 @@ def route() -> None:
         state.inbox.page = None
         st.switch_page(pages[state.next_page or name], query_params=session.query())
     state.inbox.page = rerun.page_hash(page)
-    arriving, has_sidebar = name != state.page, name not in ("start", "lecture", "vote", "lab")
+    arriving, has_sidebar = name != state.page, name not in entry.WITHOUT_SETTINGS
     session.arrive(name)
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())

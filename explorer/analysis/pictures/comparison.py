@@ -7,6 +7,7 @@ import numpy as np
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.standing import entry_names, rival, standing, verdict
 from explorer.analysis.verdict import band
+from explorer.data.dataset import Dataset
 from explorer.draw.chart import Axis, Chart, Level, Series, sample, still
 from explorer.draw.figure import Figure
 from explorer.draw.flow import START, column, equals, row, rule, sized
@@ -16,7 +17,7 @@ from explorer.draw.theme import INK, MUTED, SMALL, Look, number
 from explorer.draw.words import label, note, text
 from explorer.models.names import look, model_name
 from explorer.text import Text
-from explorer.training.metrics import ceiling
+from explorer.training.metrics import ceiling, pairs_ceiling
 
 HEIGHT = 370
 DASHES = (None, "7 4", "2 4", "10 4 2 4")  # for entries that share a colour
@@ -50,11 +51,13 @@ def _record_seeds(
     part.record(what, np.vstack([lines, *band(lines)]).T, [*map(str, rows)], columns)
 
 
-def _auc_chart(t: Text, across: Axis, title: str, series: list[Series], top: float | None) -> Chart:
+def _auc_chart(t: Text, across: Axis, series: list[Series], dataset: Dataset, part: str) -> Chart:
+    top, pairs, title = ceiling(dataset, part), pairs_ceiling(dataset, part), t(f"train.{part}_auc")
     seen = [float(auc) for one in series for edge in one.spread or () for auc in edge]
     low, high = min([0.5, *seen]) - 0.015, max([top or (0.6 if seen else 0.8), 0.6, *seen]) + 0.03
     levels = [Level(0.5, t("train.chance"))]
     levels += [Level(top, t("train.ceiling", auc=number(top, 3)), truth=True)] if top else []
+    levels += [Level(pairs, t("family.ceiling.pairs", auc=number(pairs, 3)), True)] if pairs else []
     return Chart(across, Axis(title, low, min(high, 1.03), digits=2), series, levels)
 
 
@@ -74,9 +77,7 @@ def curves(t: Text, c: Comparison, aside: str = "") -> Figure:
         series.append(
             Series(names[n], own, line.steps, mean, (low, high), dash=dash, marked=staggered)
         )
-    chart = _auc_chart(
-        t, Axis(t("train.steps"), 0, c.steps), what, series, ceiling(c.dataset, "valid")
-    )
+    chart = _auc_chart(t, Axis(t("train.steps"), 0, c.steps), series, c.dataset, "valid")
     plot = still(chart, HEIGHT) if aside else live(chart, HEIGHT)
     for n, line in lines.items():
         _record_seeds(t, c, plot, f"{names[n]}: {what}", line.valid_auc, line.steps.tolist())
@@ -180,5 +181,5 @@ def sizes(t: Text, c: Comparison, sweep: str = "none") -> Figure:
                 Series(name, look(entry), size, mean, (low, high), False, bool(swept), size=7)
             )
     across = Axis.decades(t("train.parameters_log"), [*map(c.parameters, range(len(c.models)))])
-    chart = _auc_chart(t, across, t("train.test_auc"), series, ceiling(c.dataset))
+    chart = _auc_chart(t, across, series, c.dataset, "test")
     return _figure(t, c, "sizes", _beside_standings(t, c, chart, live(chart, HEIGHT)))

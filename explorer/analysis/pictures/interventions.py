@@ -6,7 +6,7 @@ from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import survey
 from explorer.analysis.importance import senet_gates
 from explorer.analysis.interventions import Change, auc_change, edits_of, prediction_change
-from explorer.analysis.pictures.truth import model_buttons, untrained
+from explorer.analysis.pictures.truth import model_picker, untrained
 from explorer.analysis.scoring import Report, quiet, share
 from explorer.data.dataset import Dataset
 from explorer.draw import theme
@@ -43,7 +43,7 @@ def interventions(scene: RunScene, report: Report = quiet) -> Figure:
     closing = _pairs(scene, share(report, 0, 2))
     result, summary = _result(scene, edits, share(report, 1, 2))
     # On a narrow screen the result stands between the two things that move it.
-    top = row(model_buttons(EDITABLE, model.model), undo if any(edits) else None, gap=24)
+    top = row(model_picker(scene.t, EDITABLE, model.model), undo if any(edits) else None, gap=24)
     return scene.figure(
         "interventions",
         summary,

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.analysis.cache import analysed
 from explorer.analysis.pairs import unseen_swaps
-from explorer.analysis.pictures.truth import model_buttons
+from explorer.analysis.pictures.truth import model_picker
 from explorer.analysis.scoring import Report, quiet
 from explorer.analysis.tables import FEW, PairTable, pair_table
 from explorer.draw import theme
@@ -67,7 +67,10 @@ def opened(scene: RunScene, report: Report = quiet) -> Figure:
         "observed": t("probe.table.observed"),
         "learned": t("probe.table.learned", model=model),
     }
-    choices = pair_picker(names, pair), model_buttons(list(MODELS), scene.settings.model.model)
+    choices = (
+        pair_picker(names, pair),
+        model_picker(scene.t, list(MODELS), scene.settings.model.model),
+    )
     if table is None:
         grey = labelled(rows, columns, lambda pen, at: pen.rect(at, theme.FAINT))
         cards = [card(title(name), grey) for name in titles.values()]

@@ -28,7 +28,10 @@ from explorer.text import Text, UserError
 
 CROSSING = [part for part in PARTS if part not in SHARED]
 FILLS = dict(zip(SHARED, ("#B9C6D6", "#E4E7EC", "#3A404B"), strict=True))
-FILLS |= zip(CROSSING, cycle([theme.PURPLE, "#009E73", "#C2538F", "#B2182B", "#E69F00"]))
+FILLS |= zip(
+    CROSSING,
+    cycle([theme.PURPLE, "#009E73", "#C2538F", "#7A8B00", "#00838F", "#E69F00", "#B2182B"]),
+)
 OWN_FILL = "#7F8FC9"  # for the parts of a user's model
 
 
@@ -120,7 +123,7 @@ def _table(
 
     heads = [*map(heading, ("embedding", "linear", "crossing", "head", "total"))]
     both = either(
-        table(wide, "lrrrrrl", [None, *heads, None], 27, 24, highlight, fills=True),
+        table(wide, "lrrrrrl", [None, *heads, None], 21.5, 24, highlight, fills=True),
         lambda: column(
             table(narrow, "lrrr", [None, *heads[2:]], 30, 8, highlight, fills=True),
             note(t("parameters.rest")),

@@ -4,22 +4,25 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from explorer.analysis.beyond import beyond_pairs
 from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import CANDIDATES, Survey, survey
 from explorer.analysis.importance import control_gates
 from explorer.analysis.pairs import recovery, strongest, true_strengths
+from explorer.analysis.pictures.ceilings import Ceilings
 from explorer.analysis.scoring import Report, one_seed, quiet, share
 from explorer.data.dataset import Dataset, Pair
 from explorer.data.names import Names
 from explorer.draw import theme
 from explorer.draw.cells import gauge, legend
 from explorer.draw.chart import sample
-from explorer.draw.controls import button
+from explorer.draw.controls import button, select
 from explorer.draw.figure import Figure
-from explorer.draw.flow import END, START, card, column, equals, row, table
+from explorer.draw.flow import END, START, card, column, equals, row, sized, table
+from explorer.draw.lettering import width_of
 from explorer.draw.part import Part
 from explorer.draw.pen import Action
-from explorer.draw.theme import MUTED, Scale, number
+from explorer.draw.theme import MUTED, SMALL, Scale, number
 from explorer.draw.triangle import ringed
 from explorer.draw.words import label, note, text, title
 from explorer.layers.base import SHUT
@@ -40,9 +43,10 @@ def untrained(t: Text) -> Part:
     return text(t("probe.untrained"), ink=theme.ORANGE, bold=True)
 
 
-def model_buttons(offered: Sequence[str], chosen: str) -> Part:
-    return row(
-        *(button(MODELS[one].title, action(model=one), one == chosen) for one in offered), gap=4
+def model_picker(t: Text, offered: Sequence[str], chosen: str) -> Part:
+    options, name = [(MODELS[one].title, action(model=one)) for one in offered], t("app.model")
+    return select(
+        name, options, offered.index(chosen), 170, prefix=width_of(name, SMALL), marked=True
     )
 
 
@@ -74,8 +78,11 @@ def pairs(
         return (lambda pair: action(pair=pair, tab="table", **more)) if opens else None
 
     models = [entry.key.model if isinstance(entry, Run) else entry for entry in entries]
+    ceilings = Ceilings.of(dataset) if dataset.truth and dataset.truth.beyond_pairs else None
     cards = [
-        _truth(names, true, scale, click()) if reveal_truth else held_back(t("probe.truth"), 300)
+        _truth(names, true, scale, click(), ceilings.key(t) if ceilings else None)
+        if reveal_truth
+        else held_back(t("probe.truth"), 300)
     ]
     said = []
     for n, model in enumerate(models):
@@ -106,7 +113,11 @@ def pairs(
         verdict = _verdict(names, result) if reveal_truth else None
         if verdict:
             said.append(_tally(verdict, t, name, result, true))
-        cards.append(card(row(heading, auc, spread=True), learned, verdict, gap=6))
+        beyond = analysed(beyond_pairs, one_seed(runs[n]), dataset)[0]
+        said += [t("probe.pairs.tally_beyond", model=name)] if beyond else []
+        flag = text(t("probe.pairs.beyond"), SMALL, theme.PURPLE, bold=True) if beyond else None
+        strip = ceilings and row(sized(ceilings.strip(runs[n].test_auc[:1].tolist()), 190), flag)
+        cards.append(card(row(heading, auc, spread=True), strip, learned, verdict, gap=6))
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
@@ -122,7 +133,9 @@ def pairs(
     return Figure("pairs", summary, body, caveat="" if runs else t("probe.untrained"))
 
 
-def _truth(names: Names, true: np.ndarray | None, scale: Scale, click: Click) -> Part:
+def _truth(
+    names: Names, true: np.ndarray | None, scale: Scale, click: Click, key: Part | None
+) -> Part:
     t, dataset = names.t, names.dataset
     heading = row(title(t("probe.truth")), note(t("probe.pairs.strength")), spread=True)
     if true is None:
@@ -143,7 +156,13 @@ def _truth(names: Names, true: np.ndarray | None, scale: Scale, click: Click) ->
     )
     said = text(t("probe.pairs.planted", count=len(planted), q=len(true)), 16, bold=True)
     said.record(t("figure.csv.planted"), len(planted))
-    return card(heading, drawn, column(said, _listed(names, planted, true), gap=0), gap=6)
+    return card(
+        heading,
+        key and sized(key, height=20),
+        drawn,
+        column(said, _listed(names, planted, true), gap=0),
+        gap=6,
+    )
 
 
 def _listed(names: Names, places: Sequence[int], values: np.ndarray) -> Part:
@@ -195,7 +214,7 @@ def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run |
     t, labels = names.t, names.pairs
     choices = column(
         note(t("probe.pairs.beside")),
-        model_buttons([one for one in MODELS if one != models[-1].model], models[0].model),
+        model_picker(t, [one for one in MODELS if one != models[-1].model], models[0].model),
         note(t("probe.pairs.open")),
         row(pair_picker(names, pair), button(t("probe.pairs.table"), action(tab="table"))),
         gap=3,

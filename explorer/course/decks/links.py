@@ -28,6 +28,7 @@ class Link:
         if settings.data.data == UPLOAD:
             raise UserError("decks.error.upload")
         settings = settings.replace(**{name: Settings().get(name) for name in UNPICTURED})
+        settings = view_of(page, settings.view.tab).settled(settings)
         return Link(
             page, settings if settings.view.tab in VIEWS[page] else settings.replace(tab="")
         )

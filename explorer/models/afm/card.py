@@ -28,4 +28,5 @@ CARD = Card(
         "logit": (":return",),
     },
     terms=("embedding", "pair", "hadamard", "attention", "softmax", "linear"),
+    rate=0.06,
 )

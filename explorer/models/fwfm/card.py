@@ -23,4 +23,5 @@ CARD = Card(
     },
     terms=("embedding", "pair", "dot", "fwfm", "linear"),
     edits=("pairs",),
+    rate=0.06,
 )

@@ -1,0 +1,105 @@
+"""The lecture's beats on the rest of the family: the map, attention, and three fields at once."""
+
+import numpy as np
+
+from explorer.analysis.comparison import Comparison
+from explorer.analysis.lineage import NEAR, mapped, near_ceiling
+from explorer.analysis.pictures.ceilings import Ceilings
+from explorer.analysis.pictures.comparison import curves
+from explorer.analysis.pictures.model_map import Map
+from explorer.analysis.tables import split_rates
+from explorer.course.contrasts import SIZE
+from explorer.course.deck import Beat, Slide, Stage, first_true, on
+from explorer.draw import theme
+from explorer.draw.cells import fill, gauge, legend
+from explorer.draw.figure import Figure
+from explorer.draw.flow import card, column, equals, row, table
+from explorer.draw.grid import labelled
+from explorer.draw.part import Part
+from explorer.draw.theme import MUTED, number
+from explorer.draw.words import label, text
+from explorer.models.afm.model import AfmTrace
+from explorer.models.fibinet.model import FibinetTrace
+from explorer.scene.pieces import pair_heat
+from explorer.scene.scene import Scene, frames
+
+
+def model_map(stage: Stage) -> Slide:
+    world, runs = stage.scene().dataset, {run.key.model.model: run for run in stage.runs}
+    near = len(near_ceiling(world, runs))
+    figure = Map(stage.t, world, runs, scored=stage.shown).figure()
+    answer = first_true(near <= 1, 2 * near < len(runs), True)
+    return Slide(figure, answer, {"near": near, "count": len(runs), "within": NEAR})
+
+
+def attention(stage: Stage) -> Slide:
+    t, afm, fibinet = stage.t, stage.scene(0), stage.scene(1)
+    senet = fibinet.trace(FibinetTrace).senet
+    assert senet is not None
+    a, gates = frames(afm.trace(AfmTrace).attention), frames(senet.gates)
+    sums = {"attention": float(a.sum()), "gates": float(gates.sum())}
+
+    def side(name: str, body: Part) -> Part:
+        total = t("lecture.attention.sum", total=number(sums[name]) if stage.shown else "?")
+        heading = (text(said, SIZE, bold=True) for said in (t(f"lecture.attention.{name}"), total))
+        return card(row(*heading, spread=True), body)
+
+    shares = pair_heat(afm.names, a, theme.gated(a, least=0), "a", side=320)
+    lines = [
+        [
+            label(fibinet.names.field(i), SIZE, MUTED),
+            gauge(gates[:, i], theme.gated(gates), 220, 26),
+            text(number(gates[-1, i]), SIZE),
+        ]
+        for i in range(fibinet.count)
+    ]
+    both = equals(side("attention", shares), side("gates", table(lines, "llr", pitch=42, gap=16)))
+    one, other = (abs(total - 1) < 0.005 for total in sums.values())
+    figure = Figure("attention", t("lecture.attention.summary"), both)
+    facts = {name: number(total) for name, total in sums.items()}
+    return Slide(figure, first_true(one and not other, other and not one, one), facts)
+
+
+def three_way(stage: Stage) -> Slide:
+    scene = stage.scene()
+    race, ceilings = Comparison.of(scene.dataset, stage.runs), Ceilings.of(scene.dataset)
+    near = near_ceiling(scene.dataset, {str(n): run for n, run in enumerate(stage.runs)})
+    figure = (
+        curves(stage.t, race, stage.t("lecture.three_way.aside")) if stage.shown else _hidden(scene)
+    )
+    figure.headline = ""
+    aucs = (number(run.test_auc.mean()) for run in stage.runs)
+    facts = dict(zip(("fm", "one", "two"), aucs, strict=True))
+    answer = first_true(*(str(n) in near for n in range(len(stage.runs))))
+    return Slide(figure, answer, facts | {"pairs": number(ceilings.pairs or ceilings.full)})
+
+
+def _hidden(scene: Scene) -> Figure:
+    """Two of the three fields say nothing, until the rows are split by the third."""
+    t, names, truth = scene.t, scene.names, scene.dataset.truth
+    assert truth is not None
+    i, j, k = max(truth.terms, key=len)
+    whole, split = split_rates(scene.dataset, (i, j), k)
+    scale = theme.gated(whole)
+
+    def rates(said: str, values: np.ndarray) -> Part:
+        sides = names.values(i)[:-1], names.values(j)[:-1]
+        cells = labelled(*sides, lambda pen, at: fill(pen, at, values[None], scale), 232)
+        return card(text(said, SIZE, bold=True), cells)
+
+    cards = [rates(t("lecture.three_way.all"), whole)]
+    cards += [rates(f"{names.field(k)} = {names.value(k, v)}", own) for v, own in split.items()]
+    said = t("lecture.three_way.rates", pair=names.pair((i, j)))
+    return Figure("three-way", said, column(equals(*cards), row(legend(scale), text(said, SIZE))))
+
+
+FAMILY_BEATS = (
+    Beat(model_map, "family", on("secret-pairs", *mapped()), minutes=6),
+    Beat(attention, "overview", on("switch", "afm", "fibinet", model="afm"), minutes=4),
+    Beat(
+        three_way,
+        "train",
+        on("three-way", "fm", "dcn-v2", head="shallow", sweep="layers", sweep_values=(1, 2)),
+        minutes=5,
+    ),
+)

@@ -1,0 +1,59 @@
+"""Which settings make a difference to a view, so that the sidebar can leave out the rest."""
+
+from collections.abc import Callable, Hashable
+
+from explorer.course.views import View
+from explorer.data.dataset import Dataset
+from explorer.models.identity import in_use
+from explorer.settings import GROUP, KIND, PRESETS, Settings
+from explorer.text import UserError
+from explorer.training.request import Request
+from explorer.value_types import Choice, ListOf, Switch
+
+
+def _another(name: str, value: object) -> object:
+    kind = KIND[name]
+    if isinstance(kind, ListOf):
+        return (kind.item.low,) * (1 + (value == (kind.item.low,)))
+    if isinstance(kind, Switch):
+        return not value
+    return next(
+        one
+        for one in (kind.options if isinstance(kind, Choice) else (kind.low, kind.high))
+        if one != value
+    )
+
+
+def _read(requests: list[Request]) -> set[Hashable]:
+    models = (request.model for request in requests)
+    return {(one.model, *((name, one.get(name)) for name in in_use(one))) for one in models}
+
+
+def matters(
+    view: View, dataset: Callable[[], Dataset], settings: Settings
+) -> Callable[[str], bool]:
+    """A model's setting matters if another value would give the view another model to show.
+
+    A view without runs counts every model. If a view is refused, any setting may be the way out.
+    """
+
+    def models(own: Settings) -> set[Hashable] | None:
+        try:
+            return _read(view.needs(dataset(), own))
+        except UserError:
+            return None
+
+    now = models(settings)
+
+    def test(name: str) -> bool:
+        if name == "preset":
+            return any(map(test, PRESETS[settings.view.preset]))
+        if now is None:
+            return True
+        if GROUP[name] == "train":
+            return bool(now)
+        return (
+            not now or models(settings.replace(**{name: _another(name, settings.get(name))})) != now
+        )
+
+    return test
