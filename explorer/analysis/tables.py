@@ -70,7 +70,7 @@ def _commonest(ids: np.ndarray, most: int) -> np.ndarray:
 def split_rates(
     dataset: Dataset, pair: Pair, third: int
 ) -> tuple[np.ndarray, dict[int, np.ndarray]]:
-    """A pair's observed click rates: in all rows, and at the third field's two least alike values."""
+    """A pair's observed click rates: in all rows, and at two unlike values of a third field."""
     x, y = (
         np.concatenate(arrays, axis=-1)
         for arrays in zip(*(p[:2] for p in dataset.parts), strict=True)

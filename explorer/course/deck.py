@@ -81,3 +81,8 @@ def baked_runs(requests: list[Request]) -> list[Run]:
 def on(data: str, *entries: str, **values: Any) -> Settings:
     """A beat's settings: this data, this line-up, and otherwise the defaults."""
     return defaults(data, "classroom").replace(lineup=entries, **values)
+
+
+def first_true(*holds: Any) -> int | None:
+    """Which of a question's choices is right, given whether each holds."""
+    return next((n for n, one in enumerate(holds) if one), None)

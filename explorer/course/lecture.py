@@ -1,7 +1,5 @@
 """The lecture's beats. Each asks the room to choose, then shows a figure and what it found."""
 
-from typing import Any
-
 import numpy as np
 
 from explorer.analysis.cache import analysed
@@ -14,7 +12,7 @@ from explorer.analysis.pictures import comparison, parameters, truth
 from explorer.analysis.scoring import one_seed
 from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
-from explorer.course.deck import Beat, Slide, Stage, on
+from explorer.course.deck import Beat, Slide, Stage, first_true, on
 from explorer.course.whole_models import WHOLE_MODELS
 from explorer.data import load
 from explorer.draw.theme import number
@@ -32,22 +30,17 @@ from explorer.settings import CRITEO, SHARING
 from explorer.training.scene import scene_of
 
 
-def _choice(*holds: Any) -> int | None:
-    """The first choice that holds."""
-    return next((n for n, one in enumerate(holds) if one), None)
-
-
 def chequerboard(stage: Stage) -> Slide:
     lr, fm = (run.test_auc.mean() for run in stage.runs)
     figure = contrasts.click_tables(stage.scene(), stage.runs, stage.shown)
-    answer = _choice(min(lr, fm) > 0.55, lr > 0.55, fm > 0.55)
+    answer = first_true(min(lr, fm) > 0.55, lr > 0.55, fm > 0.55)
     return Slide(figure, answer, {"lr": number(lr), "fm": number(fm)})
 
 
 def diagonal(stage: Stage) -> Slide:
     outer, terms = contrasts.products_of(scene := stage.scene())
     used = np.count_nonzero(terms)
-    answer = _choice(used == 1, used == len(outer), used == outer.size)
+    answer = first_true(used == 1, used == len(outer), used == outer.size)
     facts = {"used": used, "count": outer.size}
     return Slide(contrasts.outer_product(scene, stage.shown), answer, facts)
 
@@ -56,7 +49,7 @@ def matrix(stage: Stage) -> Slide:
     typed, asked = Operands.of(stage.settings.view.typed), Operands.of(SWAPPED)
     now = typed if stage.shown else asked._replace(matrix=np.eye(2))
     before, after = asked._replace(matrix=np.eye(2)).work()[1], asked.work()[1]
-    answer = _choice((after == before).all(), (after == before[::-1]).all(), True)
+    answer = first_true((after == before).all(), (after == before[::-1]).all(), True)
     figure = calculator(stage.t, now.numbers, None, editable=stage.shown)
     if typed.numbers == asked.numbers:
         result = stage.t("lecture.matrix.swap", p=", ".join(number(value, 0) for value in after))
@@ -69,7 +62,7 @@ def sharing(stage: Stage) -> Slide:
     scene = stage.scene()
     counts = {mode: matrix_owners(mode, scene.count)[1] for mode in SHARING}
     figure = bilinear.sharing(scene, opened=False, withheld=() if stage.shown else SHARING[1:])
-    answer = _choice(*(counts["each"] == n for n in (1, scene.count, len(scene.pairs))))
+    answer = first_true(*(counts["each"] == n for n in (1, scene.count, len(scene.pairs))))
     return Slide(figure, answer, counts)
 
 
@@ -87,7 +80,7 @@ def budget(stage: Stage) -> Slide:
     facts = {name: f"{parts[name].value:,}" for name in ("bilinear", "head")} | {
         "share": f"{share:.2%}"
     }
-    return Slide(figure, _choice(share < 0.01, share < 0.5, True), facts)
+    return Slide(figure, first_true(share < 0.01, share < 0.5, True), facts)
 
 
 def _vote(stage: Stage) -> Slide:
@@ -135,7 +128,7 @@ def gates(stage: Stage) -> Slide:
     scenes = stage.scene(change=((0, 0),)), stage.scene(change=((0, 1),))  # only the device differs
     a, b = (gates_of(scene.models.of(FiBiNet), scene.x[:, None])[-1, 0] for scene in scenes)
     i = int(np.abs(a - b).argmax())
-    answer = _choice(abs(a[i] - b[i]) < 0.05, abs(b.sum() - 1) < 0.05, True)
+    answer = first_true(abs(a[i] - b[i]) < 0.05, abs(b.sum() - 1) < 0.05, True)
     facts = {"a": number(a[i]), "b": number(b[i]), "sums": [number(a.sum()), number(b.sum())]}
     figure = contrasts.senet_gates(scenes, stage.shown)
     return Slide(figure, answer, facts | {"field": scenes[0].names.field(i)})
@@ -149,7 +142,7 @@ def importance(stage: Stage) -> Slide:
         figure = contrasts.gates_against_worth(stage.t, stage.runs, found)
     else:
         figure = contrasts.senet_gates(_senet_scenes(stage), shown=True)
-    answer = _choice(min(sigmoid, relu) > 0.9, max(sigmoid, relu) > 0.3, True)
+    answer = first_true(min(sigmoid, relu) > 0.9, max(sigmoid, relu) > 0.3, True)
     return Slide(figure, answer, {"sigmoid": number(sigmoid), "relu": number(relu)})
 
 
@@ -157,7 +150,7 @@ def slices(stage: Stage) -> Slide:
     scene = stage.scene()
     scores = frames(scene.trace(TfnetTrace).tensor.scores)[-1, scene.place]
     m, d = scene.settings.model.slices, scene.settings.model.dim
-    answer = _choice(*(scores.size == n for n in (1, m, m * d)))
+    answer = first_true(*(scores.size == n for n in (1, m, m * d)))
     figure = tfnet.slices(scene, opened=False, scored=stage.shown)
     return Slide(figure, answer, {"count": scores.size, "pair": scene.names.pair(scene.pair)})
 
@@ -171,7 +164,7 @@ def two_gates(stage: Stage) -> Slide:
     places = contrasts.widest(scene)
     adaptive = float((a.adaptive - b.adaptive)[:, 0, places].abs().max())
     control = float((a.control - b.control).abs().max())
-    answer = _choice(adaptive and not control, control and not adaptive, adaptive and control)
+    answer = first_true(adaptive and not control, control and not adaptive, adaptive and control)
     facts = {"adaptive": number(adaptive), "control": number(control)}
     return Slide(contrasts.tfnet_gates(scenes, stage.shown), answer, facts)
 
@@ -184,7 +177,7 @@ def secrets(stage: Stage) -> Slide:
     hits = [recovery(one.strengths, true).hits for one in surveys]
     whole = hits.count(int(np.count_nonzero(true)))
     figure = truth.pairs(stage.t, stage.settings, dataset, stage.runs, stage.shown)
-    return Slide(figure, _choice(whole == 2, whole == 1, True), {"hits": hits})
+    return Slide(figure, first_true(whole == 2, whole == 1, True), {"hits": hits})
 
 
 def family(stage: Stage) -> Slide:
@@ -192,7 +185,7 @@ def family(stage: Stage) -> Slide:
     stops = morph(scene.models.of(FiBiNet)[-1], scene.settings.model, scene.x, scene.pair).stops
     real, last = frames(scene.trace(FibinetTrace).plain.pairs)[-1, scene.place], stops[-1]
     same, used = np.allclose(last.output, real, atol=1e-5), len(last.matrices)
-    answer = _choice(same and used == 1, same and used == len(real), True)
+    answer = first_true(same and used == 1, same and used == len(real), True)
     figure = contrasts.slices_copy(scene, last, real, stage.shown)
     return Slide(figure, answer, {"count": used})
 

@@ -1,18 +1,46 @@
-"""The controls that every page follows."""
+"""The settings beside a page."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.course import relevance
+from explorer.course.views import VIEWS, view_of
 from explorer.data import SOURCES, UPLOAD
 from explorer.draw.lettering import plain
-from explorer.models import MODELS
 from explorer.models.counts import total
 from explorer.models.names import model_name
 from explorer.settings import OWN, PRESETS, Settings
 from explorer.text import LANGUAGES, Text
 from explorer.ui import controls, progress, session, share, widgets
 
-SWITCHES = ("senet", "bilinear", "senet_bias", "shared_w", "linear")
+Widget = Callable[[str], None]  # draws the setting of this name
+
+
+def _open_ended(key: str) -> Widget:
+    """`key` words what an empty box stands for."""
+    return lambda name: widgets.written(name, placeholder=session.text()(key))
+
+
+_choice = partial(widgets.choice, width="stretch")
+MAIN: dict[str, Widget] = {
+    **dict.fromkeys(("dim", "ratio", "slices"), widgets.slider),
+    "sharing": _choice,
+    **dict.fromkeys(OWN, widgets.slider),
+}
+MORE: dict[str, Widget] = {
+    "preset": lambda _: widgets.preset(width="stretch"),
+    "head": _choice,
+    "hidden": widgets.written,
+    "dropout": partial(widgets.slider, step=0.05),
+    "gate": _choice,
+    **dict.fromkeys(("senet", "bilinear", "senet_bias", "shared_w", "linear"), widgets.toggle),
+    **dict.fromkeys(("steps", "batch"), _open_ended("train.automatic")),
+    "rate": _open_ended("app.tuned"),
+    **dict.fromkeys(("seed", "data_seed"), widgets.written),
+}
 
 
 def language_switch() -> None:
@@ -28,25 +56,22 @@ def language_switch() -> None:
 
 
 def draw() -> DeltaGenerator:
-    """Returns the place for `foot`, which is drawn after the page."""
-    t, data = session.text(), session.settings().data.data
+    """Only the settings that matter to the view. Returns the place for `foot`."""
+    t, data, matters = session.text(), session.settings().data.data, _matters()
     own = session.work().own_data is not None or data == UPLOAD
     with st.sidebar:
         st.html('<div class="brand">CTR Explorer</div>')
         widgets.dropdown("data", [name for name in SOURCES if own or name != UPLOAD])
         widgets.slider("fields", session.most_fields())
-        widgets.slider("dim")
-        widgets.slider("ratio")
-        widgets.slider("slices")
-        widgets.choice("sharing", width="stretch")
-        for name in _in_use():
-            widgets.slider(name)
+        for name in filter(matters, MAIN):
+            MAIN[name](name)
         more = st.expander(t("app.more"), key="more", on_change="rerun")
         if more.open:
             with more:
-                _more()
+                for name in filter(matters, MORE):
+                    MORE[name](name)
         else:
-            _changed()
+            _changed(matters)
         place = st.container(key="foot")
         with st.container(horizontal=True, vertical_alignment="center"):
             language_switch()
@@ -54,55 +79,23 @@ def draw() -> DeltaGenerator:
     return place
 
 
-def _in_use() -> list[str]:
-    """The settings that the chosen model brings, or one in the line-up."""
-    settings = session.settings()
-    models = [settings.model.model, *(entry.partition(".")[0] for entry in settings.view.lineup)]
-    return [name for name in OWN if any(name in MODELS[model].own_settings for model in models)]
+def _matters() -> Callable[[str], bool]:
+    settings, page = session.settings(), session.state().page or ""
+    of_view = page in VIEWS and relevance.matters(
+        view_of(page, settings.view.tab), session.dataset, settings
+    )
+    return lambda name: (
+        settings.data.data != UPLOAD if name == "data_seed" else of_view and of_view(name)
+    )
 
 
-def _out_of_use() -> list[str]:
-    return [name for name in OWN if name not in _in_use()]
-
-
-def _changed() -> None:
+def _changed(matters: Callable[[str], bool]) -> None:
     """A link or a beat may set what the closed menu hides."""
     t, settings = session.text(), session.settings()
     default = Settings().replace(**PRESETS[settings.view.preset])
-    hidden = (
-        "preset",
-        "head",
-        "hidden",
-        "dropout",
-        "gate",
-        *SWITCHES,
-        *_out_of_use(),
-        "steps",
-        "batch",
-        "rate",
-        "seed",
-    )
-    names = [name for name in (*hidden, "data_seed") if settings.get(name) != default.get(name)]
+    names = [name for name in MORE if settings.get(name) != default.get(name) and matters(name)]
     if labels := t("train.comma").join(t(f"options.label.{name}") for name in names):
         st.html(f'<p class="changed">{plain(t("app.changed", names=labels))}</p>')
-
-
-def _more() -> None:
-    widgets.preset(width="stretch")
-    widgets.choice("head", width="stretch")
-    widgets.written("hidden")
-    widgets.slider("dropout", step=0.05)
-    widgets.choice("gate", width="stretch")
-    for name in SWITCHES:
-        widgets.toggle(name)
-    for name in _out_of_use():
-        widgets.slider(name)
-    for name in ("steps", "batch"):
-        widgets.written(name, placeholder=session.text()("train.automatic"))
-    widgets.written("rate", placeholder=session.text()("app.tuned"))
-    widgets.written("seed")
-    if session.settings().data.data != UPLOAD:
-        widgets.written("data_seed")
 
 
 def foot(place: DeltaGenerator) -> None:
