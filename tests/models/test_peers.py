@@ -15,11 +15,12 @@ from explorer.settings import SHARING, ModelSettings, TrainSettings
 from explorer.training.run import RunKey
 
 INSTALLED = all(any(distributions(name=name)) for name in ("fuxictr", "deepctr-torch"))
+needs_peers = pytest.mark.skipif(
+    not INSTALLED and "CI" not in os.environ,
+    reason="pip install --no-deps -r benchmarks/requirements.txt",
+)
 pytestmark = [
-    pytest.mark.skipif(
-        not INSTALLED and "CI" not in os.environ,
-        reason="pip install --no-deps -r benchmarks/requirements.txt",
-    ),
+    needs_peers,
     pytest.mark.parametrize("library", PEERS),
     pytest.mark.parametrize(("fields", "dim", "ratio"), [(2, 1, 8), (8, 4, 2), (11, 5, 3)]),
 ]

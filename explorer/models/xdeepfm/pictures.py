@@ -5,7 +5,7 @@ import numpy as np
 from explorer.draw import theme
 from explorer.draw.cells import legend, matrix
 from explorer.draw.figure import Figure
-from explorer.draw.flow import CENTRE, card, column, row
+from explorer.draw.flow import CENTRE, card, column, row, sized
 from explorer.draw.part import Part
 from explorer.draw.words import note, text
 from explorer.models.xdeepfm.model import MAPS, XDeepFM, XDeepFmTrace
@@ -23,8 +23,10 @@ def diagram(scene: Scene) -> Figure:
     def maps(stages: Stages, n: int) -> Part:
         own = frames(trace.maps[n - 1])
         scale, name = theme.signed(own), t("xdeepfm.layer", n=n)
-        title = stages.heading(name, t("xdeepfm.maps", maps=MAPS), "cin")
-        return stages.stage(title, matrix(own, scale, 124, 30, name), legend(scale, 88))
+        title = stages.heading(name, t("xdeepfm.maps"), "cin")
+        numbers = column(*(sized(note(str(h + 1)), height=26) for h in range(MAPS)), gap=0)
+        body = row(numbers, matrix(own, scale, 120, 26, name), gap=3, wraps=False)
+        return stages.stage(title, body, legend(scale, 88))
 
     def later(stages: Stages) -> list[Part]:
         ends = sorted({1, len(trace.maps)})

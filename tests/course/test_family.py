@@ -1,0 +1,144 @@
+"""The map, the pairs' ceiling and the sidebar's choice of settings."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from explorer.analysis.beyond import beyond_pairs
+from explorer.analysis.lineage import mapped, near_ceiling, outcome, places
+from explorer.analysis.pictures import truth
+from explorer.course import family
+from explorer.course.deck import baked_runs, on
+from explorer.course.decks.links import Link
+from explorer.course.relevance import matters
+from explorer.course.views import view_of
+from explorer.data import load
+from explorer.data.auc import auc
+from explorer.data.truth import Truth
+from explorer.models import MODELS
+from explorer.options import read_link
+from explorer.text import LANGUAGES, Text
+from explorer.training.metrics import ceiling, pairs_ceiling
+from tests.draw.measure import faults
+
+PAIRS_ONLY = ("lr", "fm", "fwfm")
+
+
+def runs_on(world, head="deep"):
+    wanted = family.requests(on(world, head=head))
+    return wanted[0].dataset, {run.key.model.model: run for run in baked_runs(wanted)}
+
+
+def figure(query, lang="en"):
+    link = Link.read(f"/family?{query}")
+    return link.figure(Text(lang), baked_runs(link.requests()))
+
+
+def test_every_model_has_a_place_of_its_own_after_its_parent():
+    where = places()
+    assert set(where) == set(mapped()) == set(MODELS)
+    for name, (column, row) in where.items():
+        others = [
+            place.row for other, place in where.items() if other != name and place.column == column
+        ]
+        assert min(abs(row - other) for other in others) >= 1
+        if parent := mapped()[name].parent:
+            assert where[parent] < where[name] or where[parent].column < column
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("model", mapped())
+def test_each_card_fits_a_projector_and_a_phone(model, lang):
+    drawn = figure(f"data=three-way&model={model}", lang)
+    for width in (300, 360, 700, 980):
+        assert not faults(drawn.sheet(width).html)
+    assert drawn.body.lay(980).height <= 545
+
+
+def test_the_map_prints_each_runs_mean_and_says_who_has_an_mlp():
+    for head, count in (("deep", 8), ("shallow", 3)):
+        drawn, (_, runs) = figure(f"data=switch&head={head}"), runs_on("switch", head)
+        html = drawn.sheet().html
+        assert html.count(">has MLP<") == count
+        for name, run in runs.items():
+            assert f'data-name="{name}">{run.test_auc.mean():.2f}<' in html
+
+
+def test_the_map_ignores_the_settings_that_it_was_not_baked_with():
+    assert str(Link.read("/family?data=flights&dim=8&model=afm")) == "/family?model=afm"
+
+
+def test_the_rule_up_to_pairs_keeps_exactly_what_two_fields_explain():
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(3, 4, 5))
+    x = np.indices(table.shape).reshape(3, -1)
+    left = (table.ravel() - Truth(0.0, {(0, 1, 2): table}).up_to_pairs.logit(x)).reshape(
+        table.shape
+    )
+    for axis in range(3):
+        assert left.mean(axis=axis) == pytest.approx(table.mean())
+
+
+def test_in_the_three_way_world_only_the_ordinary_pair_is_left_for_pairs():
+    world = load(on("three-way").data)
+    pair = world.truth.terms[0, 1][world.test.x[0], world.test.x[1]]
+    assert pairs_ceiling(world) == pytest.approx(auc(pair, world.test.y), abs=1e-3)
+    assert pairs_ceiling(world) < ceiling(world) - 0.1
+    assert pairs_ceiling(load(on("secret-pairs").data)) is None
+
+
+@pytest.mark.parametrize("name", ["switch", "three-way"])
+def test_no_model_of_pairs_is_said_to_go_beyond_them(name):
+    world, runs = runs_on(name)
+    assert not any(beyond_pairs(runs[model], world).any() for model in PAIRS_ONLY)
+    assert beyond_pairs(runs["dcn-v2"], world).all()
+
+
+def test_two_stacked_products_reach_the_ceiling_without_an_mlp():
+    world, runs = runs_on("three-way", "shallow")
+    assert {"xdeepfm", "dcn-v2"} <= set(near_ceiling(world, runs)) - set(PAIRS_ONLY)
+
+
+def test_one_poor_seed_changes_what_is_said():
+    world, runs = runs_on("three-way", "shallow")
+    lucky = runs["dcn-v2"]
+    mixed = replace(lucky, test_auc=np.array([0.5, *lucky.test_auc[1:]]))
+    assert outcome(Text(), world, {"dcn-v2": lucky}).endswith("in every seed: DCN-V2.")
+    assert outcome(Text(), world, {"dcn-v2": mixed}).endswith("some seeds only: DCN-V2.")
+
+
+def test_probe_draws_both_ceilings_and_names_only_who_is_beyond_pairs():
+    world, runs = runs_on("three-way")
+    drawn = truth.pairs(Text(), on("three-way"), world, [runs["fm"], runs["dcn-v2"]], opens=True)
+    assert "DCN-V2 learned something beyond pairs" in drawn.summary
+    assert "FM learned" not in drawn.summary
+    numbers = {what: value for what, _, _, value in drawn.numbers()}
+    assert (numbers["pairs’ ceiling"], numbers["ceiling"]) == (pairs_ceiling(world), ceiling(world))
+    assert not faults(drawn.sheet(360).html)
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "expected"),
+    [
+        ("overview", "", "dim ratio sharing head hidden steps"),
+        ("overview", "model=lr", "steps"),
+        ("overview", "model=dcn&head=shallow", "dim layers head steps"),
+        ("overview", "senet=off", "dim sharing head hidden steps"),
+        ("tfnet", "model=lr", "dim slices head hidden steps"),
+        ("train", "", "dim ratio slices head hidden steps"),  # the line-up fixes each mode
+        ("train", "lineup=fm,autoint", "dim layers steps"),
+        ("parameters", "", "dim ratio slices sharing layers head hidden"),
+    ],
+)
+def test_only_the_settings_that_change_a_view_matter_to_it(page, query, expected):
+    settings, _ = read_link(query)
+    test = matters(view_of(page, ""), lambda: load(settings.data), settings)
+    every = "dim ratio slices sharing layers head hidden steps"
+    assert " ".join(filter(test, every.split())) == expected
+
+
+def test_the_switch_that_a_view_needs_is_always_offered():
+    for query in ("", "senet=off"):
+        settings, _ = read_link(query)
+        assert matters(view_of("senet", ""), lambda s=settings: load(s.data), settings)("senet")
