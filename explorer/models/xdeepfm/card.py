@@ -36,5 +36,6 @@ CARD = Card(
         "logit": (":logit",),
     },
     terms=("embedding", "cin", "hadamard", "mlp", "linear"),
+    rate=0.06,
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )
