@@ -52,7 +52,7 @@ class DataSettings:
     data: str = setting("secret-pairs", Name())
     fields: int = setting(8, Whole(2, MOST_FIELDS))
     data_seed: int = setting(0, Whole(0, 999_999))  # draws a world, or the split of real data
-    rows: int = setting(28_000, Whole(200, 100_000))  # a world's training rows
+    rows: int = setting(28_000, Whole(200, 200_000))  # a world's training rows
     noise: float = setting(1.0, Real(0.25, 4.0))
     # (i, j, strength) for each pair of secret-pairs; None leaves the choice to the seed
     plant: tuple[tuple[int, int, float], ...] | None = setting(

@@ -1,5 +1,6 @@
 """Which runs `ctr-explorer bake` trains: those of the default views and of the decks."""
 
+from explorer.analysis import textbook
 from explorer.analysis.comparison import lineup
 from explorer.course import family, gain
 from explorer.course.lecture import NUMBERED
@@ -18,4 +19,5 @@ def requests() -> list[Request]:
     ]
     wanted += [request for own in gain.requests().values() for request in own]
     wanted += family.every_request()
+    wanted += textbook.requests()
     return list({request.key: request for request in wanted}.values())

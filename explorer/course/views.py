@@ -9,18 +9,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from explorer.analysis import textbook
 from explorer.analysis.comparison import Comparison, lineup
 from explorer.analysis.pictures import comparison, importance, model_map, parameters, truth
 from explorer.analysis.pictures.family import family
 from explorer.analysis.pictures.interventions import EDITABLE, interventions
 from explorer.analysis.pictures.pair_table import opened
+from explorer.analysis.pictures.textbook import book
 from explorer.analysis.scoring import Report, quiet
 from explorer.course import family as family_runs
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import Figure
 from explorer.limits import limits
 from explorer.models import MODELS
-from explorer.models.counts import total
+from explorer.models.counts import total_for
 from explorer.models.fibinet.card import CARD as FIBINET
 from explorer.models.fibinet.pictures import bilinear, calculator
 from explorer.models.fibinet.pictures.senet import senet
@@ -72,7 +74,7 @@ class View(NamedTuple):
 def one_seed(dataset: Dataset, settings: Settings, model: str | None = None) -> list[Request]:
     """Of this model, or else of the chosen one."""
     shape = settings.model.replace(model=model or settings.model.model)
-    if 4 * (size := total(len(dataset.sizes), sum(dataset.sizes), shape)) > limits().run_bytes / 4:
+    if 4 * (size := total_for(dataset.sizes, shape)) > limits().run_bytes / 4:
         raise UserError("live.too_large_to_draw", parameters=size)
     return [Request(dataset, shape, replace(settings.train, seeds=1))]
 
@@ -180,7 +182,8 @@ VIEWS: dict[str, dict[str, View]] = {
         "": View(lambda _, own: family_runs.requests(own), _map, settled=family_runs.settled)
     },
     "parameters": {"parts": _count(parameters.parts), "growth": _count(parameters.growth)},
-    "train": {tab: View(_lineup, partial(_chart, tab)) for tab in charts(Text(), "none")},
+    "train": {tab: View(_lineup, partial(_chart, tab)) for tab in charts(Text(), "none")}
+    | {"book": View(lambda *_: textbook.requests(), lambda now: book(now.t, now.complete))},
     "probe": {
         "pairs": View(_beside_tfnet, _pairs),
         "table": View(one_seed, lambda now: opened(now.scene, now.report)),
@@ -191,6 +194,13 @@ VIEWS: dict[str, dict[str, View]] = {
 }
 
 
-def view_of(page: str, tab: str) -> View:
+def tabs_of(page: str, settings: Settings) -> list[str]:
+    """The book's table comes first on its own data, and is not offered on any other."""
+    first = ["book"] * ("book" in VIEWS[page] and settings.data.data == textbook.TABLE.data.data)
+    return [*first, *(tab for tab in VIEWS[page] if tab != "book")]
+
+
+def view_of(page: str, settings: Settings) -> View:
     """A tab that the page lacks gives its first, as on the page."""
-    return VIEWS[page].get(tab) or next(iter(VIEWS[page].values()))
+    tabs = tabs_of(page, settings)
+    return VIEWS[page][settings.view.tab if settings.view.tab in tabs else tabs[0]]

@@ -5,7 +5,7 @@ import streamlit as st
 from explorer.host import connections, rerun
 from explorer.host.page_queue import turn
 from explorer.text import UserError
-from explorer.ui import entry, figure, frame, layout, session, sidebar, storage
+from explorer.ui import entry, figure, frame, layout, model_files, session, sidebar, storage
 from explorer.ui.data import missing, upload
 from explorer.ui.deck import adding
 
@@ -37,6 +37,7 @@ def route() -> None:
     # A sidebar that is already on screen is redrawn last, so that the picture is not kept waiting.
     counter = sidebar.draw() if has_sidebar and arriving else None
     st.session_state[entry.ROUTED] = True
+    files = model_files.as_they_are()
     try:
         page.run()
     except UserError as error:
@@ -48,6 +49,7 @@ def route() -> None:
             sidebar.foot(counter or sidebar.draw())
         with unseen:
             frame.mount()
+            model_files.follow(files)
             storage.sync()  # last, so that it carries every change
     connections.rerun_on_return()
     session.mark_told()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from contextlib import suppress
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -13,8 +15,8 @@ from explorer.draw.lettering import plain
 from explorer.models.counts import total
 from explorer.models.names import model_name
 from explorer.settings import OWN, PRESETS, Settings
-from explorer.text import LANGUAGES, Text
-from explorer.ui import controls, progress, session, share, widgets
+from explorer.text import LANGUAGES, Text, UserError
+from explorer.ui import controls, progress, session, share, textbook, widgets
 
 Widget = Callable[[str], None]  # draws the setting of this name
 
@@ -62,6 +64,7 @@ def draw() -> DeltaGenerator:
     with st.sidebar:
         st.html('<div class="brand">CTR Explorer</div>')
         widgets.dropdown("data", [name for name in SOURCES if own or name != UPLOAD])
+        textbook.offer()
         widgets.slider("fields", session.most_fields())
         for name in filter(matters, MAIN):
             MAIN[name](name)
@@ -82,7 +85,7 @@ def draw() -> DeltaGenerator:
 def _matters() -> Callable[[str], bool]:
     settings, page = session.settings(), session.state().page or ""
     of_view = page in VIEWS and relevance.matters(
-        view_of(page, settings.view.tab), session.dataset, settings
+        view_of(page, settings), session.dataset, settings
     )
     return lambda name: (
         settings.data.data != UPLOAD if name == "data_seed" else of_view and of_view(name)
@@ -104,5 +107,6 @@ def foot(place: DeltaGenerator) -> None:
     with place:
         if shown is not None:
             name = plain(t("app.parameters", model=model_name(t, shown[-1])))
-            st.html(f'<div class="count"><b>{total(*shown):,}</b> {name}</div>')
+            with suppress(UserError):  # the page has said why one's own model cannot be counted
+                st.html(f'<div class="count"><b>{total(*shown):,}</b> {name}</div>')
         progress.elsewhere()

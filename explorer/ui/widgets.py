@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import streamlit as st
+
 from explorer.chosen import Refused
 from explorer.options import kind_of
 from explorer.settings import CRITEO, KIND, PRESETS, Settings
@@ -65,6 +67,8 @@ def slider(name: str, high: int | None = None, **more: Any) -> None:
     )
     if low < high:
         controls.slider(low=low, high=high, **setting, **more)
+    else:
+        st.caption(session.text()("options.fixed", label=setting["label"], value=setting["value"]))
 
 
 def toggle(name: str) -> None:

@@ -133,7 +133,7 @@ def test_probe_draws_both_ceilings_and_names_only_who_is_beyond_pairs():
 )
 def test_only_the_settings_that_change_a_view_matter_to_it(page, query, expected):
     settings, _ = read_link(query)
-    test = matters(view_of(page, ""), lambda: load(settings.data), settings)
+    test = matters(view_of(page, settings), lambda: load(settings.data), settings)
     every = "dim ratio slices sharing layers head hidden steps"
     assert " ".join(filter(test, every.split())) == expected
 
@@ -141,4 +141,4 @@ def test_only_the_settings_that_change_a_view_matter_to_it(page, query, expected
 def test_the_switch_that_a_view_needs_is_always_offered():
     for query in ("", "senet=off"):
         settings, _ = read_link(query)
-        assert matters(view_of("senet", ""), lambda s=settings: load(s.data), settings)("senet")
+        assert matters(view_of("senet", settings), lambda s=settings: load(s.data), settings)("senet")

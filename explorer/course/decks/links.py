@@ -28,7 +28,7 @@ class Link:
         if settings.data.data == UPLOAD:
             raise UserError("decks.error.upload")
         settings = settings.replace(**{name: Settings().get(name) for name in UNPICTURED})
-        settings = view_of(page, settings.view.tab).settled(settings)
+        settings = view_of(page, settings).settled(settings)
         return Link(
             page, settings if settings.view.tab in VIEWS[page] else settings.replace(tab="")
         )
@@ -59,7 +59,7 @@ class Link:
 
     @property
     def view(self) -> View:
-        return view_of(self.page, self.settings.view.tab)
+        return view_of(self.page, self.settings)
 
     def requests(self) -> list[Request]:
         return self.view.needs(load(self.settings.data), self.settings)
