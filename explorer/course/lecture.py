@@ -13,7 +13,8 @@ from explorer.analysis.scoring import one_seed
 from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
 from explorer.course.deck import Beat, Slide, Stage, first_true, on
-from explorer.course.whole_models import WHOLE_MODELS
+from explorer.course.family_beats import FAMILY_BEATS
+from explorer.course.whole_models import TOURS, WHOLE_MODELS
 from explorer.data import load
 from explorer.draw.theme import number
 from explorer.models.counts import count, total
@@ -210,5 +211,7 @@ BEATS = (
     Beat(secrets, "probe", on(WORLD, "fibinet", "tfnet", data_seed=1)),
     Beat(family, "probe", on(WORLD, "fibinet", tab="family", stop=5)),
     *WHOLE_MODELS,
+    *FAMILY_BEATS,
+    *TOURS,
 )
 NUMBERED = dict(enumerate(BEATS, 1))  # links and deck files hold these numbers, so none may change

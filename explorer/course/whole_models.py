@@ -110,7 +110,7 @@ def _tour(stage: Stage) -> Slide:
     return Slide(MODELS[run.key.model.model].diagram(scene), None, {"score": score})
 
 
-def tour(model: str, minutes: int = 4) -> Beat:
+def tour(model: str, minutes: int = 3) -> Beat:
     """The model's Overview, with no question."""
     return Beat(_tour, "overview", on(WORLD, model, model=model), minutes=minutes, called=model)
 
@@ -124,9 +124,9 @@ TOURS = (
     tour("fwfm"),
     tour("afm"),
     tour("deepfm"),
-    tour("xdeepfm", 5),
+    tour("xdeepfm", 4),
     tour("dcn"),
-    tour("dcn-v2"),
-    tour("autoint"),
+    tour("dcn-v2", 4),
+    tour("autoint", 4),
     tour("fibinet++"),
 )

@@ -77,15 +77,15 @@ def switch(rng: Generator, settings: DataSettings, values: int) -> Truth:
 
 
 def three_way(rng: Generator, settings: DataSettings, values: int) -> Truth:
-    """One ordinary pair, and the product of three other fields' scores.
+    """One ordinary pair, and the product of three other fields' signs.
 
-    Each field's scores sum to zero, so no two of the three say anything without the third.
+    Half of each field's values are positive, so no two of the three say anything without the third.
     """
     order = _shuffled(rng, settings)
     pair, triple = tuple(sorted(order[:2])), tuple(sorted(order[2:5]))
-    table = _scaled(_table(rng, values, 2), 1.0)
-    product = np.einsum("i,j,k->ijk", *(_centred(rng, values, 1)[:, 0] for _ in triple))
-    return Truth(0.0, {pair: table, triple: _scaled(product, 2.4)})
+    table = _scaled(_table(rng, values, 2), 1.2)
+    signs = (rng.permutation((-1.0) ** np.arange(values)) for _ in triple)
+    return Truth(0.0, {pair: table, triple: 2 * np.einsum("i,j,k->ijk", *signs)})
 
 
 def _shuffled(rng: Generator, settings: DataSettings) -> list[int]:

@@ -1,9 +1,8 @@
 """The settings beside a page."""
 
 from collections.abc import Callable
-from functools import partial
-
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator

@@ -141,4 +141,6 @@ def test_only_the_settings_that_change_a_view_matter_to_it(page, query, expected
 def test_the_switch_that_a_view_needs_is_always_offered():
     for query in ("", "senet=off"):
         settings, _ = read_link(query)
-        assert matters(view_of("senet", settings), lambda s=settings: load(s.data), settings)("senet")
+        assert matters(view_of("senet", settings), lambda s=settings: load(s.data), settings)(
+            "senet"
+        )

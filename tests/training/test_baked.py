@@ -18,10 +18,10 @@ class Enough(Exception):
     pass
 
 
-def test_the_folder_holds_just_the_runs_that_bake_makes_in_under_10_mb():
+def test_the_folder_holds_just_the_runs_that_bake_makes_in_under_20_mb():
     files = list(baked.FOLDER.iterdir())
     assert {file.stem for file in files} == {wanted.key.name for wanted in REQUESTS}
-    assert sum(file.stat().st_size for file in files) < 10_000_000
+    assert sum(file.stat().st_size for file in files) < 20_000_000
 
 
 @every

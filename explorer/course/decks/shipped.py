@@ -12,7 +12,8 @@ _BEATS = {  # by the minutes that each takes
     "40": tuple(range(1, 14)),
     "90": (
         *(1, 2, 3, 4, 5, 6, 7, 8, 9, 14),  # from LR to FiBiNet
-        *(10, 11, 15, 12, 13, 16),  # TFNet
+        *(10, 11, 15, 12, 13),  # TFNet
+        *(17, 20, 21, 18, 26, 22, 23, 24, 25, 19, 27, 16),  # the rest of the family
     ),
 }
 
