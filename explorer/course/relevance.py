@@ -14,7 +14,7 @@ from explorer.value_types import Choice, ListOf, Switch
 def _another(name: str, value: object) -> object:
     kind = KIND[name]
     if isinstance(kind, ListOf):
-        return (kind.item.low,) * (1 + (value == (kind.item.low,)))
+        return (1, 1) if value == (1,) else (1,)
     if isinstance(kind, Switch):
         return not value
     return next(

@@ -81,8 +81,6 @@ class Truth:
     def beyond_pairs(self) -> bool:
         return any(len(fields) > 2 for fields in self.terms)
 
-    @cached_property
-    def up_to_pairs(self) -> "Truth":
-        """The nearest rule that is a sum of single fields and pairs, but for a constant."""
-        terms = {fields: part for fields, part in self._pure.items() if len(fields) <= 2}
-        return Truth(self.bias, terms, self.shares)
+    def acts_alone(self, *fields: int) -> bool:
+        """These fields do something together that shows without knowing any other field."""
+        return bool(np.abs(self._pure.get(fields, 0.0)).max() > 1e-9)

@@ -11,7 +11,7 @@ from explorer.draw.pen import Action
 from explorer.settings import KIND, key_of
 
 
-def action(**values: Any) -> Action:
+def action(**values: Any) -> dict[str, str]:
     return {key_of(name): KIND[name].write(value) for name, value in values.items()}
 
 

@@ -27,9 +27,3 @@ def ceiling(dataset: Dataset, part: str = "test") -> float | None:
     """The AUC of the true rule, which no model can expect to beat. Real data has none."""
     rows = getattr(dataset, part)
     return None if dataset.truth is None else auc(dataset.truth.logit(rows.x), rows.y)
-
-
-def pairs_ceiling(dataset: Dataset, part: str = "test") -> float | None:
-    """The same for a model that only adds up pairs. None unless the rule goes beyond them."""
-    rows, truth = getattr(dataset, part), dataset.truth
-    return auc(truth.up_to_pairs.logit(rows.x), rows.y) if truth and truth.beyond_pairs else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.analysis.beyond import beyond_pairs
+from explorer.analysis.beyond import best_of_pairs, beyond_pairs, pairs_ceiling
 from explorer.analysis.lineage import mapped, near_ceiling, outcome, places
 from explorer.analysis.pictures import truth
 from explorer.course import family
@@ -15,11 +15,11 @@ from explorer.course.relevance import matters
 from explorer.course.views import view_of
 from explorer.data import load
 from explorer.data.auc import auc
-from explorer.data.truth import Truth
+from explorer.data.truth import Truth, sigmoid
 from explorer.models import MODELS
 from explorer.options import read_link
 from explorer.text import LANGUAGES, Text
-from explorer.training.metrics import ceiling, pairs_ceiling
+from explorer.training.metrics import ceiling
 from tests.draw.measure import faults
 
 PAIRS_ONLY = ("lr", "fm", "fwfm")
@@ -69,15 +69,12 @@ def test_the_map_ignores_the_settings_that_it_was_not_baked_with():
     assert str(Link.read("/family?data=flights&dim=8&model=afm")) == "/family?model=afm"
 
 
-def test_the_rule_up_to_pairs_keeps_exactly_what_two_fields_explain():
-    rng = np.random.default_rng(0)
-    table = rng.normal(size=(3, 4, 5))
-    x = np.indices(table.shape).reshape(3, -1)
-    left = (table.ravel() - Truth(0.0, {(0, 1, 2): table}).up_to_pairs.logit(x)).reshape(
-        table.shape
-    )
+def test_the_best_sum_of_pairs_gives_every_pair_its_true_click_rates_and_no_more():
+    table = np.random.default_rng(0).normal(size=(3, 4, 5))
+    best = best_of_pairs(Truth(0.0, {(0, 2, 3): table})).terms[0, 2, 3]
     for axis in range(3):
-        assert left.mean(axis=axis) == pytest.approx(table.mean())
+        assert sigmoid(best).mean(axis) == pytest.approx(sigmoid(table).mean(axis), abs=1e-3)
+    assert np.diff(np.diff(np.diff(best, axis=0), axis=1), axis=2) == pytest.approx(0, abs=1e-6)
 
 
 def test_in_the_three_way_world_only_the_ordinary_pair_is_left_for_pairs():
@@ -111,8 +108,8 @@ def test_one_poor_seed_changes_what_is_said():
 def test_probe_draws_both_ceilings_and_names_only_who_is_beyond_pairs():
     world, runs = runs_on("three-way")
     drawn = truth.pairs(Text(), on("three-way"), world, [runs["fm"], runs["dcn-v2"]], opens=True)
-    assert "DCN-V2 learned something beyond pairs" in drawn.summary
-    assert "FM learned" not in drawn.summary
+    assert "DCN-V2 found 1 of 1 true pairs." in drawn.summary
+    assert "Learned something beyond pairs: DCN-V2." in drawn.summary
     numbers = {what: value for what, _, _, value in drawn.numbers()}
     assert (numbers["pairs’ ceiling"], numbers["ceiling"]) == (pairs_ceiling(world), ceiling(world))
     assert not faults(drawn.sheet(360).html)

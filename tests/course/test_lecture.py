@@ -24,6 +24,9 @@ LESSONS = {
     "family": "d of them",
     "fibinet_whole": "Both",
     "tfnet_whole": "One per slice",
+    "model_map": "Most",
+    "attention": "AFM’s attention",
+    "three_way": "Two cross layers",
 }
 ASKING = [beat for beat in BEATS if f"lecture.{beat.name}.ask" in Text()]
 every = pytest.mark.parametrize("beat", ASKING, ids=lambda beat: beat.name)

@@ -31,7 +31,7 @@ NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])",
 PART_OF_THE_WORDING = {"0", "1", "2", "0.5", "2013"}  # as in F(F−1)/2 and "0.5 is guessing"
 # Chinese texts on these models keep such names as they are.
 NAMES = "FiBiNet TFNet SENET MLP AUC ReLU Field All Each Interaction sigmoid softmax logit max"
-NAMES += " " + " ".join(card.title for card in MODELS.values()) + " Bi linear"
+NAMES += " " + " ".join(card.title for card in MODELS.values()) + " Bi linear CIN"
 BROWSERS = " ".join(Text().items("worlds.fields.browser.values"))
 
 

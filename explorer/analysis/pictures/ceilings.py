@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from explorer.analysis.beyond import pairs_ceiling
 from explorer.data.dataset import Dataset
 from explorer.draw import theme
 from explorer.draw.chart import Axis
@@ -12,7 +13,7 @@ from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import INK, number
 from explorer.draw.words import note
 from explorer.text import Text
-from explorer.training.metrics import ceiling, pairs_ceiling
+from explorer.training.metrics import ceiling
 
 DOT = 4.5
 DASHES = {"full": "4 2", "pairs": "1.5 2"}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.analysis.beyond import pairs_ceiling
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.standing import entry_names, rival, standing, verdict
 from explorer.analysis.verdict import band
@@ -17,7 +18,7 @@ from explorer.draw.theme import INK, MUTED, SMALL, Look, number
 from explorer.draw.words import label, note, text
 from explorer.models.names import look, model_name
 from explorer.text import Text
-from explorer.training.metrics import ceiling, pairs_ceiling
+from explorer.training.metrics import ceiling
 
 HEIGHT = 370
 DASHES = (None, "7 4", "2 4", "10 4 2 4")  # for entries that share a colour

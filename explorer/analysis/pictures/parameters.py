@@ -123,7 +123,7 @@ def _table(
 
     heads = [*map(heading, ("embedding", "linear", "crossing", "head", "total"))]
     both = either(
-        table(wide, "lrrrrrl", [None, *heads, None], 21.5, 24, highlight, fills=True),
+        table(wide, "lrrrrrl", [None, *heads, None], 20.4, 24, highlight, fills=True),
         lambda: column(
             table(narrow, "lrrr", [None, *heads[2:]], 30, 8, highlight, fills=True),
             note(t("parameters.rest")),

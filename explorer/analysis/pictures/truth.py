@@ -8,7 +8,7 @@ from explorer.analysis.beyond import beyond_pairs
 from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import CANDIDATES, Survey, survey
 from explorer.analysis.importance import control_gates
-from explorer.analysis.pairs import recovery, strongest, true_strengths
+from explorer.analysis.pairs import all_pairs, recovery, strongest, true_strengths
 from explorer.analysis.pictures.ceilings import Ceilings
 from explorer.analysis.scoring import Report, one_seed, quiet, share
 from explorer.data.dataset import Dataset, Pair
@@ -84,7 +84,7 @@ def pairs(
         if reveal_truth
         else held_back(t("probe.truth"), 300)
     ]
-    said = []
+    said, beyond_names = [], list[str]()
     for n, model in enumerate(models):
         name, result, opener = (
             model_name(t, model, models),
@@ -112,16 +112,19 @@ def pairs(
         )
         verdict = _verdict(names, result) if reveal_truth else None
         if verdict:
-            said.append(_tally(verdict, t, name, result, true))
+            said.append(_tally(verdict, t, name, result, dataset))
         beyond = analysed(beyond_pairs, one_seed(runs[n]), dataset)[0]
-        said += [t("probe.pairs.tally_beyond", model=name)] if beyond else []
+        beyond_names += [name] if beyond else []
         flag = text(t("probe.pairs.beyond"), SMALL, theme.PURPLE, bold=True) if beyond else None
-        strip = ceilings and row(sized(ceilings.strip(runs[n].test_auc[:1].tolist()), 190), flag)
+        own = runs[n].test_auc[:1].tolist()
+        strip = row(sized(ceilings.strip(own), 190), flag) if ceilings else None
         cards.append(card(row(heading, auc, spread=True), strip, learned, verdict, gap=6))
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
-    if said and dataset.truth is not None and dataset.truth.beyond_pairs:
+    if beyond_names:
+        said.append(t("probe.pairs.tally_beyond", names=t("train.comma").join(beyond_names)))
+    if said and ceilings:
         said.append(t("probe.pairs.threes"))
     if said and dataset.truth is not None and (caution := f"probe.caution.{dataset.name}") in t:
         said.append(t(caution))
@@ -196,17 +199,20 @@ def _verdict(names: Names, result: Survey) -> Part:
     return column(text(said, 16, bold=True, name="found"), more, gap=0)
 
 
-def _tally(part: Part, t: Text, name: str, result: Survey, true: np.ndarray | None) -> str:
+def _tally(part: Part, t: Text, name: str, result: Survey, dataset: Dataset) -> str:
+    """A pair that acts only along with a third field is true, but cannot be found."""
     part.record(t("figure.csv.found"), len(result.found), [name])
     if not result.found:
         return t("probe.pairs.tally_none", model=name)
-    if true is None:
+    if (truth := dataset.truth) is None:
         return t("probe.pairs.tally_real", model=name, count=len(result.found))
-    hits = int(np.count_nonzero(true[result.found]))
-    others = len(result.found) - hits
+    every = all_pairs(len(dataset.fields))
+    findable = {k for k, pair in enumerate(every) if truth.acts_alone(*pair)}
+    hits = len(findable.intersection(result.found))
+    others = sum(not truth.strength(*every[k]) for k in result.found)
     part.record(t("figure.csv.hits"), hits, [name]).record(t("figure.csv.others"), others, [name])
     key = "probe.pairs.tally_others" if others else "probe.pairs.tally"
-    return t(key, model=name, hits=hits, planted=np.count_nonzero(true), others=others)
+    return t(key, model=name, hits=hits, planted=len(findable), others=others)
 
 
 def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run | None) -> Part:

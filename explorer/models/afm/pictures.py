@@ -2,6 +2,7 @@
 
 from explorer.draw import theme
 from explorer.draw.figure import Figure
+from explorer.draw.flow import row
 from explorer.draw.part import Part
 from explorer.models.afm.model import AfmTrace
 from explorer.scene import details
@@ -19,7 +20,7 @@ def diagram(scene: Scene) -> Figure:
         title = stages.heading(t("afm.attention"), under, "attention")
         pairs = stages.by_pair(title, a[:, :, None, None], scale=theme.gated(a, least=0))
         return [
-            pairs.record("a", a[-1], scene.names.pairs),
+            pairs.record("a", a[-1], scene.names.pairs).record("Σ a", a[-1].sum()),
             stages.pooled(t("afm.pooled"), "d", trace.pooled, t("afm.pooled")),
             stages.branches(
                 {"afm.from_pairs": trace.crossed, "overview.from_values": trace.linear}
@@ -32,7 +33,7 @@ def diagram(scene: Scene) -> Figure:
         after("×", scalar("a_ij", a[-1, k], 3)),
         after("=", block(weighted[:, k], scale, t("afm.share"))),
     ]
-    opened = worked_pair(scene, "a_ij (e_i ⊙ e_j)", "pool", t("afm.remark"), steps)
+    opened = worked_pair(scene, "a_ij (e_i ⊙ e_j)", "pool", t("afm.remark"), [row(*steps, gap=12)])
     return overview(
         scene, lambda stages: [stages.embeddings(trace.embeddings)], later, opened=opened
     )

@@ -25,8 +25,8 @@ CARD = Card(
     lineage=Lineage("afm", "softmax(Q Kᵀ) V", "Song et al., 2019", detail),
     code={
         "embed": (":e",),
-        "attention": ("Interacting.trace:q", "Interacting.trace:attention"),
-        "mixed": ("Interacting.trace:mixed", "Interacting.trace:return"),
+        "attention": ("Interacting.forward:q", "Interacting.forward:attention"),
+        "mixed": ("Interacting.forward:mixed", "Interacting.forward:return"),
         "head": (":return",),
         "logit": (":return",),
     },

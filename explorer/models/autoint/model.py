@@ -25,7 +25,7 @@ class Interacting(nn.Module):
             Dense(size, JOINED, draw, bias=False) for _ in range(4)
         )
 
-    def trace(self, x: Tensor) -> InteractingTrace:  # x: [batch, field, size]
+    def forward(self, x: Tensor) -> InteractingTrace:  # x: [batch, field, size]
         # Q, K and V for each head, [batch, head, field, 4]
         q, k, v = (
             w(x).unflatten(2, (HEADS, HEAD_SIZE)).transpose(1, 2)
@@ -57,7 +57,7 @@ class AutoInt(Model):
         x = e = self.embedding(ids)
         layers = []
         for layer in self.layers:
-            layers.append(layer.trace(x))
+            layers.append(layer(x))
             x = layers[-1].x
         # y = wᵀ[e_1, …, e_F] + b, on the last layer's vectors
         return AutoIntTrace(e, tuple(layers), self.output(x.flatten(1)).squeeze(1))

@@ -32,7 +32,8 @@ def diagram(scene: Scene) -> Figure:
         )
         title = stages.heading(t("autoint.mixed"), t("autoint.layer", n=len(trace.layers)), "mixed")
         mixed = stages.vectors(title, trace.layers[-1].x, t("autoint.mixed"))
-        output = stages.sum(f"{scene.count * JOINED:,} → 1", "Σ w·e")
+        inputs = scene.count * JOINED
+        output = stages.sum(f"{inputs:,} → 1", "Σ w·e").record(t("figure.csv.inputs"), inputs)
         return [stages.with_names(attention), stages.with_names(mixed), output]
 
     equation = text("e ← ReLU(softmax(Q Kᵀ) V + W e)", 20)

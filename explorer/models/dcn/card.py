@@ -25,7 +25,7 @@ CARD = Card(
     lineage=Lineage("mlp", "x₀ (x · w) + b + x", "Wang et al., 2017", detail),
     code={
         "embed": (":e", ":x_0"),
-        "cross": ("VectorCross.trace", ":x"),
+        "cross": ("VectorCross.forward", ":x"),
         "head": (":cross", ":deep"),
         "logit": (":return",),
     },

@@ -22,7 +22,7 @@ class VectorCross(nn.Module):
         self.w = nn.Parameter(draw.normal(size, std=size**-0.5))
         self.b = nn.Parameter(torch.zeros(size))
 
-    def trace(self, x_0: Tensor, x: Tensor) -> CrossTrace:  # both [batch, field · dim]
+    def forward(self, x_0: Tensor, x: Tensor) -> CrossTrace:  # both [batch, field · dim]
         # x_l · w_l is one number for the whole impression
         factor = x @ self.w
         # x_(l+1) = x₀ (x_l · w_l) + b_l + x_l
@@ -62,7 +62,7 @@ class DCN(Model):
         x = x_0 = e.flatten(1)
         layers = []
         for layer in self.layers:
-            layers.append(layer.trace(x_0, x))
+            layers.append(layer(x_0, x))
             x = layers[-1].x
         # y = wᵀ[x_L, h] + b, where h is the MLP's last layer: a term for each of the two
         cross = self.output(x).squeeze(1)

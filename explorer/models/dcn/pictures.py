@@ -18,17 +18,15 @@ def diagram(scene: Scene) -> Figure:
     logits = {"dcn.from_cross": trace.cross}
     logits |= {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
 
+    def after_layer(stages: Stages, n: int) -> Part:
+        name, (times, x) = t("dcn.layer", n=n), trace.layers[n - 1]
+        title = stages.heading(name, f"x · w = {theme.number(float(times[-1, 0]))}", "cross")
+        crossed = stages.vectors(title, x.view_as(trace.embeddings), name)
+        return crossed.record("x · w", float(times[-1, 0]), [name])
+
     def later(stages: Stages) -> list[Part]:
-        crossed = [
-            stages.vectors(
-                stages.heading(t("dcn.layer", n=n), t("dcn.factor", factor=own), "cross"),
-                trace.layers[n - 1].x.view_as(trace.embeddings),
-                t("dcn.layer", n=n),
-            )
-            for n in sorted({1, len(trace.layers)})
-            for own in [theme.number(float(trace.layers[n - 1].factor[-1, 0]))]
-        ]
-        return [stages.with_names(*crossed), stages.branches(logits)]
+        ends = (after_layer(stages, n) for n in sorted({1, len(trace.layers)}))
+        return [stages.with_names(*ends), stages.branches(logits)]
 
     about = column(text("x ← x₀ (x · w) + b + x", 20), note(t("dcn.remark"), most=330))
     below = card(row(about, _first_layer(scene, 420), spread=True), tinted=True)

@@ -33,7 +33,7 @@ def diagram(scene: Scene) -> Figure:
         return [*(maps(stages, n) for n in ends), stages.branches(logits)]
 
     about = column(text("Σ W_ij (X_i ⊙ e_j)", 20, maths=True), note(t("xdeepfm.remark"), most=330))
-    below = card(row(about, *_filter(scene, 110), gap=12, spread=True), tinted=True)
+    below = card(row(about, row(*_filter(scene, 110), gap=12), gap=12, spread=True), tinted=True)
     return overview(scene, lambda stages: [stages.embeddings(trace.embeddings)], later, below=below)
 
 
