@@ -79,10 +79,9 @@ def _told(t: Text, screen: Screen, answers: bool) -> str:
 def _figure(t: Text, screen: Screen) -> str:
     pictures = [picture(t, screen.figure, width, kind) for kind, width in WIDTHS.items()]
     still = t("handout.still") if pictures[-1].controls else ""
-    caption = plain(" · ".join(filter(None, (screen.caption, still))))
-    return "".join(one.html for one in pictures) + f'<p class="caption">{caption}</p>' * bool(
-        caption
-    )
+    notes = {"caption": screen.caption, "still": still}
+    under = (f'<p class="{kind}">{plain(words)}</p>' for kind, words in notes.items() if words)
+    return "".join([*(one.html for one in pictures), *under])
 
 
 def _versions(t: Text, screens: Sequence[Screen]) -> str:
