@@ -14,7 +14,8 @@ from explorer.ui.entry import PAGES
 T = Text()
 # Links and deck files hold these numbers.
 RELEASED = """chequerboard diagonal matrix sharing budget every_pair one_rule gates importance
-slices two_gates secrets family fibinet_whole tfnet_whole recap"""
+slices two_gates secrets family fibinet_whole tfnet_whole recap model_map attention three_way
+fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++"""
 
 
 def found(request):
@@ -22,11 +23,11 @@ def found(request):
 
 
 def test_a_beat_keeps_its_number():
-    assert [NUMBERED[n].name for n in range(1, 17)] == RELEASED.split()
+    assert [NUMBERED[n].name for n in range(1, 28)] == RELEASED.split()
     assert [entry.number for entry in SHIPPED["40"].entries] == list(range(1, 14))
 
 
-@pytest.mark.parametrize("name", ["15", "40"])
+@pytest.mark.parametrize("name", ["15", "40", "90"])
 def test_a_shipped_deck_takes_as_long_as_its_name_says_and_needs_no_training(name):
     assert name in KIND["deck"].options
     assert SHIPPED[name].minutes == int(name)
