@@ -4,7 +4,6 @@ import numpy as np
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.lineage import NEAR, mapped, near_ceiling
-from explorer.analysis.pictures.ceilings import Ceilings
 from explorer.analysis.pictures.comparison import curves
 from explorer.analysis.pictures.model_map import Map
 from explorer.analysis.tables import split_rates
@@ -62,7 +61,7 @@ def attention(stage: Stage) -> Slide:
 
 def three_way(stage: Stage) -> Slide:
     scene = stage.scene()
-    race, ceilings = Comparison.of(scene.dataset, stage.runs), Ceilings.of(scene.dataset)
+    race = Comparison.of(scene.dataset, stage.runs)
     near = near_ceiling(scene.dataset, {str(n): run for n, run in enumerate(stage.runs)})
     figure = (
         curves(stage.t, race, stage.t("lecture.three_way.aside")) if stage.shown else _hidden(scene)
@@ -71,7 +70,7 @@ def three_way(stage: Stage) -> Slide:
     aucs = (number(run.test_auc.mean()) for run in stage.runs)
     facts = dict(zip(("fm", "one", "two"), aucs, strict=True))
     answer = first_true(*(str(n) in near for n in range(len(stage.runs))))
-    return Slide(figure, answer, facts | {"pairs": number(ceilings.pairs or ceilings.full)})
+    return Slide(figure, answer, facts)
 
 
 def _hidden(scene: Scene) -> Figure:

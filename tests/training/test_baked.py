@@ -24,6 +24,7 @@ def test_the_folder_holds_just_the_runs_that_bake_makes_in_under_20_mb():
     assert sum(file.stat().st_size for file in files) < 20_000_000
 
 
+@pytest.mark.slow
 @every
 def test_todays_training_starts_as_the_baked_run_did(wanted):
     def stop_early(progress):
