@@ -4,6 +4,8 @@ from explorer.ui.entry import enter
 
 enter()
 
+from dataclasses import replace
+
 import streamlit as st
 
 from explorer.analysis.lineage import outcome
@@ -12,6 +14,7 @@ from explorer.course.deck import baked_runs
 from explorer.course.views import VIEWS, Viewing
 from explorer.data import load
 from explorer.draw.lettering import plain
+from explorer.draw.pen import Action
 from explorer.ui import layout, session, sidebar
 from explorer.ui.figure import show
 
@@ -19,7 +22,19 @@ layout.header("family", offer=sidebar.language_switch)
 t, view = session.text(), VIEWS["family"][""]
 settings = view.settled(session.settings())
 wanted = family.requests(settings)
-show(view.draw(Viewing(t, settings, load(settings.data), wanted, baked_runs(wanted))))
+
+
+def act(action: Action) -> None:
+    """A way out of the card leads to the very model that it shows."""
+    if "page" in action:
+        now = session.settings()
+        shown = view.settled(now)
+        kept = replace(now.view, preset=shown.view.preset, change=())
+        session.work().chosen.open(replace(shown, view=kept))
+    session.act(action)
+
+
+show(view.draw(Viewing(t, settings, load(settings.data), wanted, baked_runs(wanted))), on_act=act)
 
 
 def found(world: str) -> str:

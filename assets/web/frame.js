@@ -48,7 +48,7 @@ function oneEntryForEachGesture() {
 // On a phone the menu would stay open over the page that was chosen from it.
 function closeTheDrawerBehindALink() {
   addEventListener("click", ({ target }) => {
-    if (innerWidth < 768 && target.closest?.('[data-testid="stSidebarNavLink"]')) {
+    if (innerWidth < 768 && target.closest?.('[data-testid="stSidebarNavLink"], .st-key-to-book')) {
       document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
     }
   });

@@ -21,8 +21,6 @@ def run(given: Given, t: Text) -> None:
         raise UserError("errors.bad_value", **values) from None
     _require_free(address, port)
     os.environ.setdefault(VARIABLE, LOCAL)
-    models = (str(Path(name).absolute()) for name in given.get("model-file", []))
-    os.environ["CTR_EXPLORER_MODEL_FILES"] = os.pathsep.join(models)
     if "deck" in given:
         from explorer.course.decks import hosted  # it loads PyTorch
 

@@ -22,6 +22,7 @@ class Source(NamedTuple):
     most_fields: int = MOST_FIELDS
     words: str = "worlds"  # the file of assets/text that names its fields
     least_fields: int = 2
+    made_up: bool = True  # a world, whose rows are drawn from a rule
 
 
 def _world(rule: worlds.Rule, values: int, **defaults: Any) -> Source:
@@ -54,9 +55,9 @@ SOURCES = {
     textbook.NAME: Source(
         textbook.generate, {"fields": 10, "rows": textbook.ROWS}, 10, "textbook", least_fields=10
     ),
-    "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights"),
-    "coupons": Source(_coupons, {}, 22, "coupons"),
-    UPLOAD: Source(_upload, {}),
+    "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights", made_up=False),
+    "coupons": Source(_coupons, {}, 22, "coupons", made_up=False),
+    UPLOAD: Source(_upload, {}, made_up=False),
 }
 
 

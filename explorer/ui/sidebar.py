@@ -13,7 +13,8 @@ from explorer.data import SOURCES, UPLOAD
 from explorer.draw.lettering import plain
 from explorer.models.counts import total
 from explorer.models.names import model_name
-from explorer.settings import OWN, PRESETS, Settings
+from explorer.options import defaults
+from explorer.settings import OWN, Settings
 from explorer.text import LANGUAGES, Text, UserError
 from explorer.ui import controls, progress, session, share, textbook, widgets
 
@@ -40,7 +41,7 @@ MORE: dict[str, Widget] = {
     **dict.fromkeys(("senet", "bilinear", "senet_bias", "shared_w", "linear"), widgets.toggle),
     **dict.fromkeys(("steps", "batch"), _open_ended("train.automatic")),
     "rate": _open_ended("app.tuned"),
-    **dict.fromkeys(("seed", "data_seed"), widgets.written),
+    **dict.fromkeys(("seed", "data_seed", "rows"), widgets.written),
 }
 
 
@@ -83,18 +84,22 @@ def draw() -> DeltaGenerator:
 
 def _matters() -> Callable[[str], bool]:
     settings, page = session.settings(), session.state().page or ""
-    of_view = page in VIEWS and relevance.matters(
-        view_of(page, settings), session.dataset, settings
-    )
-    return lambda name: (
-        settings.data.data != UPLOAD if name == "data_seed" else of_view and of_view(name)
-    )
+    source = SOURCES[settings.data.data]
+    of_data = {
+        "data_seed": settings.data.data != UPLOAD,
+        "rows": source.made_up and page != "probe",  # which has its own box
+    }
+    if page not in VIEWS:
+        return lambda name: of_data.get(name, False)
+    of_view = relevance.matters(view_of(page, settings), session.dataset, settings)
+    return lambda name: of_data[name] if name in of_data else of_view(name)
 
 
 def _changed(matters: Callable[[str], bool]) -> None:
     """A link or a beat may set what the closed menu hides."""
     t, settings = session.text(), session.settings()
-    default = Settings().replace(**PRESETS[settings.view.preset])
+    default = defaults(settings.data.data, settings.view.preset)
+    default = default.replace(preset=Settings().view.preset)
     names = [name for name in MORE if settings.get(name) != default.get(name) and matters(name)]
     if labels := t("train.comma").join(t(f"options.label.{name}") for name in names):
         st.html(f'<p class="changed">{plain(t("app.changed", names=labels))}</p>')

@@ -57,8 +57,10 @@ def _auc_chart(t: Text, across: Axis, series: list[Series], dataset: Dataset, pa
     seen = [float(auc) for one in series for edge in one.spread or () for auc in edge]
     low, high = min([0.5, *seen]) - 0.015, max([top or (0.6 if seen else 0.8), 0.6, *seen]) + 0.03
     levels = [Level(0.5, t("train.chance"))]
-    levels += [Level(top, t("train.ceiling", auc=number(top, 3)), truth=True)] if top else []
-    levels += [Level(pairs, t("family.ceiling.pairs", auc=number(pairs, 3)), True)] if pairs else []
+    for key, auc in (("train.ceiling", top), ("family.ceiling.pairs", pairs)):
+        if auc:  # the standings beside the chart are on other rows, so it says whose this is
+            said = t(f"train.on.{part}", level=t(key, auc=number(auc, 3)))
+            levels.append(Level(auc, said, truth=True))
     return Chart(across, Axis(title, low, min(high, 1.03), digits=2), series, levels)
 
 

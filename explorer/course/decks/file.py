@@ -80,15 +80,12 @@ def _require_size(content: bytes) -> None:
 
 
 def _decoded(content: bytes) -> str:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeError:
-        from explorer.data.table.charsets import detect_encoding  # it loads pandas
+    from explorer.data.table.charsets import detect_encoding  # it loads pandas
 
-        try:
-            text = content.decode(detect_encoding(content))
-        except (LookupError, UnicodeError):
-            raise UserError("decks.error.encoding") from None
+    try:
+        text = content.decode(detect_encoding(content))
+    except (LookupError, UnicodeError):
+        raise UserError("decks.error.encoding") from None
     return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
 
 

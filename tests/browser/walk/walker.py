@@ -90,6 +90,8 @@ class Walker:
         name = rules.setting_of(control["name"])
         asked = {key for text in control["asks"] if text for key in json.loads(text)}
         names = {key.split()[0].replace("-", "_") for key in asked} | {name} - {None}
+        if self.state["page"] == "family" and "page" in names:  # it opens the model on the map
+            names |= {"explore"}
         self.touched |= names | ({"page"} if control["kind"] == "link" else set())
         for one in rules.may_change(names):  # this action overrules an earlier one
             self.wanted.pop(one, None)
