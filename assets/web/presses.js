@@ -15,6 +15,16 @@ export default function ({ data, setTriggerValue }) {
     if (typing || event.ctrlKey || event.altKey || event.metaKey || !/^[a-z]$/i.test(event.key)) return;
     document.querySelector(`button[data-key="${event.key.toLowerCase()}"]`)?.click();
   });
+  // Streamlit sends a box's text only when it is left, so a reload would lose a long note.
+  let pause;
+  for (const type of ["input", "compositionend"]) {
+    addEventListener(type, ({ target, isComposing }) => {
+      clearTimeout(pause);
+      if (isComposing || !target.matches?.(".st-key-boxes textarea")) return;
+      const apply = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+      pause = setTimeout(() => target.dispatchEvent(apply), 800);
+    });
+  }
   new MutationObserver(() => {
     if (focused && document.activeElement === document.body) {
       document.querySelector(`[data-focus="${focused}"]:enabled`)?.focus();

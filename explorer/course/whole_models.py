@@ -75,7 +75,7 @@ def recap(stage: Stage) -> Slide:
             MODELS[model.model].title,
             *t.items(f"lecture.recap.{model.model}"),
             f"{race.parameters(n):,}",
-            number(stage.runs[n].test_auc.mean(), 3),
+            number(stage.runs[n].test_auc.mean(), 4),
         ]
         for n, model in enumerate(race.models)
     ]

@@ -51,3 +51,9 @@ class Names:
     def pairs(self) -> list[str]:
         """In the models' pair order."""
         return [f"{a} × {b}" for a, b in combinations(self.fields, 2)]
+
+    @property
+    def click(self) -> str:
+        """What stands for a click, on real data that is not about ads."""
+        key = f"options.click.{self.dataset.name}"
+        return self.t(key) if key in self.t else ""

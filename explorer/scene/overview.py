@@ -219,4 +219,6 @@ def overview(
         ),
     )
     summary = t("overview.summary", model=scene.title, chance=percent(scene.probability))
-    return scene.figure("overview", summary, diagram, opened, below)
+    return scene.figure(
+        "overview", f"{summary} {scene.names.click}".strip(), diagram, opened, below
+    )

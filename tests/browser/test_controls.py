@@ -219,7 +219,7 @@ def test_streamlits_own_words_follow_the_language(browser, url):
         settle(page)
         expect(page.locator("html")).to_have_attribute("lang", lang)
         page.get_by_text(t("app.more")).click()
-        page.get_by_role("textbox", name=t("options.label.hidden")).fill("8")
+        page.get_by_role("textbox", name=t("options.label.data_seed")).fill("8")
         expect(page.get_by_test_id("InputInstructions")).to_contain_text(t("streamlit.enter"))
         page.get_by_role("combobox", name=t("options.label.data")).fill("qq")
         expect(page.get_by_text(t("streamlit.no_results"))).to_be_visible()
@@ -237,14 +237,14 @@ def test_streamlits_own_words_follow_the_language(browser, url):
 
 def test_a_number_that_a_box_cannot_take_is_refused_and_not_rounded(page, url):
     slow_line(page)
-    page.goto(f"{url}/parameters?seed=3")
+    page.goto(f"{url}/parameters?data-seed=3")
     page.get_by_text("More settings").click()
-    box = page.get_by_label(Text()("options.label.seed"), exact=True)
+    box = page.get_by_label(Text()("options.label.data_seed"), exact=True)
     box.fill("0.5")
     box.press("Enter")
     page.wait_for_timeout(250)
     press(page, "Growth", "radio")  # before the message can have been read
-    expect(page).to_have_url(f"{url}/parameters?seed=3&tab=growth")
+    expect(page).to_have_url(f"{url}/parameters?data-seed=3&tab=growth")
     settle(page)
     expect(page.get_by_role("alert")).to_contain_text("whole number")
     expect(box).to_have_value("3")

@@ -180,3 +180,31 @@ def test_the_buttons_hand_out_start_here_and_a_deck_whose_views_are_trained(page
     page.locator(".caption").wait_for()
     press(page, "Decks")
     assert "Seven entries" in handed_out("mine")
+
+
+def test_a_reload_loses_neither_a_note_in_the_making_nor_the_way_back_from_an_empty_deck(page, url):
+    page.goto(f"{url}/lecture?tab=decks")
+    press(page, "Write a beat")
+    notes = page.get_by_role("textbox", name="Notes, which")
+    notes.press_sequentially("Ask the ")
+    page.wait_for_function("JSON.stringify(localStorage).includes('Ask the')")
+    page.keyboard.type("back row")
+    page.wait_for_function("JSON.stringify(localStorage).includes('Ask the back row')")
+    page.reload()
+    assert "Ask the back row" in download(page)
+
+    press(page, "Empty my deck")
+    expect(titles(page)).to_have_count(0)
+    settle(page)
+    page.reload()
+    press(page, "Undo")
+    expect(titles(page)).to_have_text(["A new beat"])
+
+
+def test_a_slide_on_flights_says_what_a_click_is_and_offers_no_dead_button(page, url):
+    page.goto(f"{url}/lecture?tab=decks")
+    upload(page, 'format = 1\n[[beat]]\ntitle = "Late?"\nlink = "/?data=flights&model=lr"')
+    expect(titles(page)).to_have_text(["Late?"])
+    page.locator(".st-key-present-mine button").click()
+    expect(page.locator(".caption")).to_contain_text("an arrival over 15 minutes late")
+    expect(page.locator(".picture text", has_text="Next row")).to_be_hidden()

@@ -50,7 +50,11 @@ def open_deck(path: Path) -> Deck:
 
 def read_deck(content: bytes) -> Deck:
     _require_size(content)
-    source = _decoded(content)
+    return parse_deck(_decoded(content))
+
+
+def parse_deck(source: str) -> Deck:
+    _require_size(source.encode(errors="replace"))
     try:
         return _deck(tomllib.loads(source))
     except Mistake as mistake:
@@ -71,6 +75,8 @@ def _not_toml(complaint: str, source: str) -> Mistake:
     sign = source.split("\n")[line - 1][column - 1 : column]
     if sign.isspace() and not sign.isascii():
         return Mistake((), UserError("decks.error.space"), line)
+    if reason.startswith("Cannot overwrite"):
+        return Mistake((), UserError("decks.error.twice"), line)
     return Mistake((), UserError("decks.error.toml", reason=reason[:100]), line)
 
 

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from explorer.course.views import VIEWS, View, Viewing, view_of
 from explorer.data import UPLOAD, load
+from explorer.data.names import Names
 from explorer.draw.figure import Figure
 from explorer.models.names import model_name
 from explorer.options import read_link, write_settings
@@ -79,4 +80,6 @@ class Link:
             name = key.replace("-", "_")
             if GROUP[name] != "view" and name not in ("data", "model"):
                 said.append(f"{key} = {value}")
-        return " · ".join([*said, figure.summary] if figure.summary != figure.headline else said)
+        said += [figure.summary] * (figure.summary != figure.headline)
+        click = Names(load(self.settings.data), t).click
+        return " · ".join(said + [click] * (click not in said[-1]))

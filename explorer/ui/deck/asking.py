@@ -79,5 +79,7 @@ def of_the_room(t: Text, screen: Screen, room: Room, rounds: Sequence[Round]) ->
         said = f"<b>{plain(count)}</b> <span>{said}</span>"
     after = f'<p class="heard">{said}</p>'
     if ended and room.may_vote_again:
-        after += presses.button(plain(t("votes.again")), "again", class_="plain", data_key="v")
+        after += presses.button(
+            f"{plain(t('votes.again'))} (V)", "again", class_="plain", data_key="v"
+        )
     return _ask(screen, items, f'<div class="room">{after}</div>', "tallied" if ended else "")

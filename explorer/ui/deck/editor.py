@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.course.decks import Deck
+from explorer.course.decks import Deck, Wording
 from explorer.course.decks.file import LONGEST
 from explorer.draw.lettering import plain
 from explorer.text import Text, UserError
@@ -61,7 +61,9 @@ def _present(name: str) -> None:
 def _copy(deck: Deck) -> None:
     """After what is there, so that nothing is lost."""
     own = mine.deck()
-    mine.save(Deck(own.title or deck.title, (*own.entries, *deck.entries)))
+    mine.save(
+        Deck(own.title or Wording.of(deck.title(session.text())), (*own.entries, *deck.entries))
+    )
 
 
 def _card(t: Text, name: str, deck: Deck) -> None:

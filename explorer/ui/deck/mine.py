@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from explorer.course.decks import Deck, Entry, read_deck, write_deck
+from explorer.course.decks import Deck, Entry, write_deck
+from explorer.course.decks.file import parse_deck
 from explorer.text import UserError
 from explorer.ui import session, storage
 
@@ -16,7 +17,7 @@ UNDOS = 20
 class _Held:
     source: str = ""  # as last read
     deck: Deck = field(default_factory=Deck)
-    earlier: deque[str] = field(default_factory=lambda: deque(maxlen=UNDOS))
+    earlier: deque[str] | None = None
 
 
 def loaded() -> bool:
@@ -33,7 +34,7 @@ def deck() -> Deck:
     """It raises if this server cannot read it, as when it names a model that is not loaded."""
     held, text = session.kept(_Held), source()
     if text != held.source:
-        held.deck, held.source = read_deck(text.encode(errors="replace")) if text else Deck(), text
+        held.deck, held.source = parse_deck(text) if text else Deck(), text
     return held.deck
 
 
@@ -42,8 +43,8 @@ def save(new: Deck) -> None:
         raise UserError("decks.error.not_loaded")
     held, text = session.kept(_Held), write_deck(new, session.text()) if new != Deck() else ""
     if text != source():
-        held.earlier.append(source())
-        storage.store(STORE).put("mine", text or None)
+        _earlier().append(source())
+        _put(text)
         held.deck, held.source = new, text
 
 
@@ -55,10 +56,23 @@ def append(entry: Entry) -> None:
     arrange([*deck().entries, entry])
 
 
+def _earlier() -> deque[str]:
+    """What Undo goes back through. The browser keeps the last, so a reload does not lose that."""
+    held, last = session.kept(_Held), storage.store(STORE).get("earlier")
+    if held.earlier is None:
+        held.earlier = deque([last] if isinstance(last, str) else [], UNDOS)
+    return held.earlier
+
+
+def _put(text: str) -> None:
+    storage.store(STORE).put("mine", text or None)
+    storage.store(STORE).put("earlier", _earlier()[-1] if _earlier() else None)
+
+
 def can_undo() -> bool:
-    return bool(session.kept(_Held).earlier)
+    return loaded() and bool(_earlier())
 
 
 def undo() -> None:
     if can_undo():
-        storage.store(STORE).put("mine", session.kept(_Held).earlier.pop() or None)
+        _put(_earlier().pop())

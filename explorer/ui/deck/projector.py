@@ -86,6 +86,8 @@ def present(deck: Deck) -> None:
 
     ask()
     player.show(screen, still=not player.editable, ArrowDown=1, ArrowUp=-1)
+    if player.editable:
+        screen = screen._replace(result=f"{screen.result} {session.text()('lecture.edit')}")
     _words(screen, alone=source_of(step.entry) is None)
     _bar(player, voting=bool(room and room.ballot().round))
     presses.listen({"guess": player.guess, "again": _vote_again, "lead": presenter.lead})

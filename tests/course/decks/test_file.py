@@ -135,3 +135,8 @@ def test_rewording_in_one_language_keeps_the_other_and_all_that_was_not_touched(
     assert replace(new, choices=own.choices) == own
     with pytest.raises(UserError, match="no choices"):
         reworded(own, {"choices": ""}, EN)
+
+
+def test_a_missing_beat_line_is_named():
+    with pytest.raises(UserError, match=r"Line 4 .*\[\[beat\]\] above it"):
+        read_deck(b"format = 1\n[[beat]]\nnumber = 1\nnumber = 2\n")
