@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.additive import Term, field_terms, logistic_fit, remainder
-from explorer.analysis.pairs import all_pairs, pair_strengths, strongest
+from explorer.analysis.pairs import pair_strengths, strongest
 from explorer.analysis.scoring import Report, Scorer, budget, quiet, reporting, scorer, share
 from explorer.analysis.uncertainty import critical, spread
-from explorer.data.dataset import Dataset, Pair, Part
+from explorer.data.dataset import Dataset, Pair, Part, all_pairs
 from explorer.training.run import Run
 
 # The chance of announcing any pair when none interacts. A class tries a thousand runs in an hour.

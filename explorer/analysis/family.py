@@ -11,8 +11,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from explorer.analysis.pairs import all_pairs
-from explorer.data.dataset import Pair
+from explorer.data.dataset import Pair, all_pairs
 from explorer.layers.formulas import Formula, evaluate
 from explorer.layers.randomness import Draw
 from explorer.models.fibinet.formulas import formulas

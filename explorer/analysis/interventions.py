@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.pairs import all_pairs
 from explorer.analysis.scoring import Report, quiet, reporting, scorer
-from explorer.data.dataset import Part
+from explorer.data.dataset import Part, all_pairs
 from explorer.data.truth import sigmoid
 from explorer.layers.base import Edits
 from explorer.settings import ViewSettings

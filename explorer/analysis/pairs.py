@@ -7,23 +7,18 @@ Half its root mean square is that table's standard deviation, in logits: the pai
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.analysis.scoring import Report, Scorer, budget, quiet, reporting, scorer, swapped
-from explorer.data.dataset import Dataset, Pair
+from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.truth import Truth
 from explorer.training.run import Run
 
 LEAST_ROWS, MOST_ROWS = 8, 1_024
 DUST = 1e-5  # of the logits' size: what rounding leaves of an exact zero
-
-
-def all_pairs(fields: int) -> list[Pair]:
-    return list(combinations(range(fields), 2))
 
 
 def swap_rows(run: Run, dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:

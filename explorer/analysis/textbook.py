@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.comparison import Comparison, lineup
-from explorer.analysis.pairs import all_pairs, strongest, true_strengths
+from explorer.analysis.pairs import strongest, true_strengths
 from explorer.data import load, textbook
 from explorer.data.auc import auc
-from explorer.data.dataset import Dataset, Pair
+from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.options import defaults
 from explorer.settings import Settings
 from explorer.training.request import Request

@@ -12,12 +12,12 @@ from rich.progress import Progress
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.evidence import found_pairs
-from explorer.analysis.pairs import all_pairs, pair_strengths, strongest, true_strengths
+from explorer.analysis.pairs import pair_strengths, strongest, true_strengths
 from explorer.analysis.standing import standing, verdict
 from explorer.cli.arguments import Given
 from explorer.cli.output import print_json, print_table, progress_bars, say
 from explorer.cli.plan import Plan, make_plan
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, all_pairs
 from explorer.export.bundle import bundle
 from explorer.export.folder import write_folder
 from explorer.export.saved import SUFFIX, save_run

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,11 @@ from explorer.data.truth import Truth
 Pair = tuple[int, int]
 ID = np.int16
 MOST_VALUES = 20_000  # per field; rarer values are pooled
+
+
+def all_pairs(fields: int) -> list[Pair]:
+    """In the order in which every model holds them."""
+    return list(combinations(range(fields), 2))
 
 
 class Field(NamedTuple):

@@ -6,12 +6,11 @@ noise of scale `noise`, is above zero. So its true logit is the score divided by
 
 import tomllib
 from collections.abc import Callable, Sequence
-from itertools import combinations
 
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from explorer.data.dataset import ID, Dataset, Field, Part
+from explorer.data.dataset import ID, Dataset, Field, Part, all_pairs
 from explorer.data.truth import Fields, Truth
 from explorer.paths import ASSETS
 from explorer.settings import DataSettings
@@ -53,7 +52,7 @@ def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
 
 def every_pair_differs(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """Each pair has a rank-4 table of its own."""
-    pairs = list(combinations(range(settings.fields), 2))
+    pairs = all_pairs(settings.fields)
     strength = 2.3 / len(pairs) ** 0.5
     return Truth(0.0, {pair: _scaled(_table(rng, values, 4), strength) for pair in pairs})
 
@@ -61,7 +60,7 @@ def every_pair_differs(rng: Generator, settings: DataSettings, values: int) -> T
 def one_shared_rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """Each value is a 2-vector, and one antisymmetric matrix crosses every pair of them."""
     vectors = [_scaled(_centred(rng, values, 2), 1.0) for _ in range(settings.fields)]
-    pairs = list(combinations(range(settings.fields), 2))
+    pairs = all_pairs(settings.fields)
     rule = np.array([[0, 1], [-1, 0]]) * 2.0 / (2 * len(pairs)) ** 0.5
     return Truth(0.0, {(i, j): vectors[i] @ rule @ vectors[j].T for i, j in pairs})
 

@@ -3,13 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
 import torch
 
-from explorer.data.dataset import Dataset, Pair
+from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.names import Names
 from explorer.draw.figure import Figure
 from explorer.draw.flow import column
@@ -89,7 +88,7 @@ class Scene:
     @cached_property
     def pairs(self) -> dict[Pair, int]:
         """Each pair's place in the model's pair order."""
-        return {pair: place for place, pair in enumerate(combinations(range(self.count), 2))}
+        return {pair: place for place, pair in enumerate(all_pairs(self.count))}
 
     @property
     def pair(self) -> Pair:

@@ -10,29 +10,15 @@ from explorer.options import kind_of
 from explorer.settings import CRITEO, KIND, PRESETS, Settings
 from explorer.ui import controls, session
 
-# The term that explains each setting
+# The term that explains a setting, where their names differ
 TERMS = {
     "fields": "impression",
-    "dim": "dim",
-    "ratio": "ratio",
     "slices": "slice",
-    "sharing": "sharing",
-}
-TERMS |= {
-    "head": "head",
     "gate": "relu",
-    "senet": "senet",
-    "bilinear": "bilinear",
-    "linear": "linear",
-}
-TERMS |= {
-    "seed": "seed",
+    "hidden": "mlp",
     "seeds": "seed",
-    "criteo": "criteo",
-    "noise": "noise",
-    "dropout": "dropout",
+    **dict.fromkeys(("steps", "batch", "rate"), "step"),
 }
-TERMS |= {"steps": "step", "batch": "step", "rate": "step", "hidden": "mlp"}
 
 
 def _meaning(name: str) -> str | None:

@@ -9,7 +9,6 @@ from explorer.analysis.additive import field_terms, logistic_fit
 from explorer.analysis.evidence import found_pairs
 from explorer.analysis.importance import field_importance
 from explorer.analysis.pairs import (
-    all_pairs,
     pair_strengths,
     recovery,
     strength,
@@ -20,7 +19,7 @@ from explorer.analysis.pairs import (
 )
 from explorer.analysis.tables import pair_table
 from explorer.data import load
-from explorer.data.dataset import Part
+from explorer.data.dataset import Part, all_pairs
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training.loop import train
 

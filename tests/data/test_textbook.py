@@ -3,11 +3,12 @@ import pytest
 
 from explorer.analysis import textbook as book
 from explorer.analysis.importance import true_importance
-from explorer.analysis.pairs import all_pairs, strength, swap_differences, true_strengths
+from explorer.analysis.pairs import strength, swap_differences, true_strengths
 from explorer.analysis.pictures.textbook import book as figure
 from explorer.analysis.scoring import swapped
 from explorer.course.views import VIEWS, Viewing
 from explorer.data import load, textbook
+from explorer.data.dataset import all_pairs
 from explorer.data.names import Names
 from explorer.data.truth import sigmoid
 from explorer.export.saved import open_run, save_run

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from explorer import text
-from explorer.analysis.pairs import all_pairs, strength, swap_differences, true_strengths
+from explorer.analysis.pairs import strength, swap_differences, true_strengths
 from explorer.data import SOURCES
+from explorer.data.dataset import all_pairs
 from explorer.data.names import Names
 from explorer.options import defaults, read_link
 from explorer.settings import MOST_FIELDS

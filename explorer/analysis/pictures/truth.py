@@ -8,10 +8,10 @@ from explorer.analysis.beyond import beyond_pairs
 from explorer.analysis.cache import analysed
 from explorer.analysis.evidence import CANDIDATES, Survey, survey
 from explorer.analysis.importance import control_gates
-from explorer.analysis.pairs import all_pairs, recovery, strongest, true_strengths
+from explorer.analysis.pairs import recovery, strongest, true_strengths
 from explorer.analysis.pictures.ceilings import Ceilings
 from explorer.analysis.scoring import Report, one_seed, quiet, share
-from explorer.data.dataset import Dataset, Pair
+from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.names import Names
 from explorer.draw import theme
 from explorer.draw.cells import gauge, legend

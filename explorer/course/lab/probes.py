@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.analysis.cache import analysed
 from explorer.analysis.importance import field_importance, true_importance
-from explorer.analysis.pairs import all_pairs
 from explorer.analysis.pictures import importance, truth
 from explorer.course.lab import pinned, worlds
 from explorer.course.lab.task import Answer, Attempt, Input, Task
+from explorer.data.dataset import all_pairs
 from explorer.data.names import Names
 from explorer.draw.figure import Figure
 from explorer.settings import Settings

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 from numpy.random import Generator
 
 from explorer.data import worlds
-from explorer.data.dataset import Dataset, Pair
+from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.truth import Fields, Truth
 from explorer.settings import DataSettings
 
@@ -42,7 +41,7 @@ def dot_products(seed: int, fields: int, rank: int) -> Dataset:
 
     def rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
         vectors = [_vectors(rng, rank) for _ in range(fields)]
-        pairs = combinations(range(fields), 2)
+        pairs = all_pairs(fields)
         return Truth(0.0, {(i, j): _table(vectors[i], vectors[j]) for i, j in pairs})
 
     return _small(rule, seed, fields)

@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.analysis.pairs import all_pairs
-from explorer.data.dataset import Pair
+from explorer.data.dataset import Pair, all_pairs
 from explorer.data.names import Names
 from explorer.scene.actions import edit
 from explorer.settings import KIND

@@ -67,7 +67,7 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(encoding, ending):
         ("minutes = 6", "minutes\u00a0= 6", 10, "special space"),
         ("minutes = 6", "minutes = -1", 10, "whole number"),
         ("minutes = 6", 'title = "Mine"', 10, "“title”"),
-        ("minutes = 6", "minutes = 6\nminutes = 7", 11, "TOML"),
+        ("minutes = 6", "minutes = 6\nminutes = 7", 11, "given twice"),
         ('draw it."""', "draw it.", 11, "TOML"),
         ("senet?", "lab?", 17, "pages"),
         ("dim=6", "dim=600", 17, "dim cannot be"),
