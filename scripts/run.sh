@@ -2,6 +2,6 @@
 # Set up and start the app, for this machine alone. Arguments go to `streamlit run`.
 source "$(dirname "$0")/setup.sh"
 
-once app pip install -e .
+install_app app -e .
 export CTR_EXPLORER_HOST="${CTR_EXPLORER_HOST:-local}"
 exec streamlit run app.py --server.address 127.0.0.1 "$@"

@@ -17,6 +17,6 @@ elif ! command -v "${CHROMIUM:-chromium}" >/dev/null || [ -z "$(fc-list :lang=zh
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $packages
 fi
 
-once test pip install -e ".[test]"
+install_app test -e ".[test]"
 once peers pip install --no-deps -r benchmarks/requirements.txt
 exec pytest "$@"

@@ -7,20 +7,51 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+
+from scripts.supported import obstacle
+
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 LINES = (ROOT / "requirements.txt").read_text().splitlines()
+PYTHONS = [f"3.{n}" for n in range(30) if f"3.{n}" in SpecifierSet(PROJECT["requires-python"])]
+
+
+def torch_for(lines, python, system):
+    where = {"python_version": python, "sys_platform": system}
+    listed = (Requirement(line) for line in lines if line.startswith("torch"))
+    [one] = [one.specifier for one in listed if one.marker.evaluate(where)]
+    return one
 
 
 def test_requirements_agree_with_pyproject():
-    assert [line for line in LINES if not line.startswith(("#", "-"))] == PROJECT["dependencies"]
+    here, there = (
+        [line for line in lines if not line.startswith(("#", "-", "torch"))]
+        for lines in (LINES, PROJECT["dependencies"])
+    )
+    assert here == there
 
 
-def test_torch_is_a_plain_pin_with_a_link_to_cpu_builds():
-    """An extra index would shadow other packages under uv, and a +cpu pin would break macOS."""
+def test_cpu_builds_come_from_a_link():
+    """An extra index would shadow other packages under uv."""
     options = [line for line in LINES if line.startswith("-")]
     assert options == ["--find-links https://download.pytorch.org/whl/cpu/torch/"]
-    assert any(re.fullmatch(r"torch==[\d.]+", line) for line in LINES)
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_linux_alone_is_held_to_a_cpu_build(python):
+    """No +cpu build exists for macOS."""
+    allowed = torch_for(PROJECT["dependencies"], python, "linux")
+    [pin] = torch_for(LINES, python, "linux")
+    assert pin.operator == "==" and pin.version.endswith("+cpu") and pin.version in allowed
+    assert torch_for(LINES, python, "darwin") == torch_for(LINES, python, "win32") == allowed
+
+
+def test_the_set_up_admits_the_pythons_that_the_package_does():
+    admitted = [f"3.{n}" for n in range(30) if not obstacle((3, n), "Linux", "x86_64", (2, 36))]
+    assert admitted == PYTHONS
 
 
 def test_community_cloud_finds_no_file_that_it_prefers_to_requirements():
