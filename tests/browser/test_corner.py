@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.harness import settle, tab
+from tests.browser.harness import serving, settle, tab
 
 CORNER = {"width": 150, "height": 48}
 COVERED = """(buttons, corner) => {
@@ -18,6 +18,13 @@ COVERED = """(buttons, corner) => {
 }"""
 
 
+@pytest.fixture(scope="module")
+def url():
+    """With a public address, the bar has a button for the QR code too."""
+    with serving(CTR_EXPLORER_PUBLIC_URL="https://class.example") as server:
+        yield server.url
+
+
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_lectures_controls_keep_clear_of_the_corner_and_of_each_other(browser, url, lang):
     with tab(browser) as page:
@@ -30,9 +37,9 @@ def test_the_lectures_controls_keep_clear_of_the_corner_and_of_each_other(browse
                 page.locator(".st-key-room-open button:visible").click()
                 page.locator(".invitation").wait_for()
                 page.keyboard.press("Escape")
-            for width, height in [(390, 844), (768, 1024), (1024, 768), (1100, 720), (1280, 720)]:
+            for width, height in [(390, 844), (768, 1024), (1024, 768), (1200, 720), (1280, 720)]:
                 page.set_viewport_size({"width": width, "height": height})
                 settle(page)
                 page.get_by_test_id("stMain").evaluate("(main) => main.scrollTo(0, 9999)")
-                assert buttons.count() > 6
+                assert buttons.count() > 9
                 assert buttons.evaluate_all(COVERED, CORNER) == [], (width, voting)
