@@ -88,10 +88,11 @@ class Tab:
             token = http.get(f"{self.url}/_stcore/health", timeout=PATIENCE).cookies[
                 "_streamlit_xsrf"
             ]
+            cookies = filter(None, [self.headers.get("Cookie"), f"_streamlit_xsrf={token}"])
             http.put(
                 self.url + path,
                 files={name: (name, content)},
-                headers=self.headers | {"X-Xsrftoken": token},
+                headers=self.headers | {"X-Xsrftoken": token, "Cookie": "; ".join(cookies)},
                 timeout=PATIENCE,
             ).raise_for_status()
 
