@@ -69,7 +69,7 @@ FORMS = {
     "empty rows": lambda f: below_header(f, "\n,,,,,,\n  ") + ",,,,,,\n",
     "joined files": lambda f: text(f[:99]) + text(f[99:]),
     "totals": lambda f: text(f) + "Total,,,,60000,,150\n",
-    "trailing separator": lambda f: text(f, lineterminator=",\n"),
+    "trailing separator": lambda f: text(f, lineterminator="\n").replace("\n", ",\n"),
     "whole numbers with a point": lambda f: text(f.astype({"user_id": float, "clicked": float})),
     "columns reversed": lambda f: text(f[f.columns[::-1]]),
     "day first": lambda f: text(f, date_format="%d.%m.%Y %H:%M"),
