@@ -29,12 +29,15 @@ class Draws:
     def constant(self, *shape: int, value: float) -> nn.Parameter:
         return nn.Parameter(torch.full((len(self.each), *shape), float(value)))
 
-    def dropout(self, x: Tensor, rate: float) -> Tensor:
-        count = x.shape[1:].numel()
+    def kept(self, shape: Sequence[int], rate: float) -> np.ndarray:
+        """Which entries of [seed, ...] dropout keeps."""
+        count = prod(shape[1:])
         # Each 64-bit draw is cut into four 16-bit ones, which is three times as fast as `random`.
         bits = np.array([d.generator.bit_generator.random_raw(count // 4 + 1) for d in self.each])
-        kept = bits.view(np.uint16)[:, :count] >= round(rate * 2**16)
-        return x * torch.from_numpy(kept * np.float32(1 / (1 - rate))).view_as(x)
+        return (bits.view(np.uint16)[:, :count] >= round(rate * 2**16)).reshape(shape)
+
+    def dropout(self, x: Tensor, rate: float) -> Tensor:
+        return x * torch.from_numpy(self.kept(x.shape, rate)).to(x.dtype).mul_(1 / (1 - rate))
 
 
 class Stacked(nn.Module):
@@ -73,6 +76,9 @@ class Embedding(nn.Module):
         super().__init__()
         self.offsets = torch.tensor([0, *accumulate(sizes[:-1])])[:, None]  # [field, 1]
         self.weight = draw.normal(dim, sum(sizes), std=std)  # [seed, dim, value]
+        # Where each field's values begin in the flattened weight: [seed, field, dim, 1]
+        rows = np.arange(0, self.weight.numel(), sum(sizes)).reshape(-1, 1, dim, 1)
+        self.starts = rows + self.offsets.numpy()[:, None]
 
     def forward(self, x: Tensor) -> Tensor:  # x: [seed or 1, field, batch]
         seeds, dim, _ = self.weight.shape
@@ -99,14 +105,8 @@ class Dense(nn.Module):
         self.weight = draw.normal(outputs, inputs, std=inputs**-0.5)
         self.bias = draw.constant(outputs, 1, value=bias_start) if bias else None
 
-    def forward(self, *parts: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, outputs, batch]
-        """x may come in equal parts, which saves joining them: W [x₁, x₂] = W₁ x₁ + W₂ x₂."""
-        blocks = self.weight.chunk(len(parts), dim=2) if len(parts) > 1 else [self.weight]
-        y: Tensor | None = self.bias
-        for w, x in zip(blocks, parts, strict=True):
-            y = w.bmm(x) if y is None else y.baddbmm(w, x)
-        assert y is not None
-        return y
+    def forward(self, x: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, outputs, batch]
+        return self.weight.bmm(x) if self.bias is None else self.bias.baddbmm(self.weight, x)
 
 
 class DeepHead(nn.Module):
@@ -114,15 +114,15 @@ class DeepHead(nn.Module):
         super().__init__()
         self.layers = nn.ModuleList(Dense(a, b, draw) for a, b in pairwise([inputs, *hidden]))
         self.output = Dense(hidden[-1], 1, draw)
-        self.dropout, self.draw = dropout, draw
+        self.depth, self.dropout, self.draw = len(hidden), dropout, draw
 
-    def forward(self, *x: Tensor) -> Tensor:  # x: [seed, inputs, batch], whole or in equal parts
+    def forward(self, x: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, batch]
         for layer in self.layers:
-            h = layer(*x).relu()
-            x = (self.draw.dropout(h, self.dropout) if self.training else h,)
-        return self.output(*x).squeeze(1)
+            x = layer(x).relu()
+            x = self.draw.dropout(x, self.dropout) if self.training else x
+        return self.output(x).squeeze(1)
 
 
 class ShallowHead(nn.Module):
-    def forward(self, *x: Tensor) -> Tensor:
-        return torch.stack([part.sum(dim=1) for part in x]).sum(dim=0)
+    def forward(self, x: Tensor) -> Tensor:
+        return x.sum(dim=1)

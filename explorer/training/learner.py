@@ -5,18 +5,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from torch.optim.adam import adam
 
 from explorer.data.dataset import Dataset
+from explorer.layers.backprop import Backprop
 from explorer.limits import MB
 from explorer.training.cost import Size
-from explorer.training.metrics import cross_entropy
+from explorer.training.metrics import cross_entropy, cross_entropy_slope
 from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
 
 # Small tensors gain nothing from more threads, and the other core keeps the pages responsive.
 torch.set_num_threads(1)
+threadpool_limits(1, "blas")  # NumPy's
 # glibc gives large freed blocks back to the system, so every step would fault the same pages in
 # again. Freeing one block of this size raises what it counts as large: see mallopt(3).
 torch.empty(31 * MB, dtype=torch.uint8)
@@ -98,8 +101,14 @@ class Learner:
 
     def _gradient(self, rows: np.ndarray, progress: float) -> torch.Tensor:
         """What these rows [seed, row] add to the gradient of the batch's loss."""
-        x = torch.from_numpy(self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C"))
-        loss = cross_entropy(self.model(x), torch.from_numpy(self.part.y[rows])).sum()
+        x, y = (
+            self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C"),
+            self.part.y[rows],
+        )
+        if isinstance(self.model, Backprop):
+            found = self.model.backprop(x, lambda z: cross_entropy_slope(z, y) / self.batch)
+            return torch.from_numpy(np.concatenate([*found.values(), self.padding], axis=None))
+        loss = cross_entropy(self.model(torch.from_numpy(x)), torch.from_numpy(y)).sum()
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
         share = torch.tensor(rows.shape[1] / self.batch)

@@ -5,6 +5,7 @@ import torch
 
 from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
+from explorer.layers.backprop import sigmoid
 
 
 def aucs(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -21,6 +22,11 @@ def log_loss(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
 def cross_entropy(logits: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
     losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, y, reduction="none")
     return losses.mean(dim=1)  # [seed]
+
+
+def cross_entropy_slope(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The derivative of each row's loss by its logit."""
+    return sigmoid(logits) - y
 
 
 def ceiling(dataset: Dataset, part: str = "test") -> float | None:

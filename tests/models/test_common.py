@@ -6,6 +6,8 @@ others, the export against the app, saving and opening, and both languages.
 
 import tomllib
 from dataclasses import fields, replace
+from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -15,8 +17,10 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from explorer.data import load
+from explorer.layers.backprop import Backprop
 from explorer.layers.base import Edits
-from explorer.layers.stacked import plain_layout
+from explorer.layers.randomness import Draw
+from explorer.layers.stacked import Draws, plain_layout
 from explorer.models import MODELS, build, create
 from explorer.models.counts import PARTS, count, total
 from explorer.options import read_link, write_settings
@@ -37,6 +41,7 @@ from explorer.training.loop import train
 from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
 
+SWITCHES = ["senet_bias", "shared_w", "linear", "senet", "bilinear"]
 ANY_SETTINGS = st.builds(
     ModelSettings().replace,
     **{name: st.integers(own.low, own.high) for name, own in OWN.items()},
@@ -46,9 +51,9 @@ ANY_SETTINGS = st.builds(
     sharing=st.sampled_from(SHARING),
     head=st.sampled_from(["deep", "shallow"]),
     hidden=st.lists(st.integers(1, 9), min_size=1, max_size=6).map(tuple),
-    dropout=st.just(0.0),
+    dropout=st.sampled_from([0.0, 0.3]),
     gate=st.sampled_from(["sigmoid", "relu"]),
-    **dict.fromkeys(["senet_bias", "shared_w", "linear", "senet", "bilinear"], st.booleans()),
+    **dict.fromkeys(SWITCHES, st.booleans()),
 )
 SIZES = st.lists(st.integers(1, 9), min_size=2, max_size=9)
 SEEDS, ROWS = (3, 8), 7
@@ -82,37 +87,64 @@ def test_the_fast_twin_starts_from_the_plain_models_weights(name, sizes, chosen)
 @every_twin
 @quick
 @given(SIZES, ANY_SETTINGS, st.booleans())
-@example([3, 4, 2], ModelSettings(dim=8, slices=3, dropout=0.0), True)
+@example([3, 4, 2], ModelSettings(dim=8, slices=3), True)
 def test_the_fast_twin_has_the_plain_models_logits_and_gradients(name, sizes, chosen, training):
-    chosen, rng = replace(chosen, model=name), np.random.default_rng(0)
+    assert_twins_agree(sizes, replace(chosen, model=name), training)
+
+
+@pytest.mark.parametrize("sharing", SHARING)
+@pytest.mark.parametrize("head", ["deep", "shallow"])
+@pytest.mark.parametrize("gate", ["sigmoid", "relu"])
+def test_fibinets_backward_pass_holds_for_every_mix_of_its_switches(sharing, head, gate):
+    chosen = ModelSettings(sharing=sharing, head=head, gate=gate, dim=3, hidden=(6, 5), ratio=1)
+    for values in product([False, True], repeat=len(SWITCHES)):
+        switches = dict(zip(SWITCHES, values, strict=True))
+        assert_twins_agree([3, 4, 2, 5], replace(chosen, **switches), training=True)
+
+
+def assert_twins_agree(sizes, chosen, training):
+    rng, masks, kept = np.random.default_rng(0), [], Draws.kept
     fast = trainable(sizes, chosen, SEEDS).double().train(training)
     for key, array in fast.state().items():  # no zero bias or unit gate is left to hide a fault
         array[:] = rng.uniform(0.2 if "variance" in key else -1, 1, array.shape)
     before = {key: array.copy() for key, array in fast.state().items()}
     x = torch.tensor(np.stack([rng.integers(n, size=(len(SEEDS), ROWS)) for n in sizes], axis=1))
-    logits = stepped(fast, x)
-    gradients = plain_layout({key: p.grad.numpy() for key, p in fast.named_parameters()})
-    after = fast.state()
+    with patch.object(Draws, "kept", lambda *given: masks.append(kept(*given)) or masks[-1]):
+        logits, gradients = stepped(fast, x)
+    gradients, after = plain_layout(gradients), fast.state()
 
     for k in range(len(SEEDS)):
         plain = build(sizes, chosen).double().train(training)
         plain.load_state_dict({key: torch.tensor(array[k]) for key, array in before.items()})
-        assert_close(stepped(plain, x[k].T), logits[k])
-        for key, parameter in plain.named_parameters():
-            assert_close(parameter.grad.numpy(), gradients[key][k], rtol=1e-6, atol=1e-6)
+        with dropping([torch.tensor(mask[k].T) for mask in masks]):
+            own_logits, own_gradients = stepped(plain, x[k].T)
+        assert_close(own_logits, logits[k])
+        of_seed = {key: array[k] for key, array in gradients.items()}
+        assert_close(own_gradients, of_seed, rtol=1e-6, atol=1e-6)
         for key, tensor in plain.state_dict().items():
             assert_close(tensor.numpy(), after[key][k])
 
 
+def dropping(masks):
+    """A plain model draws its dropout otherwise than its twin, so it is given the twin's."""
+    return patch.object(Draw, "dropout", lambda _, x, rate: x * masks.pop(0) / (1 - rate))
+
+
 def stepped(model, ids):
-    """The logits, after all that a step of training asks of a model."""
+    """The logits and the gradients, after all that a step of training asks of a model."""
     for module in model.modules():  # a fixed identity is no parameter, so `double` passes it by
         if isinstance(weight := vars(module).get("weight"), torch.Tensor):
             module.weight = weight.double()
-    logits = model(ids)
-    (logits.sin().sum() + (model.penalty(0.3) or 0)).backward()
+    if isinstance(model, Backprop):
+        seen = []
+        gradients = model.backprop(ids.numpy(), lambda z: seen.append(z.copy()) or np.cos(z))
+        logits = torch.tensor(seen[0])
+    else:
+        logits = model(ids)
+        (logits.sin().sum() + (model.penalty(0.3) or 0)).backward()
+        gradients = {key: p.grad.numpy() for key, p in model.named_parameters()}
     model.constrain()
-    return logits.detach()
+    return logits.detach(), gradients
 
 
 @every_model

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from explorer.layers.plain import pair_indices
 from explorer.layers.stacked import (
     DeepHead,
     Dense,
@@ -12,8 +13,7 @@ from explorer.layers.stacked import (
     Embedding,
     Stacked,
 )
-from explorer.models.fibinet.fast import FastBilinear
-from explorer.models.fibinet.model import bottleneck
+from explorer.models.fibinet.model import bottleneck, matrix_owners
 from explorer.models.fibinet_plus.model import COMPRESSED, EMBEDDING_STD, GROUPS
 from explorer.settings import ModelSettings
 
@@ -33,6 +33,21 @@ class FastBatchNorm(nn.Module):
         mean, variance, scale, shift = state
         v = nn.functional.batch_norm(channels, mean, variance, scale, shift, self.training)
         return v.unflatten(1, self.scale.shape).transpose(0, 1).contiguous()
+
+
+class FastBilinear(nn.Module):
+    def __init__(self, fields: int, dim: int, sharing: str, draw: Draws) -> None:
+        super().__init__()
+        self.i, self.j = pair_indices(fields)
+        owner, count = matrix_owners(sharing, fields)
+        # Pairs with the same left field and the same matrix share one product e_i W.
+        distinct, self.product = (self.i * count + owner).unique(return_inverse=True)
+        self.left, self.matrix = distinct // count, distinct % count
+        self.weight = draw.normal(count, dim, dim, std=dim**-0.5)
+
+    def forward(self, e: Tensor) -> Tensor:  # [seed, field, dim, batch] -> [seed, pair, dim, batch]
+        products = self.weight.mT.index_select(1, self.matrix) @ e.index_select(1, self.left)
+        return products.index_select(1, self.product) * e.index_select(1, self.j)
 
 
 class FastSenetPlus(nn.Module):
