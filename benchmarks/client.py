@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -17,6 +18,14 @@ from websockets.exceptions import ConnectionClosed
 PATIENCE = 60  # seconds
 
 
+class Drawn(NamedTuple):
+    """A whole page that has arrived."""
+
+    when: float
+    query: str
+    badges: str
+
+
 class Tab:
     def __init__(self, socket: ClientConnection, url: str, page: str, query: str) -> None:
         self.socket, self.url, self.page, self.query = socket, url, page, query
@@ -24,6 +33,7 @@ class Tab:
         self.widgets: dict[str, Element] = {}  # those on the page, by id
         self._stale: dict[str, Element] = {}  # a browser keeps these until the rerun has finished
         self.html: list[str] = []  # the badges and messages among the rest
+        self.drawn: list[Drawn] = []
         self.exceptions = 0
         self.headers: dict[str, str] = {}
         self.polls: dict[str, asyncio.Task] = {}  # the fragments that rerun by themselves
@@ -50,6 +60,12 @@ class Tab:
     async def slide(self, name: str, value: int) -> float:
         state = WidgetState(id=self.widget(name).id)
         state.double_array_value.data.append(value)
+        return await self.redraw(state)
+
+    async def pick(self, name: str, index: int) -> float:
+        """One of a row of segments."""
+        state = WidgetState(id=self.widget(name).id)
+        state.string_array_value.data.append(self.widget(name).options[index].content)
         return await self.redraw(state)
 
     async def press(self, key: str) -> float:
@@ -152,6 +168,8 @@ class Tab:
                 return
             case "script_finished":
                 self._stale = {}
+                badges = "".join(html for html in self.html if 'class="badge' in html)
+                self.drawn.append(Drawn(time.monotonic(), self.query, badges))
         if kind == self._awaited and self._begun and not self._reply.done():
             self._reply.set_result(message)
 

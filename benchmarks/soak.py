@@ -1,105 +1,130 @@
-"""Memory while visitors arrive, train, upload a table, train on it, and leave.
+"""Memory under the whole mix: a class, comparisons, the lab, uploads and votes.
 
-    python -m benchmarks.soak [--minutes 20] [--present 8]
+    python -m benchmarks.soak [--minutes 10] [--students 40]
 
 It prints the table of docs/hosting.md, from one server on loopback with a shared host's limits.
-Everyone has settings and a table of their own, so every cache fills and has to evict.
+Visitors keep arriving with data of their own, so every cache fills and has to evict.
 """
 
 import argparse
 import asyncio
-import sys
 import time
 from collections import Counter
+from collections.abc import Awaitable, Callable
+from functools import cache
 from itertools import count
 from random import Random
 
 import numpy as np
 import psutil
 
-from benchmarks.client import Tab, visit
-from benchmarks.load import PAGES, change
+from benchmarks import load, votes
+from benchmarks.client import visit
 from explorer.limits import MB
 from tests.browser.harness import serving
 
-ROWS, COLUMNS, LINES = 20_000, 12, 10  # of a visitor's table, and lines of the report
+UPLOADERS, LINES = 10, 5  # visitors at once, and lines of the report
+LARGE = 100_000, 26  # rows and columns of a CSV of 9.5 MB
+STAY = 90  # seconds
 
 
-def table(seed: int) -> bytes:
+@cache
+def table(seed: int, rows: int = 20_000, columns: int = 12) -> bytes:
     rng = np.random.default_rng(seed)
-    x = rng.integers(20, size=(ROWS, COLUMNS))
-    clicks = rng.random(ROWS) < 0.2 + 0.4 * ((x[:, 0] + x[:, 1]) % 2)
-    lines = [",".join(f"field{k}" for k in range(COLUMNS)) + ",click"]
+    x = rng.integers(23, size=(rows, columns))
+    clicks = rng.random(rows) < 0.2 + 0.4 * ((x[:, 0] + x[:, 1]) % 2)
+    lines = [",".join(f"field{k}" for k in range(columns)) + ",click"]
     lines += [
-        f"v{',v'.join(map(str, row))},{y:d}" for row, y in zip(x, clicks.tolist(), strict=True)
+        f"v{',v'.join(map(str, row))},{y:d}"
+        for row, y in zip(x.tolist(), clicks.tolist(), strict=True)
     ]
     return "\n".join(lines).encode()
 
 
-async def train(tab: Tab, tally: Counter) -> None:
-    """Wait a while for the run. Whoever it takes too long for leaves it unfinished."""
-    for key in ("train-all", "train-live"):
-        if tab.widget(key):
-            await tab.press(key)
-    for _ in range(45 if tab.shows('class="badge') else 0):
-        await asyncio.sleep(1)
-        if tab.shows("badge trained"):
-            tally["trained"] += 1
-            return
-
-
-async def visitor(url: str, number: int, tally: Counter) -> None:
-    rng = Random(number)
-    async with visit(url, rng.choice([*PAGES, "train"]), f"data-seed={number}") as tab:
-        for _ in range(3):
-            await asyncio.sleep(rng.uniform(1, 3))
-            await change(tab, rng)
-        await train(tab, tally)
-        await tab.open("data")
-        await tab.upload("clicks.csv", await asyncio.to_thread(table, number))
-        tally["tables" if "data=upload" in tab.query else "refused"] += 1
-        await tab.open(rng.choice([*PAGES, "train"]))
-        await train(tab, tally)
-        tally.update(left=1, errors=tab.exceptions)
-
-
-async def soak(server, minutes: float, present: int) -> None:
-    process, numbers, tally = psutil.Process(server.pid), count(1), Counter()
+async def uploader(url: str, number: int, tally: Counter, refusals: list[float]) -> None:
+    """The large table, or else a small one. Then they train on it for a while, and leave."""
     start = time.monotonic()
+    async with visit(url, "data") as tab:
+        for kind, content in ("large", table(0, *LARGE)), ("small", table(0, 60, 12)):
+            sent = time.monotonic()
+            await tab.upload("clicks.csv", content)
+            if "data=upload" in tab.query:
+                tally[kind] += 1
+                break
+            tally[f"{kind} refused"] += 1
+            refusals.append(time.monotonic() - sent)
+        await tab.open(Random(number).choice([*load.PAGES, "probe"]))
+        if tab.widget("train-live"):
+            await tab.press("train-live")
+        await asyncio.sleep(start + STAY - time.monotonic())
+        tally["errors"] += tab.exceptions
 
-    async def seat() -> None:
-        while time.monotonic() < start + 60 * minutes:
-            try:
-                await visitor(server.url, next(numbers), tally)
-            except Exception as error:
-                print(repr(error), file=sys.stderr)
-                tally["errors"] += 1
-                await asyncio.sleep(1)
 
-    seats = [asyncio.create_task(seat()) for _ in range(present)]
-    print(
-        "| Minute | Visitors gone | Trained | Tables | Refused | Errors | Median, MB | Peak, MB |"
-    )
-    print("|" + " ---: |" * 8)
-    for line in range(1, LINES + 1):
-        memory, minute = [], minutes * line / LINES
+async def wanderer(url: str, number: int) -> None:
+    """In turn: the largest world, a run near the host's limit of memory, and Probe."""
+    page, query = [
+        ("", "fields=40&rows=200000&model=fm"),
+        ("", "fields=22&dim=12&steps=100"),
+        ("probe", "fields=10"),
+    ][number % 3]
+    async with visit(url, page, f"{query}&data-seed={number}") as tab:
+        if tab.widget("train-live"):
+            await tab.press("train-live")
+        await asyncio.sleep(STAY / 3)
+
+
+async def soak(server, minutes: float, students: int) -> None:
+    await load.warm(url := server.url)
+    table(0, *LARGE)
+    process, record, tally, refusals = psutil.Process(server.pid), load.Record(), Counter(), []
+    start, numbers, wanderers = time.monotonic(), count(1), count(1)
+    end = start + 60 * minutes
+
+    async def again(visitor: Callable[[int], Awaitable[None]], wait: float = 0) -> None:
+        await asyncio.sleep(wait)
+        while time.monotonic() < end:
+            await load.counting_errors(visitor(next(numbers)), record)
+            await asyncio.sleep(1)
+
+    async def vote(_: int) -> None:
+        counted = await asyncio.to_thread(votes.lesson, url, students, 10)
+        tally["votes" if "exact" in counted else "errors"] += 1
+        await asyncio.sleep(2 * STAY)
+
+    seats = [
+        *(again(lambda n: load.student(url, n, end, record)) for _ in range(students)),
+        *(again(lambda n: load.comparer(url, n, record)) for _ in range(load.COMPARING)),
+        *(again(lambda n: load.lab_student(url, n, end, record)) for _ in range(load.IN_LAB)),
+        *(again(lambda n: uploader(url, n, tally, refusals), 30) for _ in range(UPLOADERS)),
+        again(lambda _: wanderer(url, next(wanderers))),
+        again(vote, 20),
+    ]
+    tasks = list(map(asyncio.ensure_future, seats))
+    counts = "large", "large refused", "small", "small refused", "votes"
+    names = "Views", "Comparisons", "Lab figures", *map(str.capitalize, counts), "Errors"
+    load.heading("Minute", *names, "Median, MB", "Peak, MB")
+    for n in range(1, LINES + 1):
+        memory, minute = [], minutes * n / LINES
         while not memory or time.monotonic() < start + 60 * minute:
             memory.append(process.memory_info().rss / MB)
-            await asyncio.sleep(0.05)
-        counts = (tally[name] for name in ("left", "trained", "tables", "refused", "errors"))
-        cells = f"{minute:g}", *counts, round(np.median(memory)), round(max(memory))
-        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-    for one in seats:
-        one.cancel()
+            await asyncio.sleep(0.02)
+        ended = (np.isfinite(t).sum() for t in (record.quarter, record.comparisons, record.labs))
+        cells = *ended, *(tally[name] for name in counts), tally["errors"] + record.errors
+        sizes = round(np.median(memory)), round(max(memory))
+        print(load.line(f"{minute:g}", *cells, *sizes), flush=True)
+    print(f"\nA refusal, median / longest: {load.spread(refusals, max, 1)}")
+    print(f"A quarter within {load.SOON} s: {np.mean(np.array(record.quarter) <= load.SOON):.0%}")
+    for task in tasks:
+        task.cancel()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--present", type=int, default=8, help="visitors at any one time")
+    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--students", type=int, default=40)
     given = parser.parse_args()
     with serving() as server:
-        asyncio.run(soak(server, given.minutes, given.present))
+        asyncio.run(soak(server, given.minutes, given.students))
 
 
 if __name__ == "__main__":

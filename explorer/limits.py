@@ -11,19 +11,17 @@ LOCAL = "local"  # the variable's default in our own commands: see explorer/host
 
 @dataclass(frozen=True)
 class Limits:
+    memory_bytes: int  # all that is held for visitors: see explorer/host/memory.py
     upload_bytes: int  # of a file, and of what a compressed file unpacks to
-    all_upload_bytes: int  # no file is taken while other visitors' tables hold this much
     upload_rows: int
     upload_columns: int
     run_bytes: int  # the estimated peak while one run trains
-    training_bytes: int  # and while several do
     run_seconds: int  # the estimated length of one run
     queued_runs: int  # per visitor
     queue_length: int  # over all visitors
-    queue_bytes: int  # the data that waiting runs hold
+    queue_bytes: int  # the built-in data that waiting runs hold
     cache_bytes: int  # finished runs, shared by all visitors
     private_bytes: int  # one visitor's runs on their own table
-    all_private_bytes: int  # and all visitors'
 
     @property
     def file_bytes(self) -> int:
@@ -32,34 +30,30 @@ class Limits:
 
 
 SHARED = Limits(
+    memory_bytes=210 * MB,
     upload_bytes=10 * MB,
-    all_upload_bytes=48 * MB,
     upload_rows=100_000,
     upload_columns=200,
     run_bytes=80 * MB,
-    training_bytes=120 * MB,
     run_seconds=120,
     queued_runs=24,
     queue_length=400,
-    queue_bytes=24 * MB,
+    queue_bytes=36 * MB,
     cache_bytes=40 * MB,
     private_bytes=16 * MB,
-    all_private_bytes=32 * MB,
 )
 OWN = Limits(
+    memory_bytes=14_000 * MB,
     upload_bytes=500 * MB,
-    all_upload_bytes=4_000 * MB,
     upload_rows=5_000_000,
     upload_columns=1_000,
     run_bytes=4_000 * MB,
-    training_bytes=6_000 * MB,
     run_seconds=6 * 3600,
     queued_runs=100,
     queue_length=400,
-    queue_bytes=20_000 * MB,
+    queue_bytes=4_000 * MB,
     cache_bytes=2_000 * MB,
     private_bytes=2_000 * MB,
-    all_private_bytes=4_000 * MB,
 )
 
 

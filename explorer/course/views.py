@@ -32,7 +32,7 @@ from explorer.models.tfnet.pictures.slices import slices
 from explorer.settings import CRITEO, KIND, MOST_TYPED, ModelSettings, Settings
 from explorer.text import Text, UserError
 from explorer.training.request import Request
-from explorer.training.run import Run
+from explorer.training.run import Run, Snapshot
 from explorer.training.scene import RunScene, scene_of
 
 GATES_HEIGHT = 520
@@ -51,12 +51,14 @@ class Viewing:
     replay: bool = False
     live: bool = False  # on its page, where a click opens code or another tab
     report: Report = quiet
+    snapshot: Snapshot | None = None  # of the first request, while it trains
 
     @cached_property
     def scene(self) -> RunScene:
         """Of the first request's model."""
         settings = self.settings.replace(model=self.requests[0].model.model)
-        return scene_of(self.t, settings, self.dataset, self.runs[0], self.replay, self.live)
+        run, snapshot = self.runs[0], self.snapshot
+        return scene_of(self.t, settings, self.dataset, run, self.replay, self.live, snapshot)
 
     @property
     def complete(self) -> list[Run]:
@@ -69,6 +71,7 @@ class View(NamedTuple):
     draw: Callable[[Viewing], Figure]
     replay: bool = False  # its page can replay the training
     settled: Callable[[Settings], Settings] = lambda settings: settings  # if it ignores some
+    early: bool = False  # it shows weights and measures nothing, so it is drawn as its run learns
 
 
 def one_seed(dataset: Dataset, settings: Settings, model: str | None = None) -> list[Request]:
@@ -86,6 +89,14 @@ def _gated(dataset: Dataset, settings: Settings) -> list[Request]:
     if not settings.model.senet:
         raise UserError("senet.off")
     return _fibinet(dataset, settings)
+
+
+def _diagram(now: Viewing) -> Figure:
+    return MODELS[now.settings.model.model].diagram(now.scene)
+
+
+def _weights(needs: Needs, picture: Callable[[RunScene], Figure]) -> View:
+    return View(needs, lambda now: picture(now.scene), replay=True, early=True)
 
 
 def _calculator(now: Viewing) -> Figure:
@@ -163,20 +174,20 @@ def _map(now: Viewing) -> Figure:
 # By page, and then by tab, with the default first. A page without tabs has the tab "".
 VIEWS: dict[str, dict[str, View]] = {
     "overview": {
-        "": View(one_seed, lambda now: MODELS[now.settings.model.model].diagram(now.scene)),
+        "": View(one_seed, _diagram, early=True),
     },
     "senet": {
-        "gates": View(_gated, lambda now: senet(now.scene, departures=False), replay=True),
-        "departures": View(_gated, lambda now: senet(now.scene, departures=True), replay=True),
+        "gates": _weights(_gated, senet),
+        "departures": _weights(_gated, partial(senet, departures=True)),
     },
     "bilinear": {
-        "sharing": View(_fibinet, lambda now: bilinear.sharing(now.scene), replay=True),
-        "matrices": View(_fibinet, lambda now: bilinear.matrices(now.scene), replay=True),
+        "sharing": _weights(_fibinet, bilinear.sharing),
+        "matrices": _weights(_fibinet, bilinear.matrices),
         "calculator": View(_fibinet, _calculator),
     },
     "tfnet": {
-        "slices": View(_tfnet, lambda now: slices(now.scene), replay=True),
-        "gates": View(_tfnet, lambda now: gates(now.scene), replay=True),
+        "slices": _weights(_tfnet, slices),
+        "gates": _weights(_tfnet, gates),
     },
     "family": {
         "": View(lambda _, own: family_runs.requests(own), _map, settled=family_runs.settled)

@@ -115,10 +115,11 @@ def generate(rule: Rule, values: int, settings: DataSettings, own: Sequence[Fiel
     fields = tuple((named | {field.name: field for field in own}).values())[: settings.fields]
 
     def part(stream: int, rows: int) -> Part:
-        x = default_rng([settings.data_seed, stream]).integers(values, size=(settings.fields, rows))
-        x %= np.array([[len(field.values)] for field in fields])
+        rng, x = default_rng([settings.data_seed, stream]), np.empty((len(fields), rows), ID)
+        for ids, field in zip(x, fields, strict=True):  # all at once would take 64 MB at most rows
+            ids[:] = rng.integers(values, size=rows) % len(field.values)
         draws = default_rng([settings.data_seed, stream + 3]).random(rows)
-        return Part(x.astype(ID), (draws < truth.probability(x)).astype(np.float32))
+        return Part(x, (draws < truth.probability(x)).astype(np.float32))
 
     train, valid, test = part(1, settings.rows), part(2, VALID_ROWS), part(3, TEST_ROWS)
     return Dataset(settings.data, fields, train, valid, test, truth)

@@ -3,13 +3,15 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from threading import Event, Lock
 
-LONGEST_WAIT = 0.5  # seconds behind a slow page, such as one that reads a file
+LONGEST_WAIT = 0.5  # seconds behind a slow page, such as a long analysis
 
 _door = Lock()
 _last_drawn = Event()  # set once the page that began last is drawn
 _last_drawn.set()
+_own: ContextVar[Event] = ContextVar("drawn")
 
 
 @contextmanager
@@ -18,10 +20,16 @@ def turn() -> Iterator[None]:
     with _door:
         _last_drawn.wait(LONGEST_WAIT)
         drawn = _last_drawn = Event()
+    _own.set(drawn)
     try:
         yield
     finally:
         drawn.set()
+
+
+def step_aside() -> None:
+    """For a page to call before slow work, so that the next need not wait for it."""
+    _own.get(Event()).set()
 
 
 def give_way() -> None:

@@ -3,11 +3,14 @@
 import ctypes
 import gc
 import importlib
+import os
 import sys
 
 # Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
 if sys.platform == "linux":
     ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX: see mallopt(3)
+# So would Arrow, whose own allocator also raises the peak of reading a table by half.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def import_for_good(module: str) -> None:

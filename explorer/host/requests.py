@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 
+from explorer.host import arrivals, memory
 from explorer.limits import LOCAL, MB, OWN, SHARED, VARIABLE, Limits
 
 FORWARDING = ("forwarded", "via", "real-ip", "client-ip", "connecting-ip")  # in a header's name
@@ -52,9 +53,9 @@ _parse = MultiPartParser.parse
 
 async def _parse_within_limits(parser: MultiPartParser) -> FormData:
     """An uploader's own limit binds only the browser, and Streamlit's is the same for everyone."""
-    megabytes = limits_for(parser.headers).file_bytes // MB
-    parser.stream = _at_most(megabytes * 2**20 + ENVELOPE, parser.stream)
-    return await _parse(parser)
+    most = limits_for(parser.headers)
+    parser.stream = _at_most(most.file_bytes // MB * 2**20 + ENVELOPE, parser.stream)
+    return await arrivals.receive(parser, _parse, memory.budget(most))
 
 
 MultiPartParser.parse = _parse_within_limits  # type: ignore[method-assign, assignment]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from threading import Lock
-from weakref import WeakSet
 
 from cachetools import LRUCache
 
+from explorer.host.memory import Budget
 from explorer.host.visitor import Visitor, runs_up_to
 from explorer.limits import MB, limits
 from explorer.settings import TrainSettings
@@ -17,10 +17,10 @@ from explorer.training.run import Run, RunKey
 
 
 class RunCache:
-    def __init__(self) -> None:
-        self._lock = Lock()
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._lock = budget, Lock()
         self._shared = runs_up_to(limits().cache_bytes)
-        self._owners: WeakSet[Visitor] = WeakSet()  # of private runs
+        budget.count_cache(self, self._shared, self._lock)
 
     def find(self, visitor: Visitor, request: Request) -> Run | None:
         """The finished run, if there is one. One seed is also found as the first of five."""
@@ -41,20 +41,22 @@ class RunCache:
         return found or baked.find(key)
 
     def add_shared(self, run: Run) -> None:
-        with self._lock:
-            self._shared[run.key] = run
+        self._add(self._shared, run)
 
     def add_private(self, visitor: Visitor, run: Run) -> None:
-        """Hold a run for this visitor alone. Whoever holds most makes room for it."""
-        _require_room(run.nbytes, visitor.runs)
+        """Hold a run for this visitor alone."""
+        self._budget.count_cache(visitor, visitor.runs, self._lock)
+        self._add(visitor.runs, run)
+
+    def _add(self, cache: LRUCache[RunKey, Run], run: Run) -> None:
+        _require_room(run.nbytes, cache)
+        self._budget.trim(run.nbytes)
         with self._lock:
-            self._owners.discard(visitor)
-            visitor.runs[run.key] = run
-            room = limits().all_private_bytes
-            while sum(owner.runs.currsize for owner in (*self._owners, visitor)) > room:
-                able = [*self._owners, visitor] if len(visitor.runs) > 1 else self._owners
-                max(able, key=lambda owner: owner.runs.currsize).runs.popitem()
-            self._owners.add(visitor)
+            cache[run.key] = run
+
+    def forget(self, visitor: Visitor) -> None:
+        with self._lock:
+            visitor.runs.clear()
 
     def require_room(self, visitor: Visitor, requests: Sequence[Request]) -> None:
         """Runs that are shown together must fit together, or each would push out another."""

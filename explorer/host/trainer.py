@@ -1,6 +1,6 @@
 """Background training for every visitor of one server: threads between a queue and a cache.
 
-Only the queue holds data and only the cache holds runs, and `limits` bounds each of them.
+Only the queue holds data and only the cache holds runs, and one budget bounds them both.
 """
 
 import logging
@@ -9,29 +9,27 @@ from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from threading import Condition, Thread
 
+from explorer.host.memory import Budget
 from explorer.host.run_cache import RunCache
 from explorer.host.run_queue import WORKERS, RunQueue
-from explorer.host.visitor import Job, Visitor
+from explorer.host.visitor import Job, Lane, Visitor, worth_seeing
 from explorer.models import MODELS
 from explorer.text import UserError
 from explorer.training import cost
-from explorer.training.loop import Progress, train
+from explorer.training.loop import Progress, Training, advance
 from explorer.training.request import Request
 from explorer.training.run import Run
 
-AUTO_DELAY = 0.5  # seconds that settings must rest before their automatic run starts
-
-
-class _Unwanted(Exception):
-    pass
+TURN = 0.1  # seconds for which a run trains before the queue chooses again
+HELD_UP = 1.5  # seconds without a turn, after which a visitor is told that the server is busy
 
 
 class Trainer:
     """It trains under the limits that hold where it is made."""
 
-    def __init__(self, between_steps: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, budget: Budget, between_steps: Callable[[], None] = lambda: None) -> None:
         self._between_steps = between_steps
-        self._cache, self._queue = RunCache(), RunQueue()
+        self._cache, self._queue = RunCache(budget), RunQueue(budget)
         self._lock = Condition()  # for the queue
         self._slowdown = 1.0  # this machine's seconds for each estimated second
         for _ in range(WORKERS):
@@ -44,41 +42,46 @@ class Trainer:
 
     def seconds(self, request: Request) -> float:
         """How long the run would take here. It raises if the run is past this host's limits."""
+        return self._cost(request).seconds
+
+    def _cost(self, request: Request) -> cost.Cost:
         needs = cost.estimate(*request)
         cost.require_room(needs)
-        return needs.seconds * self._slowdown
+        return needs._replace(seconds=needs.seconds * self._slowdown)
 
     def want(
-        self, visitor: Visitor, purpose: str, requests: Sequence[Request], asked: bool
+        self,
+        visitor: Visitor,
+        purpose: str,
+        requests: Sequence[Request],
+        asked: bool,
+        early: bool = False,  # they are drawn as they learn
     ) -> list[Job]:
         """Replace what this visitor wants for this purpose. A refusal changes nothing.
 
         There is a job for each request, which is already finished if its run exists. Purposes that
         have ended are forgotten; one that failed is kept until the visitor next asks for a run.
         """
-        due = time.monotonic() + (0 if asked else AUTO_DELAY)
+        lane = Lane.ASKED if asked else Lane.PICTURE if early else Lane.RESULT
         with self._lock:
             missing = {r.key: r for r in requests if not self.find(visitor, r)}
-            jobs = {key: self._job(visitor, request, due) for key, request in missing.items()}
+            jobs = {key: self._job(visitor, request) for key, request in missing.items()}
             if missing:
                 self._cache.require_room(visitor, requests)
-            self._queue.watch(visitor, purpose, {jobs[key]: missing[key] for key in jobs}, asked)
-            for job in jobs.values():
-                job.due = min(job.due, due)
+            self._queue.watch(visitor, purpose, {jobs[key]: missing[key] for key in jobs}, lane)
             wanted = [jobs.get(r.key) or Job(r.key, finished=True) for r in requests]
             visitor.jobs = {
                 other: earlier
                 for other, earlier in visitor.jobs.items()
                 if any(not job.finished or (job.error and not asked) for job in earlier)
             } | {purpose: wanted}
-            self._lock.notify_all()
+            if jobs:
+                self._lock.notify_all()
             return wanted
 
-    def _job(self, visitor: Visitor, request: Request, due: float) -> Job:
-        if job := self._queue.find(visitor, request):
-            return job
-        seconds, size = self.seconds(request), cost.estimate(*request).bytes
-        return Job(request.key, request.dataset.private, seconds, size, due)
+    def _job(self, visitor: Visitor, request: Request) -> Job:
+        known = self._queue.find(visitor, request)
+        return known or Job(request.key, request.dataset.private, self._cost(request))
 
     def stop(self, visitor: Visitor) -> None:
         """End this visitor's training, but for what another visitor wants too."""
@@ -86,32 +89,35 @@ class Trainer:
             for purpose in list(visitor.jobs):
                 self.want(visitor, purpose, [], asked=False)
 
-    def visitors_waiting(self) -> int:
-        """How many visitors are waiting for a run."""
-        with self._lock:
-            return self._queue.visitors_waiting()
+    def forget(self, visitor: Visitor) -> None:
+        """Drop the runs on this visitor's table."""
+        self._cache.forget(visitor)
 
-    def place(self, visitor: Visitor, job: Job) -> int:
-        """This job's place in the queue, counted in visitors. 0 if it waits for nobody else."""
+    def visitors_waiting(self, *lanes: Lane) -> int:
+        """How many visitors are waiting for a run in these lanes, or else in any."""
         with self._lock:
-            return self._queue.place(visitor, job)
+            return self._queue.visitors_waiting(*(lanes or Lane))
 
-    def _next(self) -> tuple[Job, Request]:
+    def held_up(self, jobs: Sequence[Job]) -> bool:
+        """None of these has trained for a while."""
         with self._lock:
-            while (started := self._queue.start_next()) is None:
-                self._lock.wait(AUTO_DELAY / 10 if self._queue.jobs else None)
-            return started
+            running = any(job in self._queue.running for job in jobs)
+        return not running and time.monotonic() > max(job.last_turn for job in jobs) + HELD_UP
+
+    def _next(self) -> tuple[Job, Training]:
+        with self._lock:
+            while (turn := self._queue.start_turn()) is None:
+                self._lock.wait(TURN if self._queue.jobs else None)
+            return turn
 
     def _work(self) -> None:
         while True:
-            self._carry_out(*self._next())
+            self._take_turn(*self._next())
 
-    def _carry_out(self, job: Job, request: Request) -> None:
-        error = None
+    def _take_turn(self, job: Job, steps: Training) -> None:
+        start, ended, error = time.monotonic(), True, None
         try:
-            self._train(job, request)
-        except _Unwanted:
-            pass
+            ended = self._train(job, steps, start + TURN)
         except UserError as refusal:
             error = refusal.with_traceback(None)  # it must not keep the run's frames alive
             error.__cause__ = error.__context__ = None
@@ -119,22 +125,29 @@ class Trainer:
             logging.getLogger(__name__).exception("Training failed")
             error = UserError("errors.crashed")
         with self._lock:
-            self._queue.finish(job, error)
-            self._lock.notify_all()
+            self._queue.end_turn(job, time.monotonic() - start)
+            if ended:
+                self._queue.finish(job, error)
 
-    def _train(self, job: Job, request: Request) -> None:
-        def report(progress: Progress) -> None:
-            job.progress = progress
+    def _train(self, job: Job, steps: Training, until: float) -> bool:
+        """Whether the run has ended. A turn also ends once there is a picture to show."""
+        start, pictured = time.thread_time(), worth_seeing(job.snapshot)
+        while isinstance(reached := advance(steps), Progress):
+            job.reach(reached)
             self._between_steps()
-            with self._lock:
-                if not job.watchers:
-                    raise _Unwanted
+            if time.monotonic() > until or worth_seeing(job.snapshot) != pictured:
+                break
+        job.worked += time.thread_time() - start
+        if isinstance(reached, Run):
+            self._keep(job, reached)
+        return isinstance(reached, Run)
 
-        start = time.thread_time()
-        run = train(*request, report)
-        slowdown = (time.thread_time() - start) / cost.estimate(*request).seconds
+    def _keep(self, job: Job, run: Run) -> None:
         with self._lock:
-            if MODELS[request.model.model].file is None:  # a user's model has only a guessed cost
+            request = self._queue.jobs.get(job)
+            # A user's model has only a guessed cost.
+            if request and MODELS[request.model.model].file is None:
+                slowdown = job.worked / cost.estimate(*request).seconds
                 self._slowdown = self._slowdown**0.8 * slowdown**0.2
             if job.private:
                 for visitor in job.visitors:

@@ -2,17 +2,25 @@
 
 import time
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from cachetools import LRUCache
 
 from explorer.limits import limits
 from explorer.text import UserError
+from explorer.training.cost import Cost
 from explorer.training.loop import Progress
-from explorer.training.run import Run, RunKey
+from explorer.training.run import Run, RunKey, Snapshot
+
+EARLY = 0.25  # of a run's steps, which give most of its gain in AUC
 
 
 def runs_up_to(size: int) -> LRUCache[RunKey, Run]:
     return LRUCache(size, getsizeof=lambda run: run.nbytes)
+
+
+def worth_seeing(snapshot: Snapshot | None) -> bool:
+    return snapshot is not None and snapshot.step >= EARLY * snapshot.steps
 
 
 class Visitor:
@@ -22,26 +30,43 @@ class Visitor:
         self.runs = runs_up_to(limits().private_bytes)
         self.opened: Run | None = None  # from a file, so no cache may let it go
         self.jobs: dict[str, list[Job]] = {}
-        self.last_run_started = 0.0
+        self.last_turn = 0.0
+
+
+class Lane(Enum):
+    """Why a run is wanted. One that is wanted in several ways takes the first."""
+
+    PICTURE = auto()  # a view that is drawn as it learns has nothing worth seeing yet
+    RESULT = auto()  # a view, such as a lab task or a probe, needs the finished run
+    ASKED = auto()  # someone pressed Train
+    FINISH = auto()  # a view has its picture, and waits for the rest
 
 
 @dataclass(eq=False)
 class Job:
     key: RunKey
     private: bool = False
-    seconds: float = 0.0  # the estimate
-    bytes: int = 0  # likewise
-    due: float = 0.0  # it starts no sooner
-    # (visitor, purpose) -> whether they asked for it. With no watcher left, the job stops.
-    watchers: dict[tuple[Visitor, str], bool] = field(default_factory=dict)
+    cost: Cost = field(default_factory=Cost)  # the estimate, in this machine's seconds
+    due: float = 0.0  # its place in its lane
+    # By visitor and purpose. With no watcher left, the job stops.
+    watchers: dict[tuple[Visitor, str], Lane] = field(default_factory=dict)
     started: float | None = None
+    last_turn: float = field(default_factory=time.monotonic)  # when it ended, or the job arrived
+    worked: float = 0.0  # CPU seconds
     progress: Progress | None = None
+    snapshot: Snapshot | None = None
     finished: bool = False
     error: UserError | None = None
 
     @property
     def asked(self) -> bool:
-        return any(self.watchers.values())
+        return Lane.ASKED in self.watchers.values()
+
+    @property
+    def lane(self) -> Lane:
+        wanted = set(self.watchers.values())
+        wanted -= {Lane.PICTURE} if worth_seeing(self.snapshot) else set()
+        return next((lane for lane in Lane if lane in wanted), Lane.FINISH)
 
     @property
     def visitors(self) -> list[Visitor]:
@@ -51,8 +76,8 @@ class Job:
     def done(self) -> float:
         return 1.0 if self.finished else self.progress.done if self.progress else 0.0
 
-    @property
-    def seconds_left(self) -> float:
-        if self.started is None or self.done < 0.05:
-            return self.seconds
-        return (time.monotonic() - self.started) * (1 - self.done) / self.done
+    def reach(self, progress: Progress) -> None:
+        """A run that starts again, as each trial does, never takes its picture back."""
+        self.progress, shown = progress._replace(snapshot=None), self.snapshot
+        if progress.snapshot and progress.snapshot.step > (shown.step if shown else 0):
+            self.snapshot = progress.snapshot

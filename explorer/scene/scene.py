@@ -37,7 +37,7 @@ class Scene:
     title: str  # the model's
     models: Versions[Model]  # one for each frame of the replay, or just one
     steps: list[int]  # of each frame
-    trained: bool
+    trained: bool  # to the end of its run
     symbols: dict[str, int]  # F, d and the others that formulas use
     sizes: list[str]  # those of the symbols that matter to this model
     stages: Collection[str]  # whose code a click may open
@@ -121,4 +121,8 @@ class Scene:
             body.record(t("figure.scrub"), self.steps, replayed=True)
         body.record(t("figure.csv.sizes"), [self.symbols[one] for one in self.sizes], self.sizes)
         body.record(self.impression, [*map(self.value, range(self.count))], self.names.fields)
-        return Figure(name, summary, body, labels, "" if self.trained else t("figure.untrained"))
+        caveat = "" if self.trained else t("figure.untrained")
+        if not self.trained and self.steps[-1]:
+            caveat = t("figure.learning", step=self.steps[-1])
+            summary = f"{caveat} {summary}"
+        return Figure(name, summary, body, labels, caveat)

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from functools import cache
+from threading import Condition
 
+from cachetools import LRUCache, cached
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
+from explorer.limits import MB
 from explorer.paths import ASSETS
 from explorer.training.packing import pack, unpack
 from explorer.training.run import Run, RunKey
@@ -15,11 +17,11 @@ FOLDER = ASSETS / "runs"
 
 
 def find(key: RunKey) -> Run | None:
-    return _read(key.name) if (FOLDER / f"{key.name}.safetensors").exists() else None
+    return read(key.name) if (FOLDER / f"{key.name}.safetensors").exists() else None
 
 
-@cache
-def _read(name: str) -> Run:
+@cached(LRUCache(24 * MB, getsizeof=lambda run: run.nbytes), condition=Condition())
+def read(name: str) -> Run:
     with safe_open(FOLDER / f"{name}.safetensors", "numpy") as file:
         arrays = {key: file.get_tensor(key) for key in file.offset_keys()}
         return unpack(arrays, json.loads(file.metadata()["facts"]))

@@ -35,9 +35,10 @@ SECONDS = Work(1.8e-4, 2e-9, 7.5e-11, 2e-8)  # for each, on one core: see benchm
 
 
 class Cost(NamedTuple):
-    seconds: float
-    bytes: int
-    group: int  # how many seeds train in one pass
+    seconds: float = 0.0
+    bytes: int = 0  # at its peak
+    paused: int = 0  # of those, the bytes that it holds between steps
+    group: int = 1  # how many seeds train in one pass
 
 
 class Size(NamedTuple):
@@ -134,12 +135,13 @@ def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Co
     group, scored = size.group(train.seeds, batch), max(len(dataset.test.y), len(dataset.valid.y))
     # Each seed: its weights, Adam's two moments, the best weights and two copies being compared,
     # a shuffle of the train part, and its logits.
-    memory = train.seeds * (24 * size.parameters + 16 * len(dataset.train.y) + 16 * scored)
+    held = train.seeds * (24 * size.parameters + 16 * len(dataset.train.y) + 16 * scored)
+    held += 2 * min(HISTORY_BYTES, 2 * CHECKPOINTS * size.parameters)
     # One pass: its gradients, and its activations with theirs and the gaps between them.
-    memory += group * (8 * size.parameters + 3 * size.pass_bytes(batch))
-    memory += 8 * len(dataset.sizes) * scored  # the ids being scored
-    memory += 2 * min(HISTORY_BYTES, 2 * CHECKPOINTS * size.parameters)
-    return Cost(seconds, memory + 8 * MB, group)  # the allocator holds some more, at any size
+    working = group * (8 * size.parameters + 3 * size.pass_bytes(batch))
+    working += 8 * len(dataset.sizes) * scored  # the ids being scored
+    working += 8 * MB  # the allocator holds some more, at any size
+    return Cost(seconds, held + working, held, group)
 
 
 def kept_bytes(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> int:

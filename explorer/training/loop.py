@@ -1,6 +1,6 @@
 """The training loop: step, score on validation at each checkpoint, keep each seed's best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.learner import Learner
 from explorer.training.metrics import aucs, log_loss
-from explorer.training.run import Curves, Run, RunKey
+from explorer.training.run import Curves, Run, RunKey, Snapshot
 from explorer.training.trainable import load, predict
 
 LEAST_GAIN = 0.001  # in validation AUC, for which twice the steps are worth taking
@@ -24,9 +24,11 @@ RASH_RATE = 0.1  # above every tuned rate
 class Progress(NamedTuple):
     done: float  # from 0 to 1
     curves: Curves  # so far
+    snapshot: Snapshot | None = None  # at a checkpoint, where one seed trains alone
 
 
 Report = Callable[[Progress], None]
+Training = Generator[Progress, None, Run]
 
 
 def checkpoint_steps(steps: int) -> np.ndarray:
@@ -41,31 +43,46 @@ def train(
     report: Report = lambda progress: None,
 ) -> Run:
     """`report` is called after every step, and stops the run by raising."""
+    steps = training(dataset, model, settings)
+    while isinstance(reached := advance(steps), Progress):
+        report(reached)
+    return reached
+
+
+def advance(steps: Training) -> Progress | Run:
+    try:
+        return next(steps)
+    except StopIteration as end:
+        return end.value
+
+
+def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) -> Training:
+    """A run that pauses after every step. It holds all of its state, so any thread may go on."""
     model = essential(model)
     cost.require_room(cost.estimate(dataset, model, settings))
     key, lengths = RunKey.of(dataset, model, settings), cost.lengths(dataset, model, settings)
     done = 0.0
 
-    def stage(steps: int, seeds: int, share: float) -> Run:
+    def stage(steps: int, seeds: int, share: float) -> Training:
         """One training from the start, which takes this share of what is left of the progress."""
         nonlocal done
         start, done = done, done + (1 - done) * share
-        own = key._replace(train=replace(key.train, steps=steps, seeds=seeds))
-        return _fit(
-            dataset, own, lambda p: report(p._replace(done=start + (done - start) * p.done))
-        )
+        fit = _fit(dataset, key._replace(train=replace(key.train, steps=steps, seeds=seeds)))
+        while isinstance(reached := advance(fit), Progress):
+            yield reached._replace(done=start + (done - start) * reached.done)
+        return reached
 
     # Where the steps are open, the first seed tries twice as many until validation stops improving.
     # Each trial starts afresh, because the learning rate must fall to zero by its end.
     run, cut_short = None, key.train.steps is None
     for length in lengths if len(lengths) > 1 else []:
-        trial = stage(length.steps, 1, length.trial / (3 * length.trial + length.final))
+        trial = yield from stage(length.steps, 1, length.trial / (3 * length.trial + length.final))
         if run is not None and _peak(trial) < _peak(run) + LEAST_GAIN:
             cut_short = False
             break
         run = trial
     if run is None or settings.seeds > 1:
-        run = stage(run.steps if run else lengths[0].steps, settings.seeds, 1.0)
+        run = yield from stage(run.steps if run else lengths[0].steps, settings.seeds, 1.0)
     return replace(run, key=key, cut_short=cut_short)
 
 
@@ -73,7 +90,7 @@ def _peak(run: Run) -> float:
     return float(run.curves.valid_auc[0, run.best[0]])
 
 
-def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
+def _fit(dataset: Dataset, key: RunKey) -> Training:
     """Every seed, for a known number of steps."""
     settings, group = key.train, cost.estimate(dataset, key.model, key.train).group
     assert settings.steps is not None
@@ -100,7 +117,7 @@ def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
             for step in range(start, stop):
                 learner.step(step / settings.steps)
                 done = start + (n * (stop - start) + step + 1 - start) / len(learners)
-                report(Progress(done / settings.steps, curves))
+                yield Progress(done / settings.steps, curves)
             learner.model.eval()
 
         logits = _logits(learners, valid.x)
@@ -109,11 +126,14 @@ def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
             raise _diverged(key)
         scores[:, :, k] = aucs(logits, valid.y), log_loss(logits, valid.y), train_loss
         curves = Curves(steps[: k + 1], *scores[:, :, : k + 1])
-        report(Progress(stop / settings.steps, curves))
+        state, snapshot = _state(learners), None
+        if settings.seeds == 1 and stop < settings.steps and _excess(curves)[0, -1] <= 1:
+            snapshot = Snapshot(int(stop), settings.steps, state)
+        yield Progress(stop / settings.steps, curves, snapshot)
 
         # The untrained weights are never the best, however lucky they are.
         best = 1 + curves.valid_auc[:, 1:].argmax(axis=1) if k else best
-        for name, array in _state(learners).items():
+        for name, array in state.items():
             weights[name][best == k] = array[best == k]
             history[name][remembered == k] = _half(array[0])
 
@@ -135,9 +155,14 @@ def _fit(dataset: Dataset, key: RunKey, report: Report) -> Run:
     )
 
 
+def _excess(curves: Curves) -> np.ndarray:
+    """[seed, checkpoint] Above 1, the training loss is worse than random weights should give."""
+    return curves.train_loss / np.maximum(curves.train_loss[:, :1], 1.0)
+
+
 def _blew_up(key: RunKey, curves: Curves, best: np.ndarray, last_logits: np.ndarray) -> bool:
     """As the rate falls to zero, even a wrecked model's loss comes down: its end is not enough."""
-    excess = curves.train_loss / np.maximum(curves.train_loss[:, :1], 1.0)  # [seed, checkpoint]
+    excess = _excess(curves)
     failed = excess[:, -1] > 1
     if (key.train.rate or 0) > RASH_RATE:
         dead = np.ptp(last_logits, axis=1) < 1e-5  # every row gets the same score

@@ -50,6 +50,19 @@ class Curves(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Snapshot:
+    """One seed part-way through its run. It is only drawn: never scored, kept or exported."""
+
+    step: int
+    steps: int  # of the run, or of this trial where the steps are open
+    weights: Weights
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.weights.values())
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
     key: RunKey
     sizes: tuple[int, ...]  # ids per field

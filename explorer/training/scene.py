@@ -9,7 +9,7 @@ from explorer.scene.scene import Scene
 from explorer.scene.versions import Versions
 from explorer.settings import OWN, Settings
 from explorer.text import Text
-from explorer.training.run import Run
+from explorer.training.run import Run, Snapshot
 
 # The symbols that each setting decides
 SYMBOLS = {"dim": "d", "ratio": "rk", "slices": "m"} | {n: own.symbol for n, own in OWN.items()}
@@ -27,10 +27,13 @@ def scene_of(
     run: Run | None,
     replay: bool = False,
     coded: bool = False,
+    snapshot: Snapshot | None = None,
 ) -> RunScene:
-    """Of the run's first seed. Without a run, of the model as it is before training."""
+    """Of the run's first seed. Without a run, of the snapshot, or else of the untrained model."""
     if run is None:
-        models, steps = Versions(build(dataset.sizes, settings.model, settings.train.seed)), [0]
+        model = build(dataset.sizes, settings.model, settings.train.seed)
+        models = Versions(model, snapshot.weights if snapshot else None)
+        steps = [snapshot.step if snapshot else 0]
     else:
         models, steps = run.replay() if replay else (run.first_seed.models(), [0])
     card = MODELS[settings.model.model]

@@ -104,7 +104,7 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
     jobs, training = progress.jobs_for(purpose), not progress.finished(purpose)
     so_far = _so_far(requests)  # only now, so that it has a run that ended just before
 
-    @st.fragment(run_every=progress.pause(weight=3) if training else None)
+    @st.fragment(run_every=progress.pause(weight=2) if training else None)
     def figure() -> None:
         if training and progress.finished(purpose):
             st.rerun()

@@ -5,25 +5,27 @@ from collections.abc import Sequence
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.course.views import View, Viewing
-from explorer.host.visitor import Job
+from explorer.host.visitor import Job, Lane, worth_seeing
 from explorer.models import MODELS
 from explorer.text import UserError
 from explorer.training.request import Request
-from explorer.training.run import Run, RunKey
+from explorer.training.run import Run, RunKey, Snapshot
 from explorer.ui import layout, progress, session
 from explorer.ui.progress import AUTO
 
 AUTOMATIC = 5.0  # seconds. A longer run waits for a click.
+QUIET = 2  # visitors who wait. With more, a view is redrawn only once while it learns.
 
 
 def viewing(status: DeltaGenerator, view: View) -> Viewing:
-    """What the view draws from now: each model trained if its run exists, else as it starts."""
-    settings, dataset = session.settings(), session.dataset()
+    """What the view draws from now: each model trained if its run exists, else as far as it is."""
+    t, settings, dataset = session.text(), session.settings(), session.dataset()
     requests = view.needs(dataset, settings)
     if len(requests) == 1:
         session.state().shown = len(dataset.sizes), sum(dataset.sizes), requests[0].model
-    found = (requests and runs(status, requests)) or so_far(requests)
-    return Viewing(session.text(), settings, dataset, requests, found, view.replay, live=True)
+    found = so_far(requests)
+    snapshot = _follow(status, requests, found, view.early) if requests else None
+    return Viewing(t, settings, dataset, requests, found, view.replay, live=True, snapshot=snapshot)
 
 
 def so_far(requests: Sequence[Request]) -> list[Run | None]:
@@ -32,21 +34,28 @@ def so_far(requests: Sequence[Request]) -> list[Run | None]:
 
 def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | None:
     """All these runs, or None while any is missing. `status` says which, and why."""
-    t, found = session.text(), [run for run in so_far(requests) if run]
+    _follow(status, requests, found := so_far(requests), early=False)
+    return [run for run in found if run] if all(found) else None
+
+
+def _follow(
+    status: DeltaGenerator, requests: Sequence[Request], found: list[Run | None], early: bool
+) -> Snapshot | None:
+    """Say how far the runs are. For an early view, this returns the snapshot that it has named."""
+    t = session.text()
     with status:
-        if len(found) == len(requests):
+        if all(found) and (first := found[0]):
             progress.stop(AUTO)
-            steps = t(
-                "live.trained_one", step=int(found[0].best_steps[0]), auc=found[0].test_auc[0]
-            )
+            one = t("live.trained_one", step=int(first.best_steps[0]), auc=first.test_auc[0])
             progress.badge(
-                steps if len(found) * len(found[0].best) == 1 else t("live.trained"), "trained"
+                one if len(found) * len(first.best) == 1 else t("live.trained"), "trained"
             )
-            return found
+            return None
         try:
             for dataset, model, _ in requests:
                 MODELS[model.model].check(dataset.sizes, model)
-            _obtain(requests)
+            if purpose := _obtain(requests, early):
+                return _watch(purpose, early)
         except UserError as refusal:
             progress.badge(t("live.untrained"), "untrained")
             layout.aside(refusal.say(t))
@@ -58,26 +67,49 @@ def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
     return [job.key for job in jobs] == keys and any(job.error or not job.finished for job in jobs)
 
 
-def _obtain(requests: Sequence[Request]) -> None:
+def _obtain(requests: Sequence[Request], early: bool) -> str | None:
+    """The purpose under which they train. If they do not, there is a button."""
     t, visitor, keys = session.text(), session.work().visitor, [r.key for r in requests]
     purposes = progress.purpose_of(requests), AUTO
     purpose = next((p for p in purposes if _in_hand(progress.jobs_for(p), keys)), None)
-    if purpose != AUTO:
-        progress.stop(AUTO)
+    error = next((job.error for job in progress.jobs_for(purpose or "") if job.error), None)
     seconds = sum(
         session.trainer().seconds(r) for r in requests if not session.trainer().find(visitor, r)
     )
-    if purpose is None and seconds <= AUTOMATIC:
+    if purpose != AUTO:
+        progress.stop(AUTO)
+    # A run that is in hand is wanted again, because another page may need it in another way.
+    if error is None and (purpose == AUTO or (purpose is None and seconds <= AUTOMATIC)):
         try:
-            session.trainer().want(visitor, AUTO, requests, asked=False)
+            session.trainer().want(visitor, AUTO, requests, asked=False, early=early)
             purpose = AUTO
         except UserError as refusal:  # the button below still works
-            layout.aside(refusal.say(t))
-    error = next((job.error for job in progress.jobs_for(purpose or "") if job.error), None)
-    if purpose is not None and error is None:
-        progress.watch(purpose, t("live.untrained") + " · ")
-        return
+            error = refusal
     if error is not None:
         layout.aside(error.say(t))
+    elif purpose is not None:
+        return purpose
     progress.badge(t("live.untrained"), "untrained")
     progress.train_button("train-live", requests, seconds)
+    return None
+
+
+def _watch(purpose: str, early: bool) -> Snapshot | None:
+    t, jobs = session.text(), progress.jobs_for(purpose)  # none, if they have just ended
+
+    def latest() -> Snapshot | None:
+        return jobs[0].snapshot if early and jobs else None
+
+    def outdated() -> bool:
+        first = worth_seeing(latest()) and not worth_seeing(drawn)
+        return first or (latest() is not drawn and session.trainer().visitors_waiting() <= QUIET)
+
+    drawn = latest()
+    said = t("live.untrained")
+    if drawn is not None:
+        steps = jobs[0].key.train.steps
+        said = t("live.step_of" if steps else "live.step", step=drawn.step, steps=steps)
+    blank = purpose == AUTO and not worth_seeing(drawn)
+    lanes = (Lane.PICTURE, Lane.RESULT) if blank else ()
+    progress.watch(purpose, f"{said} · ", lanes, outdated)
+    return drawn

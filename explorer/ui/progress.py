@@ -1,18 +1,19 @@
 """Training in progress: how far it is, how long is left, and a way to stop it."""
 
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 
 from explorer.draw.lettering import plain
-from explorer.host.visitor import Job
+from explorer.host.visitor import Job, Lane
 from explorer.models.names import model_name
 from explorer.training.request import Request
 from explorer.ui import controls, session
 
-POLL = 0.4  # seconds between a page's looks at its training, on a quiet server
+POLL = 0.25  # seconds between a page's looks at its training, on a quiet server
 LOOKS = 12  # each second, by all pages together, on a busy one
 AUTO = "auto"  # the purpose of a run that nobody asked for. Any other replaces it.
 
@@ -52,11 +53,14 @@ def report(purpose: str, prefix: str = "") -> None:
     waiting = [job for job in jobs if not job.finished]
     if not waiting:
         return
-    done = sum(job.done * job.seconds for job in jobs) / sum(job.seconds for job in jobs)
-    if place := session.trainer().place(session.work().visitor, waiting[0]):
-        said = t("live.busy") if purpose == AUTO else t("live.queued", place=place)
+    seconds = sum(job.cost.seconds for job in jobs)
+    done = sum(job.done * job.cost.seconds for job in jobs) / seconds
+    if (starts := [job.started for job in jobs if job.started]) and done > 0.05:
+        seconds = (time.monotonic() - min(starts)) / done  # others' turns count too
+    if session.trainer().held_up(jobs):
+        said = t("live.busy")
     else:
-        said = t("live.training", seconds=math.ceil(sum(job.seconds_left for job in waiting)))
+        said = t("live.training", seconds=max(1, math.ceil(seconds * (1 - done))))
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         badge(prefix + said, "untrained", done)
         if purpose != AUTO:
@@ -67,19 +71,27 @@ def finished(purpose: str) -> bool:
     return all(job.finished for job in jobs_for(purpose))
 
 
-def pause(weight: int = 1) -> float:
-    """Seconds until the next look. One that redraws a figure weighs as much as several."""
-    return max(POLL, weight * session.trainer().visitors_waiting() / LOOKS)
+def pause(weight: int = 1, lanes: Sequence[Lane] = ()) -> float:
+    """Seconds until the next look. One that redraws a figure weighs as much as several.
+
+    Those who wait in `lanes` have looks of their own, which the rest of the crowd cannot slow.
+    """
+    return weight * max(POLL, session.trainer().visitors_waiting(*lanes) / LOOKS)
 
 
-def watch(purpose: str, prefix: str = "") -> None:
-    """Report until the training ends or the crowd changes much, then redraw the page."""
-    every = pause()
+def watch(
+    purpose: str,
+    prefix: str = "",
+    lanes: Sequence[Lane] = (),
+    outdated: Callable[[], bool] = lambda: False,
+) -> None:
+    """Report until the training ends, the page is outdated or the crowd changes much; redraw."""
+    every = pause(lanes=lanes)
     session.state().watched.add(purpose)
 
     @st.fragment(run_every=every)
     def look() -> None:
-        if finished(purpose) or not every / 3 < pause() < every * 3:
+        if finished(purpose) or outdated() or not every / 4 < pause(lanes=lanes) < every * 4:
             st.rerun()
         report(purpose, prefix)
 

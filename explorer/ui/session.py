@@ -16,7 +16,7 @@ from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import WIDTH
 from explorer.draw.pen import Action
-from explorer.host import connections, page_queue, requests, rerun
+from explorer.host import connections, memory, page_queue, requests, rerun
 from explorer.host.inbox import Inbox
 from explorer.host.trainer import Trainer
 from explorer.host.visitor import Visitor
@@ -89,7 +89,7 @@ def kept(kind: type[T]) -> T:
 
 @cached({}, condition=Condition())
 def _trainer(limits: Limits) -> Trainer:
-    return Trainer(page_queue.give_way)
+    return Trainer(memory.budget(limits), page_queue.give_way)
 
 
 def trainer() -> Trainer:

@@ -1,21 +1,32 @@
 """All that one visitor has brought. It hangs from their Session alone, and is freed with it."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from threading import Lock
 from typing import TYPE_CHECKING, Any, cast
-from weakref import WeakSet
 
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved
-from explorer.limits import limits
+from explorer.host import arrivals, memory, page_queue
+from explorer.limits import MB, limits
 from explorer.text import UserError
 
 if TYPE_CHECKING:  # the reader loads pandas, so it is imported once a file has arrived
     from explorer.data.table import Choices, Prepared, Report, Table
 
-READING_LOCK = Lock()  # reading takes several times a file's size in memory
 VALUE_BYTES = 200  # a field's value as a Python string, with its place in the lookups
+
+_reading = Lock()
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """One file at a time, in the room of the largest run: it takes about eight times its size."""
+    page_queue.step_aside()
+    with _reading, memory.budget().borrow(limits().run_bytes):
+        yield
 
 
 @dataclass(eq=False)
@@ -29,12 +40,14 @@ class Attempt:
     report: "Report | None" = None
     prepared: "Prepared | None" = None
     problem: UserError | None = None
+    reserved: int = 0  # bytes, until it is read
 
     @staticmethod
     def of(name: str, content: bytes) -> "Attempt":
         from explorer.data.table import Choices
 
-        return Attempt(name, zlib.compress(content, 1), Choices())
+        expected = arrivals.expected(len(content))
+        return Attempt(name, zlib.compress(content, 1), Choices(), reserved=expected)
 
     @property
     def done(self) -> bool:
@@ -43,7 +56,8 @@ class Attempt:
     @property
     def nbytes(self) -> int:
         prepared = _dataset_bytes(self.prepared.dataset) if self.prepared else 0
-        return len(self.packed) + (self.table.nbytes if self.table else 0) + prepared
+        held = len(self.packed) + (self.table.nbytes if self.table else 0) + prepared
+        return held if self.done else max(held, self.reserved)
 
     def changed(self, **values: Any) -> "Attempt":
         """The next attempt. It keeps the other choices, and the table unless it must be reread."""
@@ -57,17 +71,16 @@ class Attempt:
         return Attempt(self.name, self.packed, replace(self.choices, **values), table)
 
     def read(self, owner: "Upload") -> None:
-        with READING_LOCK:
+        with reading():
             if self.done:  # by a rerun that was cut short
                 return
             try:
-                if self.table is None:
-                    owner.require_room()
                 self._read()
             except UserError as error:
                 # The frames of an error would keep the whole file alive.
                 error.__cause__ = error.__context__ = None
                 self.problem = error.with_traceback(None)
+            owner.keep_within_share()
 
     def _read(self) -> None:
         from explorer.data.table import Question, build, read_table
@@ -107,19 +120,37 @@ class Upload:
 
     @property
     def nbytes(self) -> int:
-        return sum(
-            one.nbytes if isinstance(one, Attempt) else _dataset_bytes(one.dataset) + one.run.nbytes
-            for one in filter(None, (self.loaded, self.pending, self.offered))
-        )
+        loaded, pending = self.loaded, self.pending
+        held = sum(map(_bytes, (loaded, pending, self.offered)))
+        if isinstance(loaded, Attempt) and pending is not None:  # other choices for the same file
+            held -= len(loaded.packed) * (loaded.packed is pending.packed)
+            held -= loaded.table.nbytes if loaded.table and loaded.table is pending.table else 0
+        return held
 
-    def require_room(self) -> None:
-        """For one more file, beside what all other visitors have brought."""
-        with _counting:
-            _uploads.add(self)
-            others = sum(other.nbytes for other in _uploads if other is not self)
-        if others >= limits().all_upload_bytes:
-            raise UserError("errors.no_room")
+    def keep_within_share(self) -> None:
+        """Let go of what was just read if it is too large. What was loaded always stays."""
+        new, share = self.offered or self.pending, memory.budget().share(self)
+        replaces = new is not None and new is self.pending and new.prepared is not None
+        needs = _bytes(new) if replaces else self.nbytes
+        if new is not None and needs > max(share, _bytes(self.loaded)):
+            rest = needs - _bytes(new)
+            self.refuse(_bytes(new), max(0, share - max(0, rest)), without_own=share)
+            self.pending, self.offered = self.pending if self.offered else None, None
+
+    def refuse(self, needs: int, share: int, without_own: int) -> None:
+        """The advice depends on whose data is in the way."""
+        if needs > (most := memory.fair_share(memory.budget().room, 0)):
+            key, share = "errors.never_room", most
+        else:
+            key = (
+                "errors.no_room_beside"
+                if self.loaded and needs <= without_own
+                else "errors.no_room"
+            )
+        self.refusal = UserError(key, needs=needs / MB, share=share / MB)
 
 
-_uploads: WeakSet[Upload] = WeakSet()
-_counting = Lock()
+def _bytes(one: Attempt | Saved | None) -> int:
+    if isinstance(one, Saved):
+        return _dataset_bytes(one.dataset) + one.run.nbytes
+    return one.nbytes if one else 0

@@ -131,7 +131,7 @@ def test_a_change_redraws_untrained_then_trains_by_itself_and_is_found_again(pag
     before = drawn(page, "p_ij")
     slide(page, "Embedding size d", "ArrowLeft")
     expect(page.locator(".figure")).to_have_attribute("data-untrained", "true")
-    expect(page.locator(".badge")).to_contain_text("Untrained")
+    expect(page.locator(".badge")).to_contain_text(re.compile(r"Untrained|Step \d+ of 600"))
     assert len(drawn(page, "p_ij")) == 3
     trained(page)
     settings = DEFAULT.replace(dim=3, seed=11, seeds=1)
@@ -278,3 +278,22 @@ def test_the_language_follows_the_browser_and_a_switch_keeps_the_settings(browse
         expect(page.locator("h1")).to_have_text("Who shares which matrix?")
         expect(page).to_have_url(f"{url}/bilinear?sharing=each&lang=en&pair=1_2")
         assert drawn(page, "p_ij") == numbers
+
+
+@pytest.mark.parametrize("query", ["bilinear?", "?model=dcn-v2&"])
+def test_a_view_shows_its_run_as_it_learns_and_its_files_name_the_step(page, url, query):
+    page.goto(f"{url}/{query}steps=50000&seed=12")
+    page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
+    expect(page.locator(".badge")).to_contain_text(re.compile(r"Step [\d,]+ of 50,000"))
+    expect(page.locator(".figure .tools p")).to_contain_text("Still learning: this is step")
+    expect(page.locator(".figure")).to_have_attribute("data-untrained", "true")
+    expect(page.locator(".badge")).not_to_contain_text("AUC")
+    for kind in ("SVG", "CSV"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).click()
+        assert "Still learning: this is step" in download.value.path().read_text("utf-8")
+    page.get_by_text(Text()("export.title")).click()
+    expect(page.get_by_text(Text()("export.untrained"))).to_be_visible()
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator(".badge")).to_have_text("Untrained")
+    expect(page.locator(".figure .tools p")).not_to_contain_text("Still learning")

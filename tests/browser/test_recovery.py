@@ -106,7 +106,8 @@ def test_a_restart_of_the_server_keeps_the_settings(page):
 ROOM_FOR_ONE = """
 from dataclasses import replace
 from explorer import limits
-limits.SHARED = replace(limits.SHARED, all_upload_bytes=1)
+most = limits.SHARED
+limits.SHARED = replace(most, memory_bytes=most.run_bytes + most.cache_bytes + 2_500_000)
 """
 
 
@@ -118,7 +119,7 @@ def test_a_full_host_refuses_a_table_until_its_first_visitor_has_left(browser, p
             expect(first).to_have_url(re.compile("data=upload"))
             page.goto(f"{server.url}/data")
             bring_table(page)
-            expect(page.get_by_role("alert")).to_contain_text("as many tables as it can")
+            expect(page.get_by_role("alert")).to_contain_text("try again later")
         for _ in range(10):
             page.wait_for_timeout(3000)
             if "data=upload" in page.url:

@@ -1,4 +1,4 @@
-"""The queue, with a training function that finishes or fails when the test says so."""
+"""The trainer's threads, with a training function that finishes or fails when the test says so."""
 
 import gc
 import time
@@ -10,13 +10,16 @@ import pytest
 
 from explorer import limits
 from explorer.data import load
-from explorer.host import trainer
+from explorer.host import run_queue, trainer
+from explorer.host.memory import Budget
 from explorer.host.trainer import Trainer
 from explorer.host.visitor import Visitor
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
-from explorer.training import cost, loop
+from explorer.training import loop
+from explorer.training.packing import pack
 from explorer.training.request import Request
+from explorer.training.run import Snapshot
 
 DATA = load(DataSettings(fields=3, rows=400))
 MINE = replace(DATA, private=True)
@@ -41,15 +44,16 @@ class Host(Trainer):
     """A run is known by its seed."""
 
     def __init__(self):
-        super().__init__()
+        super().__init__(Budget(limits.SHARED))
         self.starts, self.endings, self.active = Queue(), {}, set()
+        self.snapshots = {}
 
-    def train(self, dataset, model, settings, report):
+    def training(self, dataset, model, settings):
         self.active.add(settings.seed)
         self.starts.put(settings.seed)
         try:
             while settings.seed not in self.endings:
-                report(loop.Progress(0.5, RUN.curves))
+                yield loop.Progress(0.5, RUN.curves, self.snapshots.get(settings.seed))
                 time.sleep(0.002)
         finally:
             self.active.discard(settings.seed)
@@ -71,12 +75,6 @@ class Host(Trainer):
         self.endings |= {job.key.train.seed: error for job in jobs}
         until(lambda: all(job.finished for job in jobs))
 
-    def occupy(self):
-        """Two other visitors take both threads."""
-        jobs = [self.ask(Visitor(), seed)[0] for seed in (901, 902)]
-        assert {self.started(), self.started()} == {901, 902}
-        return jobs
-
 
 @pytest.fixture
 def hosting(monkeypatch):
@@ -85,9 +83,8 @@ def hosting(monkeypatch):
     def start(**changes):
         monkeypatch.delenv(limits.VARIABLE, raising=False)
         monkeypatch.setattr(limits, "SHARED", replace(limits.SHARED, **changes))
-        monkeypatch.setattr(trainer, "AUTO_DELAY", 0.0001)
         hosts.append(Host())
-        monkeypatch.setattr(trainer, "train", hosts[-1].train)
+        monkeypatch.setattr(run_queue, "training", hosts[-1].training)
         return hosts[-1]
 
     yield start
@@ -97,11 +94,41 @@ def hosting(monkeypatch):
 
 
 def test_a_real_run_is_trained_and_one_seed_is_found_within_five():
-    host, visitor, one = Trainer(), Visitor(), request(0)
+    host, visitor, one = Trainer(Budget(limits.SHARED)), Visitor(), request(0)
     five = one._replace(train=replace(one.train, seeds=5))
     [job] = host.want(visitor, "view", [five], asked=True)
     until(lambda: job.finished)
     assert host.find(visitor, one).test_auc == pytest.approx(RUN.test_auc, abs=1e-5)
+
+
+@pytest.mark.parametrize(("model", "seeds"), [("fibinet", 1), ("tfnet", 3), ("dcn-v2", 1)])
+def test_a_run_that_takes_turns_is_the_same_run_bit_for_bit(monkeypatch, model, seeds):
+    monkeypatch.setattr(trainer, "TURN", 0.0)  # every step is a turn, on either thread
+    host, visitors = Trainer(Budget(limits.SHARED)), [Visitor() for _ in range(3)]
+    requests = [
+        Request(DATA, ModelSettings(model), TrainSettings(seed=10 * n, seeds=seeds, steps=30))
+        for n in range(3)
+    ]
+    jobs = [host.want(v, "view", [r], True)[0] for v, r in zip(visitors, requests, strict=True)]
+    until(lambda: all(job.finished for job in jobs))
+    for one in requests:
+        (got, facts), (alone, own) = pack(host.find(Visitor(), one)), pack(loop.train(*one))
+        assert facts == own
+        assert {k: a.tobytes() for k, a in got.items()} == {
+            k: a.tobytes() for k, a in alone.items()
+        }
+
+
+def test_a_snapshot_is_its_watchers_alone_and_is_never_found_as_a_run(hosting):
+    host, owner, other = hosting(), Visitor(), Visitor()
+    host.snapshots[1] = Snapshot(5, 10, RUN.weights)
+    [job] = host.ask(owner, 1, data=MINE)
+    until(lambda: job.snapshot)
+    del host.snapshots[1]
+    assert host.ask(other, 1, data=MINE)[0].snapshot is None
+    assert host.find(owner, request(1, MINE)) is None
+    host.stop(owner)
+    until(lambda: job.snapshot is None)
 
 
 def test_visitors_share_one_computation_which_outlives_the_first_of_them(hosting):
@@ -123,32 +150,19 @@ def test_a_private_run_is_never_shared_even_on_the_same_rows(hosting):
     assert host.ask(other, 1, data=MINE) != [job]
     assert host.ask(other, 1) != [job]
     host.stop(other)
-    until(lambda: list(host._queue.running) == [job])
+    until(lambda: list(host._queue.begun) == [job])
     host.end(job)
     assert host.find(owner, request(1, MINE)) is not None
     assert host.find(other, request(1, MINE)) is host.find(other, request(1)) is None
 
 
-def test_asked_goes_before_automatic_and_visitors_take_turns(hosting):
-    host, idle, greedy, modest = hosting(), Visitor(), Visitor(), Visitor()
-    last, _ = host.occupy()
-    jobs = [*host.ask(idle, 1, asked=False), *host.ask(greedy, 2, 3), *host.ask(modest, 4)]
-    time.sleep(0.01)
-    places = [host.place(greedy, jobs[1]), host.place(modest, jobs[3]), host.place(idle, jobs[0])]
-    assert places == [1, 2, 3]
-    for seed in (2, 4, 3, 1):
-        host.end(last)
-        assert host.started() == seed
-        last = jobs[seed - 1]
-    assert host.place(idle, last) == 0
-
-
-def test_one_visitor_never_takes_both_threads(hosting):
+def test_one_visitor_trains_one_run_at_a_time(hosting):
     host, visitor = hosting(), Visitor()
-    _, second = host.ask(visitor, 1, 2)
+    first, _ = host.ask(visitor, 1, 2)
     assert host.started() == 1
     host.starts_nothing()
-    assert host.place(visitor, second) == 0
+    host.end(first)
+    assert host.started() == 2
 
 
 def test_a_newer_change_stops_the_older_run(hosting):
@@ -157,7 +171,7 @@ def test_a_newer_change_stops_the_older_run(hosting):
     assert host.started() == 1
     host.ask(visitor, 2, asked=False)
     assert host.started() == 2
-    assert host.active == {2}
+    until(lambda: host.active == {2})
     host.stop(visitor)
     until(lambda: not host.active)
     assert host.find(visitor, request(1)) is host.find(visitor, request(2)) is None
@@ -175,28 +189,21 @@ def test_a_crash_gives_a_plain_message_and_the_next_run_works(hosting):
     assert host.find(visitor, request(1)) is not None
 
 
-def test_two_large_runs_do_not_train_at_once(hosting):
-    host, late = hosting(training_bytes=cost.estimate(*request(1)).bytes * 3 // 2), Visitor()
-    [first], [second] = host.ask(Visitor(), 1), host.ask(late, 2)
-    assert host.started() == 1
-    host.starts_nothing()
-    assert host.place(late, second) == 1
-    host.end(first)
-    assert host.started() == 2
-
-
 def test_a_visitors_share_covers_all_purposes_and_a_refusal_loses_nothing(hosting):
     host, visitor = hosting(queued_runs=3), Visitor()
     host.ask(visitor, 1, 2, purpose="compare")
     [kept] = host.ask(visitor, 3)
-    with pytest.raises(UserError, match="Too many runs"):
+    with pytest.raises(UserError, match="3 runs waiting at once"):
         host.ask(visitor, 4, 5)
     assert visitor.jobs["view"] == [kept]
     assert kept.watchers
 
 
-@pytest.mark.parametrize("limit", [{"queue_length": 2}, {"queue_bytes": 2 * DATA.nbytes}])
-def test_the_queue_is_bounded_and_automatic_runs_give_way(hosting, limit):
+@pytest.mark.parametrize(
+    ("limit", "advice"),
+    [({"queue_length": 2}, "Too many runs"), ({"queue_bytes": 3 * DATA.nbytes}, "Lower the rows")],
+)
+def test_the_queue_is_bounded_and_automatic_runs_give_way(hosting, limit, advice):
     host = hosting(**limit)
 
     def ask(seed, asked):
@@ -206,7 +213,7 @@ def test_the_queue_is_bounded_and_automatic_runs_give_way(hosting, limit):
     with pytest.raises(UserError, match="too busy"):
         ask(3, False)
     joined, _ = ask(4, True), ask(5, True)
-    with pytest.raises(UserError, match="Too many runs"):
+    with pytest.raises(UserError, match=advice):
         ask(6, True)
     assert ask(4, True) == joined  # it costs nothing more
 

@@ -9,13 +9,13 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved, open_run
-from explorer.host import rerun
+from explorer.host import arrivals, memory, page_queue, rerun
 from explorer.limits import MB, limits
 from explorer.settings import GROUP, OF_COURSE, DataSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
 from explorer.ui import session
-from explorer.ui.upload_state import READING_LOCK, Attempt, Upload
+from explorer.ui.upload_state import Attempt, Upload, reading
 
 FIRST_FIELDS = 10  # F for a new table: it trains quickly, and every diagram shows them all
 KEPT_SETTINGS = ("lang", "tab", "typed", "criteo", *OF_COURSE)  # no saved run changes these
@@ -38,12 +38,16 @@ def uploader(kind: str) -> None:
 
 def _receive(file: UploadedFile, upload: Upload) -> None:
     upload.offered = upload.refusal = None
+    page_queue.step_aside()
+    memory.budget().count_table(upload)
     try:
-        upload.require_room()
-        if file.name.lower().endswith(".safetensors"):
-            with READING_LOCK:
-                upload.require_room()
+        if refused := arrivals.refusal(file.type):
+            upload.refuse(*refused, without_own=memory.budget().share(upload))
+        elif file.name.lower().endswith(".safetensors"):
+            with reading():
                 upload.offered = open_run(file.getvalue())
+                rerun.release(file)
+                upload.keep_within_share()
             if not isinstance(upload.pending or upload.loaded, Attempt):  # else the page asks first
                 use_run()
         else:
@@ -61,7 +65,7 @@ def read_pending() -> None:
         return
     with st.spinner(session.text()("data.reading"), show_time=True):
         attempt.read(upload)
-    if attempt.prepared is not None:
+    if upload.pending is attempt and attempt.prepared is not None:
         before, dataset, chosen = upload.loaded, attempt.prepared.dataset, session.work().chosen
         fields = _initial_fields(attempt)
         same = isinstance(before, Attempt) and before.packed is attempt.packed
@@ -129,6 +133,6 @@ def discard() -> None:
 def forget() -> None:
     discard()
     _set_loaded(None, None)
-    session.work().visitor.runs.clear()
+    session.trainer().forget(session.work().visitor)
     if session.settings().data.data == UPLOAD:
         session.change(data=DataSettings().data)

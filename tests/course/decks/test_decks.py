@@ -5,6 +5,7 @@ from explorer.course.decks import SHIPPED, Own, Wording
 from explorer.course.decks.links import Link
 from explorer.course.lecture import NUMBERED
 from explorer.course.views import VIEWS
+from explorer.host.memory import budget
 from explorer.host.run_cache import RunCache
 from explorer.host.visitor import Visitor
 from explorer.settings import KIND
@@ -18,7 +19,7 @@ slices two_gates secrets family fibinet_whole tfnet_whole recap"""
 
 
 def found(request):
-    return RunCache().find(Visitor(), request)
+    return RunCache(budget()).find(Visitor(), request)
 
 
 def test_a_beat_keeps_its_number():

@@ -1,0 +1,86 @@
+"""Files on their way in. Each counts from its first byte, and one without room is never held."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+from starlette.datastructures import FormData, Headers, UploadFile
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime import Runtime
+
+from explorer.host.memory import Budget
+
+GROWTH = 1.25  # a usual table in memory, over its file
+SMALL = 1_100_000  # bytes. Such a file may be a deck, so its page decides whether it has room.
+# The browser would show an HTTP error as a bare number. So the page gets an empty file of this
+# type instead, and gives the reason.
+REFUSED = "application/x-no-room"
+
+
+def expected(file_bytes: int) -> int:
+    return int(GROWTH * file_bytes)
+
+
+def refusal(content_type: str) -> tuple[int, int] | None:
+    """What a refused file needed, and what there was."""
+    match content_type.split(";"):
+        case [kind, needs, share] if kind == REFUSED and all(map(_is_size, (needs, share))):
+            return int(needs), int(share)
+    return None
+
+
+def _is_size(text: str) -> bool:
+    return text.isdecimal() and len(text) < 16
+
+
+@dataclass(eq=False)
+class _Arriving:
+    nbytes: int = 0
+
+
+class _Arrived:
+    """Files that Streamlit holds until their page takes them."""
+
+    @property
+    def nbytes(self) -> int:
+        files: Any = Runtime.instance().uploaded_file_mgr
+        return expected(files._total_bytes)
+
+
+class _NoRoom(Exception):
+    pass
+
+
+_arrived = _Arrived()
+
+
+async def receive(
+    parser: MultiPartParser, parse: Callable[[MultiPartParser], Awaitable[FormData]], budget: Budget
+) -> FormData:
+    chunks, arriving = parser.stream, _Arriving()
+    declared, received, share = int(parser.headers.get("content-length", 0)), 0, 0
+    budget.count_table(_arrived)
+    budget.count_table(arriving)
+
+    async def counted() -> AsyncGenerator[bytes, None]:
+        nonlocal received, share
+        async for chunk in chunks:
+            size = max(declared, received := received + len(chunk))  # a proxy may declare none
+            if expected(size) > arriving.nbytes:
+                if size > SMALL and expected(size) > (share := budget.share(arriving)):
+                    raise _NoRoom
+                arriving.nbytes = expected(size)
+            yield chunk
+
+    parser.stream = counted()
+    try:
+        return await parse(parser)
+    except _NoRoom:
+        pass
+    finally:
+        arriving.nbytes = 0
+    async for chunk in chunks:  # a browser hears no answer until it has sent everything
+        received += len(chunk)
+    headers = Headers({"content-type": f"{REFUSED};{expected(received)};{share}"})
+    return FormData([("file", UploadFile(BytesIO(), filename="refused", headers=headers))])
