@@ -8,16 +8,18 @@ It may be called once, and may overwrite its argument.
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from math import prod
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from explorer.layers.stacked import DeepHead, Embedding, ShallowHead, Stacked, Weights
+from explorer.layers.stacked import DeepHead, Embedding, LinearTerm, ShallowHead, Stacked, Weights
 
 Array = np.ndarray
 Output = tuple[Array, Callable[[Array], Any]]  # and its `back`
+FEW_OUTPUTS = 64  # of a dense layer
 
 
 class Backprop(Stacked):
@@ -26,6 +28,9 @@ class Backprop(Stacked):
     def run(self, x: Array, layers: "Layers") -> Output:
         """Logits [seed, batch] for ids [seed or 1, field, batch]."""
         raise NotImplementedError
+
+    def penalise(self, gradients: Weights, progress: float) -> None:
+        """Add the gradient of the plain model's `penalty`."""
 
     @cached_property
     def arrays(self) -> Weights:
@@ -37,11 +42,15 @@ class Backprop(Stacked):
         return torch.from_numpy(self.run(x.numpy(), Layers(self.arrays))[0])
 
     @np.errstate(all="ignore")
-    def backprop(self, x: Array, slope: Callable[[Array], Array]) -> Weights:
-        """Each parameter's gradient, in order. `slope` gives the loss's gradient for the logits."""
+    def backprop(self, x: Array, slope: Callable[[Array], Array], progress: float) -> Weights:
+        """Each parameter's gradient, in order, of the penalty and a loss.
+
+        `slope` turns the logits into the loss's gradient for them.
+        """
         layers = Layers(self.arrays)
         logits, back = self.run(x, layers)
         back(slope(logits))
+        self.penalise(layers.gradients, progress)
         return {name: layers.gradients[name] for name in self.arrays}
 
 
@@ -63,9 +72,9 @@ class Layers:
 
         return table.take(places), back
 
-    def linear_term(self, name: str, module: Embedding, x: Array) -> Output:
+    def linear_term(self, name: str, module: LinearTerm, x: Array) -> Output:
         """[seed or 1, field, batch] -> [seed, batch]"""
-        each, weights_back = self.embedding(f"{name}.weights", module, x)
+        each, weights_back = self.embedding(f"{name}.weights", module.weights, x)
 
         def back(dy: Array) -> None:
             self.gradients[f"{name}.bias"] = dy.sum(axis=1, keepdims=True)
@@ -81,7 +90,9 @@ class Layers:
             y += bias
 
         def back(dy: Array) -> Array:
-            self.gradients[f"{name}.weight"] = dy @ x.mT
+            # The same product either way, but BLAS is quicker with the long side first.
+            turned = len(w[0]) <= FEW_OUTPUTS
+            self.gradients[f"{name}.weight"] = (x @ dy.mT).mT if turned else dy @ x.mT
             if bias is not None:
                 self.gradients[f"{name}.bias"] = dy @ ones(dy.shape[2], 1, dy.dtype)
             return w.mT @ dy if w.shape[1] > 1 else w.mT * dy
@@ -89,10 +100,11 @@ class Layers:
         return y, back
 
     def head(self, name: str, module: DeepHead | ShallowHead, x: Array) -> Output:
-        """[seed, inputs, batch] -> [seed, batch]"""
-        inputs = x.shape[1]
+        """[seed, ..., batch] -> [seed, batch]"""
+        shape, inputs = x.shape, prod(x.shape[1:-1])
+        x = x.reshape(shape[0], inputs, shape[-1])
         if isinstance(module, ShallowHead):
-            return x.sum(axis=1), lambda dy: dy[:, None].repeat(inputs, axis=1)
+            return x.sum(axis=1), lambda dy: dy[:, None].repeat(inputs, axis=1).reshape(shape)
         hidden = []
         for k in range(module.depth):
             x, dense_back = self.dense(f"{name}.layers.{k}", x)
@@ -111,7 +123,7 @@ class Layers:
             for dense_back, mask in reversed(hidden):
                 dx *= mask
                 dx = dense_back(dx)
-            return dx
+            return dx.reshape(shape)
 
         return y[:, 0], back
 

@@ -2,6 +2,8 @@
 
 Tensors are laid out [seed, ..., batch]. Every parameter has a leading seed axis. The batch comes
 last, so each vector is a column and a layer reads `W @ x`.
+
+The modules here hold the weights. A twin runs them through autograd, or through backprop.py.
 """
 
 from collections.abc import Sequence
@@ -93,9 +95,6 @@ class LinearTerm(nn.Module):
         self.weights = Embedding(sizes, 1, draw, std=0.01)
         self.bias = draw.constant(1, value=0.0)
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.bias + self.weights(x).sum(dim=(1, 2))  # [seed, batch]
-
 
 class Dense(nn.Module):
     def __init__(
@@ -124,5 +123,4 @@ class DeepHead(nn.Module):
 
 
 class ShallowHead(nn.Module):
-    def forward(self, x: Tensor) -> Tensor:
-        return x.sum(dim=1)
+    """The sum of its inputs."""

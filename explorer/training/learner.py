@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
-from torch.optim.adam import adam
 
 from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
@@ -85,32 +84,35 @@ class Learner:
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""
-        rows = np.stack([batches.take(self.batch) for batches in self.batches])
+        rows = np.array([batches.take(self.batch) for batches in self.batches])
         first, *rest = np.array_split(rows, self.pieces, axis=1) if self.pieces > 1 else [rows]
         gradient = self._gradient(first, progress)
         for piece in rest:
             gradient += self._gradient(piece, progress)
         for place, strength in self.l2_terms:
             gradient[place].add_(self.weights[place], alpha=strength)
-        adam(
+        self.count.numpy()[()] += 1
+        # The kernel of torch.optim.Adam(fused=True), whose wrappers cost more than it does.
+        torch._fused_adam_(
             [self.weights], [gradient], [self.mean], [self.square], [], [self.count],
-            fused=True, amsgrad=False, maximize=False, weight_decay=0.0,
+            amsgrad=False, maximize=False, weight_decay=0.0,
             beta1=0.9, beta2=0.999, eps=1e-8, lr=self.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
 
     def _gradient(self, rows: np.ndarray, progress: float) -> torch.Tensor:
         """What these rows [seed, row] add to the gradient of the batch's loss."""
-        x, y = (
-            self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C"),
-            self.part.y[rows],
-        )
+        x = self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C")
+        y, count = self.part.y.take(rows), rows.shape[1]
         if isinstance(self.model, Backprop):
-            found = self.model.backprop(x, lambda z: cross_entropy_slope(z, y) / self.batch)
-            return torch.from_numpy(np.concatenate([*found.values(), self.padding], axis=None))
+            found = self.model.backprop(x, lambda z: cross_entropy_slope(z, y) / count, progress)
+            gradient = np.concatenate([*found.values(), self.padding.numpy()], axis=None)
+            if count < self.batch:
+                gradient *= count / self.batch
+            return torch.from_numpy(gradient)
         loss = cross_entropy(self.model(torch.from_numpy(x)), torch.from_numpy(y)).sum()
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
-        share = torch.tensor(rows.shape[1] / self.batch)
+        share = torch.tensor(count / self.batch)
         gradients = [*self.model.gradients(loss, self.parameters, share), self.padding]
         return torch.cat([g.reshape(-1) for g in gradients])

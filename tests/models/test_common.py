@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from explorer.data import load
-from explorer.layers.backprop import Backprop
+from explorer.layers.backprop import FEW_OUTPUTS, Backprop
 from explorer.layers.base import Edits
 from explorer.layers.randomness import Draw
 from explorer.layers.stacked import Draws, plain_layout
@@ -88,6 +88,7 @@ def test_the_fast_twin_starts_from_the_plain_models_weights(name, sizes, chosen)
 @quick
 @given(SIZES, ANY_SETTINGS, st.booleans())
 @example([3, 4, 2], ModelSettings(dim=8, slices=3), True)
+@example([3, 4, 2], ModelSettings(hidden=(FEW_OUTPUTS + 1,)), True)
 def test_the_fast_twin_has_the_plain_models_logits_and_gradients(name, sizes, chosen, training):
     assert_twins_agree(sizes, replace(chosen, model=name), training)
 
@@ -137,7 +138,7 @@ def stepped(model, ids):
             module.weight = weight.double()
     if isinstance(model, Backprop):
         seen = []
-        gradients = model.backprop(ids.numpy(), lambda z: seen.append(z.copy()) or np.cos(z))
+        gradients = model.backprop(ids.numpy(), lambda z: seen.append(z.copy()) or np.cos(z), 0.3)
         logits = torch.tensor(seen[0])
     else:
         logits = model(ids)

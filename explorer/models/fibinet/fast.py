@@ -43,16 +43,15 @@ class FastFiBiNet(Backprop):
     def run(self, x: Array, layers: Layers) -> Output:
         e, embedding_back = layers.embedding("embedding", self.embedding, x)
         crossed, cross_back = self._cross(e, layers)
-        inputs = crossed.reshape(len(e), prod(self.paths), x.shape[2])
-        logit, head_back = layers.head("head", self.head, inputs)
+        logit, head_back = layers.head("head", self.head, crossed)
         if self.linear is not None:
-            linear, linear_back = layers.linear_term("linear", self.linear.weights, x)
+            linear, linear_back = layers.linear_term("linear", self.linear, x)
             logit += linear
 
         def back(dy: Array) -> None:
             if self.linear is not None:
                 linear_back(dy)
-            embedding_back(cross_back(head_back(dy).reshape(crossed.shape)))
+            embedding_back(cross_back(head_back(dy)))
 
         return logit, back
 

@@ -1,27 +1,26 @@
-"""The twin of model.py that trains several seeds in one pass: see layers/stacked.py."""
+"""The twin of model.py that trains several seeds in one pass: see layers/backprop.py."""
 
 from collections.abc import Sequence
 
-from torch import Tensor
-
-from explorer.layers.plain import pair_indices
-from explorer.layers.stacked import (
-    Draws,
-    Embedding,
-    LinearTerm,
-    Stacked,
-)
+from explorer.layers.backprop import Array, Backprop, Layers, Output
+from explorer.layers.stacked import Draws, Embedding, LinearTerm
 from explorer.settings import ModelSettings
 
 
-class FastFM(Stacked):
+class FastFM(Backprop):
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
         super().__init__()
         self.embedding = Embedding(sizes, settings.dim, draw)
         self.linear = LinearTerm(sizes, draw)
-        self.i, self.j = pair_indices(len(sizes))
 
-    def forward(self, x: Tensor) -> Tensor:
-        e = self.embedding(x)
-        dots = (e.index_select(1, self.i) * e.index_select(1, self.j)).sum(dim=2)
-        return self.linear(x) + dots.sum(dim=1)
+    def run(self, x: Array, layers: Layers) -> Output:
+        e, embedding_back = layers.embedding("embedding", self.embedding, x)
+        linear, linear_back = layers.linear_term("linear", self.linear, x)
+        # Σ_(i<j) ⟨e_i, e_j⟩ = ½ Σ_i ⟨e_i, the sum of the other fields⟩
+        others = e.sum(axis=1, keepdims=True) - e
+
+        def back(dy: Array) -> None:
+            embedding_back(others * dy[:, None, None])
+            linear_back(dy)
+
+        return linear + (e * others).sum(axis=(1, 2)) / 2, back

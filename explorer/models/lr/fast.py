@@ -1,21 +1,16 @@
-"""The twin of model.py that trains several seeds in one pass: see layers/stacked.py."""
+"""The twin of model.py that trains several seeds in one pass: see layers/backprop.py."""
 
 from collections.abc import Sequence
 
-from torch import Tensor
-
-from explorer.layers.stacked import (
-    Draws,
-    LinearTerm,
-    Stacked,
-)
+from explorer.layers.backprop import Array, Backprop, Layers, Output
+from explorer.layers.stacked import Draws, LinearTerm
 from explorer.settings import ModelSettings
 
 
-class FastLR(Stacked):
+class FastLR(Backprop):
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
         super().__init__()
         self.linear = LinearTerm(sizes, draw)
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.linear(x)
+    def run(self, x: Array, layers: Layers) -> Output:
+        return layers.linear_term("linear", self.linear, x)

@@ -1,23 +1,19 @@
-"""The twin of model.py that trains several seeds in one pass: see layers/stacked.py."""
+"""The twin of model.py that trains several seeds in one pass: see layers/backprop.py."""
 
 from collections.abc import Sequence
 
-from torch import Tensor
-
-from explorer.layers.stacked import (
-    DeepHead,
-    Draws,
-    Embedding,
-    Stacked,
-)
+from explorer.layers.backprop import Array, Backprop, Layers, Output
+from explorer.layers.stacked import DeepHead, Draws, Embedding
 from explorer.settings import ModelSettings
 
 
-class FastMLP(Stacked):
+class FastMLP(Backprop):
     def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
         super().__init__()
         self.embedding = Embedding(sizes, settings.dim, draw)
         self.head = DeepHead(len(sizes) * settings.dim, settings.hidden, settings.dropout, draw)
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.head(self.embedding(x).flatten(1, 2))
+    def run(self, x: Array, layers: Layers) -> Output:
+        e, embedding_back = layers.embedding("embedding", self.embedding, x)
+        logit, head_back = layers.head("head", self.head, e)
+        return logit, lambda dy: embedding_back(head_back(dy))
