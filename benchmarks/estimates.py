@@ -26,10 +26,12 @@ from explorer.training import cost
 from explorer.training.loop import train
 
 EVERY = ("fm", "mlp", "fibinet", "fibinet.interaction.paper", "tfnet", "fibinet++")
+WITHOUT_TWIN = ("deepfm", "dcn-v2", "autoint")
 # The entries, their settings, and the most rows in a part: large models get short runs.
 CASES = [
     (("lr", *EVERY), {}, 30_000),
     (("lr", "fibinet", "fibinet.shallow", "tfnet"), {"steps": 150, "seeds": 1}, 30_000),
+    (WITHOUT_TWIN, {"steps": 150, "seeds": 1}, 30_000),
     (EVERY, {"fields": 22, "dim": 8, "steps": 30, "seeds": 2}, 256),
     (EVERY, {"fields": 40, "dim": 32, "steps": 10, "seeds": 1}, 256),
     (("fibinet", "tfnet"), {"fields": 40, "dim": 2, "steps": 20, "seeds": 1}, 256),

@@ -1,1 +1,1 @@
-"""What several models share. plain.py is for reading; stacked.py is its twin for training."""
+"""What several models share. plain.py is for reading; stacked.py and backprop.py, for training."""

@@ -3,7 +3,7 @@
 A small model's step is mostly the overhead of its operations, and NumPy's is a fraction of
 autograd's. A layer returns its output and a function `back`. Given the loss's gradient for that
 output, `back` records the gradients of the layer's weights and returns the gradient for its input.
-It may be called once, and may overwrite its argument.
+It may be called only once, since it may overwrite what the forward pass kept.
 """
 
 from collections.abc import Callable
