@@ -99,8 +99,12 @@ class RunQueue:
                 if job not in self.begun and (full := full or not self._make_room(job, lines)):
                     continue
                 needs = job.cost.bytes - job.cost.paused * (job in self.begun)
-                if needs > self._budget.spare and (self.running or self._budget.lent):
-                    return None  # that memory is soon free again, and this job is first for it
+                if needs > self._budget.spare:
+                    if self.running or self._budget.lent:
+                        return None  # that memory is soon free again, and this job is first for it
+                    if self.begun and job not in self.begun:  # paused runs have to end first
+                        full = True
+                        continue
                 return job, self._start(job, visitor, lane)
         return None
 

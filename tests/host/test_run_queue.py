@@ -129,6 +129,16 @@ def test_a_large_run_waits_for_memory_and_no_small_one_slips_past(queue, budget)
     assert queue.turn() is second
 
 
+def test_a_run_does_not_begin_until_paused_runs_leave_it_room(queue, budget):
+    budget.count_table(table := Table(75 * MB))
+    first = queue.add(Lane.ASKED, peak=80 * MB, paused=60 * MB)
+    queue.turn()
+    second = queue.add(Lane.PICTURE, peak=table.nbytes, paused=60 * MB)
+    assert {queue.turn() for _ in range(5)} == {first}
+    queue.finish(first, None)
+    assert queue.turn() is second
+
+
 def test_paused_views_make_room_for_a_new_picture_and_keep_their_own(queue, budget):
     views = []
     for _ in range(20):
