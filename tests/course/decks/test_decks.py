@@ -5,6 +5,7 @@ from explorer.course.decks import SHIPPED, Own, Wording
 from explorer.course.decks.links import Link
 from explorer.course.lecture import NUMBERED
 from explorer.course.views import VIEWS
+from explorer.host.memory import budget
 from explorer.host.run_cache import RunCache
 from explorer.host.visitor import Visitor
 from explorer.settings import KIND
@@ -19,7 +20,7 @@ fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++"""
 
 
 def found(request):
-    return RunCache().find(Visitor(), request)
+    return RunCache(budget()).find(Visitor(), request)
 
 
 def test_a_beat_keeps_its_number():
