@@ -65,6 +65,7 @@ def test_a_deep_link_is_a_cold_servers_first_request(browser, name):
         assert page.url.startswith(f"{server.url}/{path}?")
         assert "ratio=3" in page.url
         titles = {"lecture": "lecture.diagonal.ask", "start": "start.impression.title"}
+        titles["vote"] = "votes.enter"
         title = titles.get(name, f"{name}.title")
         expect(page.locator("h1")).to_contain_text(Text()(title))
 
