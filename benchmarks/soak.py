@@ -11,6 +11,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import count
 from random import Random
@@ -75,6 +76,7 @@ async def wanderer(url: str, number: int) -> None:
 
 async def soak(server, minutes: float, students: int) -> None:
     await load.warm(url := server.url)
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(UPLOADERS + 1))
     table(0, *LARGE)
     process, record, tally, refusals = psutil.Process(server.pid), load.Record(), Counter(), []
     start, numbers, wanderers = time.monotonic(), count(1), count(1)

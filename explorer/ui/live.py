@@ -46,7 +46,9 @@ def _follow(
     with status:
         if all(found) and (first := found[0]):
             progress.stop(AUTO)
-            one = t("live.cut_short" if first.cut_short else "live.trained_one", auc=first.test_auc[0])
+            one = t(
+                "live.cut_short" if first.cut_short else "live.trained_one", auc=first.test_auc[0]
+            )
             progress.badge(
                 one if len(found) * len(first.best) == 1 else t("live.trained"), "trained"
             )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved
-from explorer.host import arrivals, memory, page_queue
+from explorer.host import arrivals, memory, page_queue, process
 from explorer.limits import MB, limits
 from explorer.text import UserError
 
@@ -26,7 +26,10 @@ def reading() -> Iterator[None]:
     """One file at a time, in the room of the largest run: it takes about eight times its size."""
     page_queue.step_aside()
     with _reading, memory.budget().borrow(limits().run_bytes):
-        yield
+        try:
+            yield
+        finally:
+            process.return_free_memory()
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved, open_run
-from explorer.host import arrivals, memory, page_queue, rerun
+from explorer.host import arrivals, memory, process, rerun
 from explorer.limits import MB, limits
 from explorer.settings import GROUP, OF_COURSE, DataSettings
 from explorer.text import UserError
@@ -25,20 +25,19 @@ def uploader(kind: str) -> None:
     """`kind` is "table" or "run". Either takes both, each up to its own size."""
     t, upload = session.text(), session.work().upload
     most = (limits().upload_bytes if kind == "table" else limits().file_bytes) // MB
-    file = st.file_uploader(
-        t(f"data.bring.{kind}", most=most),
-        key=f"{kind}-file-{upload.uploader_version}",
-        max_upload_size=most,
-    )
+    key = f"{kind}-file-{upload.uploader_version}"
+    file = st.file_uploader(t(f"data.bring.{kind}", most=most), key=key, max_upload_size=most)
     if file is not None:
         with st.spinner(t("data.reading"), show_time=True):
             _receive(file, upload)
+        for copy in (file, st.session_state[key]):  # the widget's would last until the file is read
+            copy.truncate(0)
+        process.return_free_memory()
         st.rerun()
 
 
 def _receive(file: UploadedFile, upload: Upload) -> None:
     upload.offered = upload.refusal = None
-    page_queue.step_aside()
     memory.budget().count_table(upload)
     try:
         if refused := arrivals.refusal(file.type):
