@@ -30,7 +30,7 @@ class Limits:
 
 
 SHARED = Limits(
-    memory_bytes=210 * MB,
+    memory_bytes=200 * MB,
     upload_bytes=10 * MB,
     upload_rows=100_000,
     upload_columns=200,

@@ -16,6 +16,8 @@ from explorer import data
 from explorer.limits import Limits, limits
 from explorer.training import baked
 
+TABLES = 7 / 8  # of their room, so that runs can take turns however many tables there are
+
 
 class Holder(Protocol):
     @property
@@ -31,8 +33,10 @@ class Budget:
     """It asks each holder for its size, and forgets a holder that has gone."""
 
     def __init__(self, most: Limits) -> None:
-        self._total = most.memory_bytes
+        self._total = most.memory_bytes - most.cache_bytes
+        self._cached = most.cache_bytes  # the least that the caches are left
         self.room = most.memory_bytes - most.run_bytes - most.cache_bytes  # to keep things in
+        self.table_room = int(TABLES * self.room)
         self._lock = RLock()
         self._tables: WeakSet[Holder] = WeakSet()
         self._training: WeakSet[Holder] = WeakSet()
@@ -62,11 +66,11 @@ class Budget:
 
     def share(self, holder: Holder) -> int:
         """The most that this visitor's table may take now."""
-        return fair_share(self.room, self.tables(but=holder))
+        return fair_share(self.table_room, self.tables(but=holder))
 
     @property
     def spare(self) -> int:
-        """What is free, or would be without the caches."""
+        """What is free, or would be if the caches shrank as far as they may."""
         with self._lock:
             training = sum(holder.nbytes for holder in self._training)
             return self._total - self.tables() - training - self._borrowed
@@ -90,8 +94,9 @@ class Budget:
     def trim(self, extra: int = 0) -> None:
         """Shrink the caches, the fullest first, until they fit with this much more."""
         with self._lock:
-            room, caches = max(0, self.spare - extra), list(self._caches.values())
-            while sum(cache.currsize for cache, _ in caches) > room:
+            room = self._cached + max(0, self.spare) - extra
+            caches = list(self._caches.values())
+            while sum(cache.currsize for cache, _ in caches) > max(0, room):
                 cache, lock = max(caches, key=lambda one: one[0].currsize / one[0].maxsize)
                 with lock:
                     if cache:

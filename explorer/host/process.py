@@ -5,6 +5,7 @@ import gc
 import importlib
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 # Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
 if sys.platform == "linux":
@@ -14,7 +15,9 @@ os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def import_for_good(module: str) -> None:
-    importlib.import_module(module)
+    """On a thread of its own: a library that remembers this one would keep its visitor's data."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(importlib.import_module, module).result()
     gc.freeze()  # PyTorch's objects never die, so the collector need not walk them again
 
 

@@ -31,12 +31,13 @@ class RunQueue:
 
     @property
     def nbytes(self) -> int:
-        return self._kept() + sum(job.cost.bytes - job.cost.paused for job in self.running.copy())
+        working = sum(job.cost.bytes - job.cost.paused for job in self.running.copy())
+        return _data_bytes(self.jobs.copy()) + self._paused() + working
 
-    def _kept(self) -> int:
+    def _paused(self) -> int:
         jobs, begun = self.jobs.copy(), self.begun.copy()
         pictures = sum(shown.nbytes for job in jobs if (shown := job.snapshot))
-        return _data_bytes(jobs) + pictures + sum(job.cost.paused for job in begun)
+        return pictures + sum(job.cost.paused for job in begun)
 
     def find(self, visitor: Visitor, request: Request) -> Job | None:
         """Visitors who want the same run share one job, unless it is on a private table."""
@@ -116,7 +117,7 @@ class RunQueue:
         """
 
         def fits() -> bool:
-            held = self._budget.tables() + self._kept()
+            held = self._budget.tables() + self._paused()
             return job.cost.paused <= fair_share(self._budget.room, held)
 
         paused = [other for other in lines[Lane.FINISH] if other in self.begun][1:]

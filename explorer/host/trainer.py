@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from threading import Condition, Thread
 
+from explorer.host import process
 from explorer.host.memory import Budget
 from explorer.host.run_cache import RunCache
 from explorer.host.run_queue import WORKERS, RunQueue
@@ -128,6 +129,8 @@ class Trainer:
             self._queue.end_turn(job, time.monotonic() - start)
             if ended:
                 self._queue.finish(job, error)
+        if ended:
+            process.return_free_memory()
 
     def _train(self, job: Job, steps: Training, until: float) -> bool:
         """Whether the run has ended. A turn also ends once there is a picture to show."""

@@ -142,7 +142,7 @@ class Upload:
 
     def refuse(self, needs: int, share: int, without_own: int) -> None:
         """The advice depends on whose data is in the way."""
-        if needs > (most := memory.fair_share(memory.budget().room, 0)):
+        if needs > (most := memory.fair_share(memory.budget().table_room, 0)):
             key, share = "errors.never_room", most
         else:
             key = (

@@ -107,7 +107,7 @@ ROOM_FOR_ONE = """
 from dataclasses import replace
 from explorer import limits
 most = limits.SHARED
-limits.SHARED = replace(most, memory_bytes=most.run_bytes + most.cache_bytes + 2_500_000)
+limits.SHARED = replace(most, memory_bytes=most.run_bytes + most.cache_bytes + 3_000_000)
 """
 
 

@@ -18,6 +18,7 @@ from explorer.limits import MB
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training import baked
 from explorer.training.loop import train
+from explorer.training.request import Request
 from explorer.ui.upload_state import Attempt, Upload
 from tests.host.test_run_queue import Table
 
@@ -41,7 +42,7 @@ def room(monkeypatch):
     size, most = read(Upload(), LARGE).nbytes, limits.SHARED
 
     def give(times):
-        total = most.run_bytes + most.cache_bytes + int(times * size)
+        total = most.run_bytes + most.cache_bytes + int(times * size / memory.TABLES)
         monkeypatch.setattr(limits, "SHARED", replace(most, memory_bytes=total))
 
     return give
@@ -77,7 +78,8 @@ def test_a_loaded_table_can_be_read_another_way_on_a_full_server(room):
 
 def test_caches_give_way_to_work_and_whoever_holds_most_goes_first():
     data, settings = load(DataSettings(fields=3, rows=400)), TrainSettings(seeds=1, steps=10)
-    run, budget = train(data, ModelSettings(), settings), Budget(limits.SHARED)
+    run = train(data, ModelSettings(), settings)
+    budget = Budget(replace(limits.SHARED, cache_bytes=0))
     baked.read(next(baked.FOLDER.iterdir()).stem)
     with budget.borrow(budget.spare):
         assert load.cache.currsize == baked.read.cache.currsize == 0
@@ -89,6 +91,14 @@ def test_caches_give_way_to_work_and_whoever_holds_most_goes_first():
     assert [len(visitor.runs) for visitor in (small, large, new)] == [1, 2, 1]
 
 
+def test_no_amount_of_work_takes_the_finished_runs_of_a_comparison():
+    data, budget = load(DataSettings(fields=3, rows=400)), Budget(limits.SHARED)
+    request = Request(data, ModelSettings(), TrainSettings(seeds=1, steps=10))
+    (cache := RunCache(budget)).add_shared(run := train(*request))
+    with budget.borrow(limits.SHARED.memory_bytes):
+        assert cache.find(Visitor(), request) is run
+
+
 @pytest.mark.parametrize("declared", [True, False])
 @pytest.mark.parametrize(("megabytes", "taken"), [(3, True), (5, False)])
 def test_a_file_without_room_is_not_held_and_its_page_is_told_why(
@@ -96,7 +106,7 @@ def test_a_file_without_room_is_not_held_and_its_page_is_told_why(
 ):
     monkeypatch.setattr(arrivals, "_arrived", Table(0))
     budget = Budget(limits.SHARED)
-    budget.count_table(others := Table(budget.room - 10 * MB))
+    budget.count_table(others := Table(budget.table_room - 10 * MB))
     start = b'--b\r\nContent-Disposition: form-data; name="f"; filename="log.csv"\r\n\r\n'
     chunks, counted = [start, *[b"x" * MB] * megabytes, b"\r\n--b--\r\n"], []
     size = sum(map(len, chunks))

@@ -114,23 +114,23 @@ def test_a_paused_run_counts_and_a_running_one_counts_its_peak(queue, budget):
     queue.end_turn(job, 0.1)
     assert before - budget.spare == 20 * MB
     queue.finish(job, None)
-    assert budget.spare == MOST.memory_bytes
+    assert budget.spare == MOST.memory_bytes - MOST.cache_bytes
 
 
 def test_a_large_run_waits_for_memory_and_no_small_one_slips_past(queue, budget):
-    budget.count_table(table := Table(70 * MB))
+    budget.count_table(table := Table(40 * MB))
     first, second = (queue.add(Lane.ASKED, peak=80 * MB) for _ in range(2))
     queue.add(Lane.ASKED)
     assert queue.start_turn()[0] is first
     assert queue.start_turn() is None
     queue.end_turn(first, 0.1)
-    with budget.borrow(table.nbytes):
+    with budget.borrow(2 * table.nbytes):
         assert queue.start_turn() is None
     assert queue.turn() is second
 
 
 def test_a_run_does_not_begin_until_paused_runs_leave_it_room(queue, budget):
-    budget.count_table(table := Table(75 * MB))
+    budget.count_table(table := Table(60 * MB))
     first = queue.add(Lane.ASKED, peak=80 * MB, paused=60 * MB)
     queue.turn()
     second = queue.add(Lane.PICTURE, peak=table.nbytes, paused=60 * MB)
