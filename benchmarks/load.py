@@ -120,12 +120,12 @@ async def lab_student(url: str, number: int, end: float, record: Record) -> None
     """Every 20 to 40 s, the next task that trains, in a world that is new to the server."""
     rng = Random(f"lab {number}")
     tasks = [lab.task_of(name, 0) for name in lab.TASKS]
-    names = [task.name for task in tasks if task.requests(task.started({}))]
+    links = [f"tasks={k}" for k, task in enumerate(tasks, 1) if task.requests(task.started({}))]
     await asyncio.sleep(ARRIVAL + rng.uniform(0, 10))
     for n in count(number):
         if (start := time.monotonic()) > end:
             return
-        async with visit(url, "lab", f"tab={names[n % len(names)]}") as tab:
+        async with visit(url, "lab", links[n % len(links)]) as tab:
             held = {"written": 0, "items": {"student": json.dumps(f"Student {number} {n}")}}
             await tab.tell(tab.widget("store-lab.1").id, "held", held)
             record.labs.append(await until_trained(tab, start))

@@ -1,7 +1,7 @@
 """One budget for all that a server holds for its visitors.
 
 It has room for the largest run to take a step, and for finished runs. Tables and paused runs have
-the rest. Caches fill whatever is not in use, and give it back when it is needed.
+the rest. Caches fill what those leave of it, and give that back when it is needed.
 """
 
 from collections.abc import Iterator
@@ -35,6 +35,7 @@ class Budget:
     def __init__(self, most: Limits) -> None:
         self._total = most.memory_bytes - most.cache_bytes
         self._cached = most.cache_bytes  # the least that the caches are left
+        self._work = most.run_bytes
         self.room = most.memory_bytes - most.run_bytes - most.cache_bytes  # to keep things in
         self.table_room = int(TABLES * self.room)
         self._lock = RLock()
@@ -94,7 +95,7 @@ class Budget:
     def trim(self, extra: int = 0) -> None:
         """Shrink the caches, the fullest first, until they fit with this much more."""
         with self._lock:
-            room = self._cached + max(0, self.spare) - extra
+            room = self._cached + max(0, self.spare - self._work) - extra
             caches = list(self._caches.values())
             while sum(cache.currsize for cache, _ in caches) > max(0, room):
                 cache, lock = max(caches, key=lambda one: one[0].currsize / one[0].maxsize)

@@ -12,6 +12,8 @@ if sys.platform == "linux":
     ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX: see mallopt(3)
 # So would Arrow, whose own allocator also raises the peak of reading a table by half.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+# NumPy would ask for pages of 2 MB, each of which one small array can keep in use.
+os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
 
 
 def import_for_good(module: str) -> None:

@@ -84,7 +84,7 @@ def test_caches_give_way_to_work_and_whoever_holds_most_goes_first():
     with budget.borrow(budget.spare):
         assert load.cache.currsize == baked.read.cache.currsize == 0
     cache, small, large, new = RunCache(budget), Visitor(), Visitor(), Visitor()
-    with budget.borrow(budget.spare - 4 * run.nbytes):
+    with budget.borrow(budget.spare - limits.SHARED.run_bytes - 4 * run.nbytes):
         for seed, visitor in enumerate([small, large, large, large, new]):
             key = run.key._replace(train=replace(settings, seed=seed))
             cache.add_private(visitor, replace(run, key=key))
