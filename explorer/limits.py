@@ -30,7 +30,7 @@ class Limits:
 
 
 SHARED = Limits(
-    memory_bytes=200 * MB,
+    memory_bytes=190 * MB,
     upload_bytes=10 * MB,
     upload_rows=100_000,
     upload_columns=200,
@@ -39,7 +39,7 @@ SHARED = Limits(
     queued_runs=24,
     queue_length=400,
     queue_bytes=36 * MB,
-    cache_bytes=40 * MB,
+    cache_bytes=30 * MB,
     private_bytes=16 * MB,
 )
 OWN = Limits(

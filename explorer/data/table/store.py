@@ -17,7 +17,7 @@ from explorer.data.table.report import Note
 from explorer.limits import MB, limits
 from explorer.text import UserError
 
-CELLS_AT_ONCE = 250_000
+CELLS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
