@@ -101,7 +101,7 @@ def test_the_csv_has_both_votes_and_keeps_text_as_text():
     vote(room, ann=0, bo=0)
     room.show(KEY, question, True, 0)
     assert to_csv(room.tallies(Text())).decode("utf-8-sig").splitlines() == [
-        "number,question,letter,choice,right,first vote,second vote",
+        "order asked,question,letter,choice,right,first vote,second vote",
         "1,'=1+1?,A,'+2,1,1,2",
         "1,'=1+1?,B,no,0,2,0",
     ]
