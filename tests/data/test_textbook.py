@@ -99,10 +99,11 @@ def test_the_picture_shows_the_books_counts_and_explains_the_tie(runs):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", VIEWS)
 def test_every_view_draws_this_data(page):
-    settings = book.TABLE.replace(seeds=2, steps=20, lineup=("lr", "fm"))
+    asked = book.TABLE.replace(seeds=2, steps=20, lineup=("lr", "fm"))
     for view in VIEWS[page].values():
-        requests = view.needs(DATASET, settings)
+        dataset = load((settings := view.settled(asked)).data)  # the map keeps to its own worlds
+        requests = view.needs(dataset, settings)
         found = [baked.find(request.key) or train(*request) for request in requests]
         for lang in LANGUAGES:
-            drawn = view.draw(Viewing(Text(lang), settings, DATASET, requests, found, view.replay))
+            drawn = view.draw(Viewing(Text(lang), settings, dataset, requests, found, view.replay))
             assert len(drawn.sheet().html) < 400_000 and drawn.numbers()
