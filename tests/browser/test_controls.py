@@ -262,7 +262,7 @@ def test_no_message_refers_to_one_that_the_browser_may_have_dropped(page, url):
 
 def test_a_poll_from_the_last_page_does_not_blank_the_next(page, url):
     slow_line(page, 1200)
-    page.goto(f"{url}/?model=tfnet&steps=9000&seed=5")
+    page.goto(f"{url}/?model=tfnet&steps=50000&seed=5")
     press(page, "Train (about")
     page.locator(".badge[style]").wait_for()
     page.get_by_role("button", name="Slice scores", exact=True).click()
