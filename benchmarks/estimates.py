@@ -3,7 +3,8 @@
     python -m benchmarks.estimates
 
 Seconds are CPU time. Memory is the rise in peak resident size, read from Linux's /proc. The last
-lines give the constants that fit these runs best, for `SECONDS` in explorer/training/cost.py.
+lines give the constants that fit these runs best. `SECONDS` in explorer/training/cost.py holds
+about twice these, since most hosts are slower.
 """
 
 import ctypes
@@ -26,12 +27,13 @@ from explorer.training import cost
 from explorer.training.loop import train
 
 EVERY = ("fm", "mlp", "fibinet", "fibinet.interaction.paper", "tfnet", "fibinet++")
-WITHOUT_TWIN = ("deepfm", "dcn-v2", "autoint")
+WITHOUT_TWIN = ("fwfm", "afm", "deepfm", "dcn", "dcn-v2", "xdeepfm", "autoint")
 # The entries, their settings, and the most rows in a part: large models get short runs.
 CASES = [
     (("lr", *EVERY), {}, 30_000),
     (("lr", "fibinet", "fibinet.shallow", "tfnet"), {"steps": 150, "seeds": 1}, 30_000),
     (WITHOUT_TWIN, {"steps": 150, "seeds": 1}, 30_000),
+    (WITHOUT_TWIN, {"fields": 22, "dim": 8, "steps": 20, "seeds": 1}, 256),
     (EVERY, {"fields": 22, "dim": 8, "steps": 30, "seeds": 2}, 256),
     (EVERY, {"fields": 40, "dim": 32, "steps": 10, "seeds": 1}, 256),
     (("fibinet", "tfnet"), {"fields": 40, "dim": 2, "steps": 20, "seeds": 1}, 256),
@@ -63,7 +65,7 @@ def thinned(dataset: Dataset, rows: int) -> Dataset:
 
 def main() -> None:
     os.environ[VARIABLE] = "own"
-    shares = []
+    shares = {engine: [] for engine in cost.SECONDS}
     print(f"{'seconds':>8} {'est ÷':>6} {'MB':>6} {'est ÷':>6}")
     for entries, values, rows in CASES:
         base = Settings().replace(rate=1e-3, **values)
@@ -75,11 +77,12 @@ def main() -> None:
             guess = cost.estimate(dataset, model, base.train)
             print(f"{seconds:8.2f} {guess.seconds / seconds:6.2f}", end=" ")
             print(f"{peak / MB:6.0f} {guess.bytes / peak:6.2f}  {entry} {values}", flush=True)
-            work = cost.work(dataset, cost.Size.of(dataset, model), base.train)
-            shares.append(np.array(work) / seconds)
-    fitted, _ = nnls(np.array(shares), np.ones(len(shares)))
-    print("Best fit:", ", ".join(f"{each:.1e}" for each in fitted))
-    print("Its estimate ÷ measured:", np.round(shares @ fitted, 1))
+            size = cost.Size.of(dataset, model)
+            shares[size.engine].append(np.array(cost.work(dataset, size, base.train)) / seconds)
+    for engine, own in shares.items():
+        fitted, _ = nnls(np.array(own), np.ones(len(own)))
+        print(f"Best fit for {engine}:", ", ".join(f"{each:.1e}" for each in fitted))
+        print("Its estimate ÷ measured:", np.round(own @ fitted, 1))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from statistics import geometric_mean, mean
 from time import process_time
 
 import torch
+from threadpoolctl import threadpool_info
 
 from benchmarks.peers import PEERS, PeerLearner, train_peer
 from explorer.data import load
@@ -83,6 +84,8 @@ def main() -> None:
     torch.optim.Adam([torch.zeros(1)])  # its slow first import is not charged to the peers
     for side in ("ours", *PEERS):
         whole_run(side, base.replace(steps=10), 0)
+    kernels = {pool.get("architecture") for pool in threadpool_info() if pool["user_api"] == "blas"}
+    print("NumPy's BLAS kernels:", *kernels, end="\n\n")
     row("Size", "Sharing", "CTR Explorer", *PEERS, "Test AUC, in that order")
     row(*["---"] * 6)
     compare(f"F={base.data.fields}, d={base.model.dim}, whole run", base, whole_run)

@@ -20,6 +20,8 @@ from explorer.layers.stacked import DeepHead, Embedding, LinearTerm, ShallowHead
 Array = np.ndarray
 Output = tuple[Array, Callable[[Array], Any]]  # and its `back`
 FEW_OUTPUTS = 64  # of a dense layer
+SMALL_PRODUCT = 10**6  # multiplications, up to which OpenBLAS on AVX-512 copies neither matrix
+LEAST_BLOCK = 32  # columns
 
 
 class Backprop(Stacked):
@@ -63,14 +65,16 @@ class Layers:
 
     def embedding(self, name: str, module: Embedding, x: Array) -> Output:
         """[seed or 1, field, batch] -> [seed, field, dim, batch]"""
-        table = self.weights[f"{name}.weight"]
-        places = module.starts + x[:, :, None]
+        table, ids = torch.from_numpy(self.weights[f"{name}.weight"]), module.ids(x)
 
         def back(de: Array) -> None:
-            gradient = self.gradients[f"{name}.weight"] = np.zeros(table.shape, table.dtype)
-            np.add.at(gradient.ravel(), places.ravel(), de.ravel())
+            by_dim = torch.from_numpy(de.swapaxes(1, 2).reshape(ids.shape))
+            gradient = torch.zeros_like(table).scatter_add_(2, ids, by_dim)
+            self.gradients[f"{name}.weight"] = gradient.numpy()
 
-        return table.take(places), back
+        # PyTorch gathers and scatters faster than NumPy.
+        e = table.gather(2, ids).numpy().reshape(*table.shape[:2], *x.shape[1:])
+        return e.swapaxes(1, 2).copy(), back
 
     def linear_term(self, name: str, module: LinearTerm, x: Array) -> Output:
         """[seed or 1, field, batch] -> [seed, batch]"""
@@ -78,14 +82,14 @@ class Layers:
 
         def back(dy: Array) -> None:
             self.gradients[f"{name}.bias"] = dy.sum(axis=1, keepdims=True)
-            weights_back(dy[:, None].repeat(x.shape[1], axis=1))
+            weights_back(dy[:, None, None].repeat(x.shape[1], axis=1))
 
         return self.weights[f"{name}.bias"] + each.sum(axis=(1, 2)), back
 
     def dense(self, name: str, x: Array) -> Output:
         """[seed, inputs, batch] -> [seed, outputs, batch]"""
         w, bias = self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias")
-        y = w @ x
+        y = product(w, x)
         if bias is not None:
             y += bias
 
@@ -95,7 +99,7 @@ class Layers:
             self.gradients[f"{name}.weight"] = (x @ dy.mT).mT if turned else dy @ x.mT
             if bias is not None:
                 self.gradients[f"{name}.bias"] = dy @ ones(dy.shape[2], 1, dy.dtype)
-            return w.mT @ dy if w.shape[1] > 1 else w.mT * dy
+            return product(w.mT, dy) if w.shape[1] > 1 else w.mT * dy
 
         return y, back
 
@@ -126,6 +130,18 @@ class Layers:
             return dx.reshape(shape)
 
         return y[:, 0], back
+
+
+def product(w: Array, x: Array) -> Array:
+    """w @ x for [seed, inputs, batch], in blocks of the batch if that makes each product small."""
+    (seeds, outputs, inputs), batch = w.shape, x.shape[2]
+    block = 1 << (SMALL_PRODUCT // (outputs * inputs) | 1).bit_length() - 1  # a power of two
+    if not LEAST_BLOCK <= block < batch or batch % block:
+        return w @ x
+    y = np.empty((seeds, outputs, batch), x.dtype)
+    blocks = seeds, -1, batch // block, block
+    np.matmul(w[:, None], x.reshape(blocks).swapaxes(1, 2), out=y.reshape(blocks).swapaxes(1, 2))
+    return y
 
 
 @lru_cache(maxsize=64)

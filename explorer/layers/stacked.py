@@ -76,15 +76,16 @@ def plain_layout(weights: Weights) -> Weights:
 class Embedding(nn.Module):
     def __init__(self, sizes: Sequence[int], dim: int, draw: Draws, std: float = 0.1) -> None:
         super().__init__()
-        self.offsets = torch.tensor([0, *accumulate(sizes[:-1])])[:, None]  # [field, 1]
+        self.offsets = np.array([0, *accumulate(sizes[:-1])])[:, None]  # [field, 1]
         self.weight = draw.normal(dim, sum(sizes), std=std)  # [seed, dim, value]
-        # Where each field's values begin in the flattened weight: [seed, field, dim, 1]
-        rows = np.arange(0, self.weight.numel(), sum(sizes)).reshape(-1, 1, dim, 1)
-        self.starts = rows + self.offsets.numpy()[:, None]
+
+    def ids(self, x: np.ndarray) -> Tensor:
+        """The columns to look up: [seed or 1, field, batch] -> [seed, dim, field × batch]"""
+        columns = (x + self.offsets).reshape(len(x), 1, -1)
+        return torch.from_numpy(columns).expand(*self.weight.shape[:2], -1)
 
     def forward(self, x: Tensor) -> Tensor:  # x: [seed or 1, field, batch]
-        seeds, dim, _ = self.weight.shape
-        ids = (x + self.offsets).flatten(1)[:, None].expand(seeds, dim, -1)
+        ids = self.ids(x.numpy())
         e = self.weight.gather(2, ids).unflatten(2, x.shape[1:])  # [seed, dim, field, batch]
         return e.transpose(1, 2).contiguous()  # [seed, field, dim, batch]
 

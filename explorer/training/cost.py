@@ -5,6 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from explorer.data.dataset import Dataset
+from explorer.layers.backprop import Backprop
 from explorer.layers.formulas import evaluate
 from explorer.limits import MB, limits
 from explorer.models import MODELS
@@ -31,7 +32,11 @@ class Work(NamedTuple):
     updates: float  # of a parameter
 
 
-SECONDS = Work(1.8e-4, 2e-9, 7.5e-11, 2e-8)  # for each, on one core: see benchmarks/estimates.py
+# For each, by how the gradients are found, on a core half as fast as that of docs/training.md
+SECONDS = {
+    "autograd": Work(1.8e-4, 2e-9, 7.5e-11, 2e-8),
+    "backprop": Work(7.5e-5, 1.1e-9, 4e-11, 2e-8),
+}
 
 
 class Cost(NamedTuple):
@@ -49,6 +54,7 @@ class Size(NamedTuple):
     activations: int
     multiplications: int
     stacks: bool  # it has a fast twin, so that seeds can share a pass
+    engine: str  # a key of SECONDS
 
     @staticmethod
     def of(dataset: Dataset, model: ModelSettings) -> "Size":
@@ -58,12 +64,14 @@ class Size(NamedTuple):
         known["sets"] = 2 if model.senet and not model.shared_w else 1  # of W
         known["products"] = known["q" if model.sharing == "interaction" else "F"]  # e_i W
         hidden = model.hidden if "head" in parts else ()
+        fast = MODELS[model.model].fast
         return Size(
             sum(parts.values()),
             1 + len(parts) + len(hidden),
             evaluate(MODELS[model.model].activations, known).value + 6 * sum(hidden),
             sum(size for part, size in parts.items() if part not in ("embedding", "linear")),
-            MODELS[model.model].fast is not None,
+            fast is not None,
+            "backprop" if isinstance(fast, type) and issubclass(fast, Backprop) else "autograd",
         )
 
     def pass_bytes(self, batch: int) -> int:
@@ -111,7 +119,7 @@ def lengths(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> lis
 
     def seconds(steps: int, seeds: int) -> float:
         amounts = work(dataset, size, replace(train, steps=steps, seeds=seeds))
-        return sum(n * each for n, each in zip(amounts, SECONDS, strict=True))
+        return sum(n * each for n, each in zip(amounts, SECONDS[size.engine], strict=True))
 
     def length(steps: int) -> Length:
         return Length(steps, seconds(steps, 1), seconds(steps, train.seeds) * (train.seeds > 1))

@@ -133,7 +133,9 @@ def test_every_fact_is_checked(files, path, value):
 
 def test_a_shared_host_refuses_a_large_file_and_a_large_model(monkeypatch, short_run):
     monkeypatch.setenv(VARIABLE, "own")
-    content = save_run(*short_run(model="fm", dim=8, fields=20, batch=4096, steps=10, rows=200))
+    content = save_run(
+        *short_run(model="fibinet", dim=8, fields=20, batch=4096, steps=10, rows=200)
+    )
     assert open_run(content).settings.train.batch == 4096
     monkeypatch.delenv(VARIABLE)
     assert refusal(content) == "export.error.model_too_large"

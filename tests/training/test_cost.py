@@ -66,3 +66,9 @@ def test_a_run_is_no_larger_than_the_room_made_for_it(model):
     data = load(DataSettings(fields=3, rows=400))
     wanted = data, ModelSettings(model=model), TrainSettings(seeds=3, steps=60)
     assert loop.train(*wanted).nbytes <= kept_bytes(*wanted)
+
+
+def test_written_out_gradients_are_expected_to_be_faster_than_autograd():
+    """One pace scales every estimate, so it must not carry a twin's speed over to other models."""
+    twin, plain = (estimate(*request(model=name, seeds=1)).seconds for name in ("mlp", "dcn"))
+    assert twin < plain / 2
