@@ -14,7 +14,7 @@ from statistics import median, quantiles
 from benchmarks.paint import PAGES, press
 from tests.browser.harness import ROOT, chromium, serving, settle, tab
 
-PRESSES = 30
+PRESSES = 60
 UNCACHED = {"STREAMLIT_GLOBAL_MIN_CACHED_MESSAGE_SIZE": "1e12"}
 
 

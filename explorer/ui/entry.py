@@ -74,6 +74,8 @@ def start() -> None:
     if not _load.cache_info().currsize:
         t = Text(language(st.query_params.get("lang")))
         words = f"<p>{t('app.about')}</p><p>{t('app.waking')}</p>"
-        notice.html(f'<div class="waking"><h1>CTR Explorer</h1>{words}</div>')
+        # Until the router has loaded, Streamlit lists the pages by their file names.
+        no_menu = '<style>[data-testid="stSidebar"] { display: none; }</style>'
+        notice.html(f'<div class="waking"><h1>CTR Explorer</h1>{words}{no_menu}</div>')
         _load()
         notice.empty()

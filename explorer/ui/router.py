@@ -1,20 +1,28 @@
 """One rerun: do what the visitor did, run the page, and draw the sidebar."""
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from explorer.host import connections, rerun
 from explorer.host.page_queue import turn
-from explorer.text import UserError
+from explorer.text import Text, UserError
 from explorer.ui import entry, figure, frame, layout, model_files, session, sidebar, storage
 from explorer.ui.data import missing, upload
 from explorer.ui.deck import adding
+
+
+class _Pages(dict[Text, dict[str, StreamlitPage]]):
+    """Slow to make, and a page notes when it may run, so visitors cannot share them."""
+
+    def __missing__(self, t: Text) -> dict[str, StreamlitPage]:
+        return self.setdefault(t, entry.pages(t))
 
 
 @turn()
 def route() -> None:
     session.catch_up()
     t, state = session.text(), session.state()
-    pages = entry.pages(t)
+    pages = session.kept(_Pages)[t]
     menu = {
         group and t(f"app.menu.{group}"): [pages[name] for name in names]
         for group, names in entry.MENU.items()
@@ -27,6 +35,8 @@ def route() -> None:
     state.inbox.page = rerun.page_hash(page)
     arriving, has_sidebar = name != state.page, name not in entry.WITHOUT_SETTINGS
     session.arrive(name)
+    if not has_sidebar:
+        entry.style("no_sidebar.css")
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())
     unseen = st.container(key="unseen")
