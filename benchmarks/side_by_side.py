@@ -9,6 +9,7 @@ those from its own memory, which no new picture can be, so the cache is off on b
 """
 
 import sys
+from random import Random
 from statistics import median, quantiles
 
 from benchmarks.paint import PAGES, press
@@ -31,6 +32,7 @@ def prepare(page, address):
 
 def main(other, *flags):
     environment = {"CTR_EXPLORER_HOST": "own"} | ({} if "--cached" in flags else UNCACHED)
+    order = Random(0)
     with (
         chromium() as browser,
         serving(cwd=other, PYTHONPATH=other, **environment) as old,
@@ -44,9 +46,9 @@ def main(other, *flags):
             for page, server in ((before, old), (after, new)):
                 prepare(page, f"{server.url}/{path}")
             for n in range(PRESSES):
-                for page, own in times.items():
-                    page.wait_for_timeout(150)
-                    own.append(press(page, "ArrowRight" if n % 2 else "ArrowLeft")[0])
+                for page in order.sample(list(times), 2):
+                    page.wait_for_timeout(order.uniform(140, 157))  # anywhere within a frame
+                    times[page].append(press(page, "ArrowRight" if n % 2 else "ArrowLeft")[0])
             low, mid, high = quantiles(b - a for a, b in zip(*times.values(), strict=True))
             cells = [f"{median(own):.0f} ms" for own in times.values()]
             cells.append(f"{mid:+.0f} ms ({low:+.0f} to {high:+.0f})")

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from threading import Event, Lock
 
 LONGEST_WAIT = 0.5  # seconds behind a slow page, such as a long analysis
+PAINT = 0.03  # seconds: two frames
 
 _door = Lock()
 _last_drawn = Event()  # set once the page that began last is drawn
@@ -30,6 +31,12 @@ def turn() -> Iterator[None]:
 def step_aside() -> None:
     """For a page to call before slow work, so that the next need not wait for it."""
     _own.get(Event()).set()
+
+
+def let_paint() -> None:
+    """A browser handles all that has arrived before it paints, so send nothing for a moment."""
+    step_aside()
+    time.sleep(PAINT)
 
 
 def give_way() -> None:

@@ -3,8 +3,7 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from explorer.host import connections, rerun
-from explorer.host.page_queue import turn
+from explorer.host import connections, page_queue, rerun
 from explorer.text import Text, UserError
 from explorer.ui import entry, figure, frame, layout, model_files, session, sidebar, storage
 from explorer.ui.data import missing, upload
@@ -18,7 +17,7 @@ class _Pages(dict[Text, dict[str, StreamlitPage]]):
         return self.setdefault(t, entry.pages(t))
 
 
-@turn()
+@page_queue.turn()
 def route() -> None:
     session.catch_up()
     t, state = session.text(), session.state()
@@ -53,6 +52,9 @@ def route() -> None:
     except UserError as error:
         layout.message(error.say(t))
         missing.offer_other_data(error)
+    else:
+        if has_sidebar and not arriving:
+            page_queue.let_paint()
     finally:
         adding.offer(name)
         if has_sidebar:
