@@ -9,6 +9,7 @@ from weakref import ref
 from cachetools import LRUCache, cached
 
 from explorer.analysis.verdict import Verdict, compare, obstacle
+from explorer.data import load
 from explorer.data.dataset import Dataset, Part
 from explorer.models import essential
 from explorer.models.counts import total_for
@@ -19,6 +20,11 @@ from explorer.text import UserError
 from explorer.training.automatic import first_length
 from explorer.training.request import Request
 from explorer.training.run import Curves, Run
+
+
+def requests_of(settings: Settings) -> list[Request]:
+    """The line-up, on the built-in data that the settings name."""
+    return lineup(load(settings.data), settings)
 
 
 def lineup(dataset: Dataset, settings: Settings) -> list[Request]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.comparison import Comparison, lineup
+from explorer.analysis.comparison import Comparison, requests_of
 from explorer.analysis.pairs import strongest, true_strengths
-from explorer.data import load, textbook
+from explorer.data import textbook
 from explorer.data.auc import auc
 from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.options import defaults
@@ -39,18 +39,14 @@ LADDER = {
 }
 
 
-def _requests(settings: Settings) -> list[Request]:
-    return lineup(load(settings.data), settings)
-
-
 def requests() -> list[Request]:
     """Every run that the page shows. They ship with the app."""
-    return list({r.key: r for one in (TABLE, *LADDER.values()) for r in _requests(one)}.values())
+    return list({r.key: r for one in (TABLE, *LADDER.values()) for r in requests_of(one)}.values())
 
 
 def comparison(settings: Settings, runs: Sequence[Run]) -> Comparison:
     """Of TABLE or of a rung of LADDER, from the runs of `requests`."""
-    found, wanted = {run.key: run for run in runs}, _requests(settings)
+    found, wanted = {run.key: run for run in runs}, requests_of(settings)
     return Comparison.of(wanted[0].dataset, [found[request.key] for request in wanted])
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from explorer.analysis.comparison import lineup
+from explorer.analysis.comparison import requests_of
 from explorer.data import load
 from explorer.draw.figure import Figure
 from explorer.options import defaults
@@ -65,10 +65,6 @@ class Beat:
         """`typed` replaces the numbers in its calculator, and `tap` picks one of its choices."""
         settings = self.settings.replace(typed=typed or self.settings.view.typed, tap=tap)
         return self.draw(Stage(t, settings, baked_runs(self.requests()), shown))
-
-
-def requests_of(settings: Settings) -> list[Request]:
-    return lineup(load(settings.data), settings)
 
 
 def baked_runs(requests: list[Request]) -> list[Run]:

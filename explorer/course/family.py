@@ -1,7 +1,8 @@
 """The Family page's baked runs: every model on the map, in a few worlds, with each head."""
 
+from explorer.analysis.comparison import requests_of
 from explorer.analysis.lineage import mapped
-from explorer.course.deck import on, requests_of
+from explorer.course.deck import on
 from explorer.settings import KIND, Settings
 from explorer.training.request import Request
 

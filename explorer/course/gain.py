@@ -1,7 +1,7 @@
 """What SENET gains in the Switch world, with each head, from baked runs."""
 
-from explorer.analysis.comparison import Comparison
-from explorer.course.deck import baked_runs, on, requests_of
+from explorer.analysis.comparison import Comparison, requests_of
+from explorer.course.deck import baked_runs, on
 from explorer.data import load
 from explorer.draw.theme import number
 from explorer.text import Text

@@ -72,6 +72,7 @@ class View(NamedTuple):
     replay: bool = False  # its page can replay the training
     settled: Callable[[Settings], Settings] = lambda settings: settings  # if it ignores some
     early: bool = False  # it shows weights and measures nothing, so it is drawn as its run learns
+    only_on: str | None = None  # the one data set on which it is offered, as the first tab
 
 
 def one_seed(dataset: Dataset, settings: Settings, model: str | None = None) -> list[Request]:
@@ -171,6 +172,12 @@ def _map(now: Viewing) -> Figure:
     return model_map.Map(t, now.dataset, runs, chosen).figure(offered)
 
 
+_BOOK = View(
+    lambda *_: textbook.requests(),
+    lambda now: book(now.t, now.complete),
+    only_on=textbook.TABLE.data.data,
+)
+
 # By page, and then by tab, with the default first. A page without tabs has the tab "".
 VIEWS: dict[str, dict[str, View]] = {
     "overview": {
@@ -194,7 +201,7 @@ VIEWS: dict[str, dict[str, View]] = {
     },
     "parameters": {"parts": _count(parameters.parts), "growth": _count(parameters.growth)},
     "train": {tab: View(_lineup, partial(_chart, tab)) for tab in charts(Text(), "none")}
-    | {"book": View(lambda *_: textbook.requests(), lambda now: book(now.t, now.complete))},
+    | {"book": _BOOK},
     "probe": {
         "pairs": View(_beside_tfnet, _pairs),
         "table": View(one_seed, lambda now: opened(now.scene, now.report)),
@@ -206,9 +213,8 @@ VIEWS: dict[str, dict[str, View]] = {
 
 
 def tabs_of(page: str, settings: Settings) -> list[str]:
-    """The book's table comes first on its own data, and is not offered on any other."""
-    first = ["book"] * ("book" in VIEWS[page] and settings.data.data == textbook.TABLE.data.data)
-    return [*first, *(tab for tab in VIEWS[page] if tab != "book")]
+    views = VIEWS[page].items()
+    return [tab for data in (settings.data.data, None) for tab, v in views if v.only_on == data]
 
 
 def view_of(page: str, settings: Settings) -> View:

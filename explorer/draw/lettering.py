@@ -57,6 +57,11 @@ def html_maths(text: str) -> str:
     return _SUBSCRIPT.sub(r"<sub>\1</sub>", plain(text))
 
 
+def html_meaning(name: str, means: str) -> str:
+    """What assets/web/terms.js shows for a term."""
+    return f"<b>{html_maths(name)}</b>{html_maths(means)}"
+
+
 def with_terms(text: str, find: Find | None, write: Callable[[str], str], element: str) -> str:
     """Markup in which assets/web/terms.js explains each term."""
     return "".join(

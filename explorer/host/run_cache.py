@@ -8,9 +8,8 @@ from cachetools import LRUCache
 
 from explorer.host.memory import Budget
 from explorer.host.visitor import Visitor, runs_up_to
-from explorer.limits import MB, limits
+from explorer.limits import limits
 from explorer.settings import TrainSettings
-from explorer.text import UserError
 from explorer.training import baked, cost
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey
@@ -49,7 +48,7 @@ class RunCache:
         self._add(visitor.runs, run)
 
     def _add(self, cache: LRUCache[RunKey, Run], run: Run) -> None:
-        _require_room(run.nbytes, cache)
+        cost.require_room_to_keep(run.nbytes, int(cache.maxsize))
         self._budget.trim(run.nbytes)
         with self._lock:
             cache[run.key] = run
@@ -61,10 +60,5 @@ class RunCache:
     def require_room(self, visitor: Visitor, requests: Sequence[Request]) -> None:
         """Runs that are shown together must fit together, or each would push out another."""
         cache = visitor.runs if requests[0].dataset.private else self._shared
-        _require_room(sum(cost.kept_bytes(*request) for request in requests), cache)
-
-
-def _require_room(size: int, cache: LRUCache[RunKey, Run]) -> None:
-    if size > cache.maxsize:
-        limit = int(cache.maxsize) // MB
-        raise UserError("errors.too_large_to_keep", needs=size // MB + 1, limit=limit)
+        size = sum(cost.kept_bytes(*request) for request in requests)
+        cost.require_room_to_keep(size, int(cache.maxsize))

@@ -166,3 +166,9 @@ def require_room(cost: Cost) -> None:
         raise UserError("errors.too_large", needs=cost.bytes // MB + 1, limit=most.run_bytes // MB)
     if cost.seconds > most.run_seconds:
         raise UserError("errors.too_long", needs=int(cost.seconds) + 1, limit=most.run_seconds)
+
+
+def require_room_to_keep(size: int, room: int) -> None:
+    """Refuse finished runs of this many bytes, if their cache is smaller."""
+    if size > room:
+        raise UserError("errors.too_large_to_keep", needs=size // MB + 1, limit=room // MB)

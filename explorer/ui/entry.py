@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from explorer.host import process
-from explorer.paths import ASSETS, ROOT
+from explorer.paths import ASSETS, ROOT, web_text
 from explorer.text import LANGUAGES, Text
 
 MENU = {
@@ -47,13 +47,8 @@ def enter() -> None:
         st.rerun()
 
 
-@cache
-def web_file(name: str) -> str:
-    return (ASSETS / "web" / name).read_text(encoding="utf-8")
-
-
 def style(*names: str) -> None:
-    st.html(f"<style>{''.join(map(web_file, names))}</style>")
+    st.html(f"<style>{web_text(*names)}</style>")
 
 
 @cache

@@ -11,14 +11,14 @@ from explorer.draw.lettering import html_terms, plain
 from explorer.draw.pen import Action
 from explorer.export.sheets import to_csv
 from explorer.host import scripts
+from explorer.paths import web_text
 from explorer.terms import Finder
 from explorer.ui import session
-from explorer.ui.entry import web_file
 
 _component = st.components.v2.component(
     "figure",
-    css=web_file("terms.css") + web_file("figure.css"),
-    js=web_file("plots.js") + web_file("figure.js"),
+    css=web_text("terms.css", "figure.css"),
+    js=web_text("plots.js", "figure.js"),
 )
 
 

@@ -5,24 +5,21 @@ from functools import cache
 
 import streamlit as st
 
-from explorer.draw.lettering import html_maths
+from explorer.draw.lettering import html_meaning
+from explorer.paths import web_text
 from explorer.terms import meanings
 from explorer.text import Text, catalogue
 from explorer.ui import session
-from explorer.ui.entry import web_file
 
-_component = st.components.v2.component("frame", js=web_file("terms.js") + web_file("frame.js"))
+_component = st.components.v2.component("frame", js=web_text("terms.js", "frame.js"))
 
 
 @cache
 def _words(t: Text) -> dict[str, object]:
     keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
     hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
-    return {"lang": t.lang, "hints": hints, "meanings": _meanings(t)}
-
-
-def _meanings(t: Text) -> dict[str, str]:
-    return {term: f"<b>{html_maths(a)}</b>{html_maths(b)}" for term, (a, b) in meanings(t).items()}
+    cards = {term: html_meaning(*said) for term, said in meanings(t).items()}
+    return {"lang": t.lang, "hints": hints, "meanings": cards}
 
 
 def mount() -> None:

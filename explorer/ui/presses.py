@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from explorer.draw.lettering import plain
+from explorer.paths import web_text
 from explorer.ui import session
-from explorer.ui.entry import web_file
 
-_component = st.components.v2.component("presses", js=web_file("presses.js"))
+_component = st.components.v2.component("presses", js=web_text("presses.js"))
 
 
 def button(markup: str, verb: str, *parts: object, **attributes: object) -> str:

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.paths import web_text
 from explorer.ui import session
-from explorer.ui.entry import web_file
 
-_component = st.components.v2.component("storage", js=web_file("storage.js"))
+_component = st.components.v2.component("storage", js=web_text("storage.js"))
 
 
 @dataclass

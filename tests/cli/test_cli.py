@@ -3,7 +3,6 @@ import os
 import re
 import resource
 import runpy
-import shlex
 import socket
 import subprocess
 import sys
@@ -14,7 +13,6 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 import pytest
 
-from explorer.cli import main
 from explorer.data import load
 from explorer.export.saved import open_run
 from explorer.limits import VARIABLE
@@ -26,7 +24,7 @@ from explorer.training.request import Request
 
 
 @pytest.fixture
-def cli(capsys, monkeypatch, tmp_path):
+def cli(command_line, monkeypatch, tmp_path):
     """Runs a command line in a folder that holds log.csv."""
     monkeypatch.setenv(VARIABLE, "")  # so that it is put back afterwards
     monkeypatch.delenv(VARIABLE)
@@ -37,14 +35,7 @@ def cli(capsys, monkeypatch, tmp_path):
         for n, (a, b) in enumerate(rng.integers(3, size=(1500, 2)))
     ]
     (tmp_path / "log.csv").write_text("\n".join(["id,[red]site,ad\x1b[2J,price,click", *rows]))
-
-    def run(line):
-        with pytest.raises(SystemExit) as stop:
-            main(shlex.split(line))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(code=stop.value.code, out=out, err=err)
-
-    return run
+    return command_line
 
 
 def as_json(done):

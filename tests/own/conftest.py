@@ -1,10 +1,8 @@
 import re
-import shlex
 from types import SimpleNamespace
 
 import pytest
 
-from explorer.cli import main
 from explorer.limits import VARIABLE
 from explorer.models import MODELS, add_files
 from explorer.paths import ROOT
@@ -44,13 +42,6 @@ def mine(tmp_path, guide):
 
 
 @pytest.fixture
-def cli(capsys, monkeypatch):
+def cli(command_line, monkeypatch):
     monkeypatch.setattr("explorer.cli.serve.run", lambda given, t: print("serving"))
-
-    def run(line):
-        with pytest.raises(SystemExit) as stop:
-            main(shlex.split(line))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(code=stop.value.code, out=out, err=err)
-
-    return run
+    return command_line

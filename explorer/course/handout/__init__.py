@@ -9,8 +9,8 @@ from explorer.course.decks import Deck
 from explorer.course.decks.entries import Find
 from explorer.course.handout.slides import beat, cover
 from explorer.draw import font
-from explorer.draw.lettering import html_maths, plain
-from explorer.paths import ASSETS
+from explorer.draw.lettering import html_meaning, plain
+from explorer.paths import web_text
 from explorer.terms import meanings
 from explorer.text import Text, UserError
 from explorer.training import baked
@@ -31,7 +31,7 @@ def handout(deck: Deck, t: Text, find: Find = lambda request: baked.find(request
     slides = cover(t, title, deck) + "".join(
         beat(t, entry, n, len(deck.entries), find) for n, entry in enumerate(deck.entries, 1)
     )
-    script = _web("terms.js", "handout.js")
+    script = web_text("terms.js", "handout.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (
         "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; "
@@ -42,15 +42,11 @@ def handout(deck: Deck, t: Text, find: Find = lambda request: baked.find(request
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         f'<link rel="icon" href="data:,">\n<title>{plain(title)}</title>\n'
-        f"<style>{font.embedded()}\n{_web('terms.css', 'handout.css')}</style>\n</head>\n"
+        f"<style>{font.embedded()}\n{web_text('terms.css', 'handout.css')}</style>\n</head>\n"
         f"<body>\n<main>\n{slides}</main>\n{_bar(t)}\n"
         f'<script type="application/json" id="words">{_words(t, slides)}</script>\n'
         f"<script>{script}</script>\n</body>\n</html>\n"
     )
-
-
-def _web(*names: str) -> str:
-    return "".join((ASSETS / "web" / name).read_text(encoding="utf-8") for name in names)
 
 
 def _bar(t: Text) -> str:
@@ -69,9 +65,7 @@ def _words(t: Text, slides: str) -> str:
         **{key: t(f"handout.{key}") for key in ("begin", "next", "reveal")},
         "guess": {key: t(f"handout.guess.{key}", letter="#") for key in ("right", "wrong", "open")},
         "meanings": {
-            term: f"<b>{html_maths(name)}</b>{html_maths(means)}"
-            for term, (name, means) in meanings(t).items()
-            if term in used
+            term: html_meaning(*said) for term, said in meanings(t).items() if term in used
         },
     }
     return json.dumps(words, ensure_ascii=False).replace("<", "\\u003c")

@@ -1,13 +1,13 @@
 """What the train part says about fields: how well they predict, and whether they cheat."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.data.auc import auc
+from explorer.data.dataset import all_pairs
 
 MOST_ROWS = 50_000
 LEAK_AUC = 0.98
@@ -102,7 +102,7 @@ class FieldScorer:
         if min(self.clicks.sum(), (~self.clicks).sum()) < LEAK_LEAST:
             return {}
         ids = [_commonest(field[self.rows]) for field in fields[:PAIR_FIELDS]]
-        pairs = list(combinations(range(len(ids)), 2))
+        pairs = all_pairs(len(ids))
         some = slice(PAIR_WORK // max(len(pairs), 1))
         clicks = self.clicks[some].astype(float)
 

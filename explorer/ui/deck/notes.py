@@ -7,12 +7,12 @@ import streamlit as st
 from explorer.course.decks import Own
 from explorer.course.decks.entries import LETTERS
 from explorer.draw.lettering import html_maths, plain
+from explorer.paths import web_text
 from explorer.text import Text
 from explorer.ui import presses, session
 from explorer.ui.deck.player import Player, screen_of
-from explorer.ui.entry import web_file
 
-_component = st.components.v2.component("projector", js=web_file("projector.js"))
+_component = st.components.v2.component("projector", js=web_text("projector.js"))
 
 
 def button() -> None:
@@ -23,7 +23,7 @@ def button() -> None:
 
 def offer(player: Player) -> None:
     t = session.text()
-    data = {"title": t("decks.notes.title"), "lang": t.lang, "style": web_file("notes.css")}
+    data = {"title": t("decks.notes.title"), "lang": t.lang, "style": web_text("notes.css")}
     with st.container(key="unseen-projector"):
         _component(key="projector", data=json.dumps(data | {"html": _page(t, player)}))
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from explorer.course.decks import Deck, Own
 from explorer.draw.lettering import plain
-from explorer.limits import MB, limits
+from explorer.limits import limits
 from explorer.text import UserError
 from explorer.training import baked, cost
 from explorer.training.request import Request
@@ -69,9 +69,8 @@ def _require_room(views: dict[int, Own]) -> None:
     """Otherwise the last runs would push out the first, without end."""
     sound = [view for view in views.values() if view not in session.kept(_Preparation).failed]
     runs = {r.key: r for view in sound for r in view.requests() if not baked.find(r.key)}
-    size, limit = sum(cost.kept_bytes(*r) for r in runs.values()), limits().cache_bytes
-    if size > limit:
-        raise UserError("errors.too_large_to_keep", needs=size // MB + 1, limit=limit // MB)
+    size = sum(cost.kept_bytes(*request) for request in runs.values())
+    cost.require_room_to_keep(size, limits().cache_bytes)
 
 
 def _screen(

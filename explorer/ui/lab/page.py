@@ -10,13 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.course import lab
 from explorer.course.lab import LONGEST_NAME, TASKS, report
 from explorer.draw.lettering import plain, shorten
+from explorer.paths import web_text
 from explorer.text import UserError
 from explorer.ui import controls, entry, layout, live, progress, session, sidebar
 from explorer.ui.lab import choice
 from explorer.ui.lab.store import place, store
 from explorer.ui.lab.task import draw_task
 
-_enter_key = st.components.v2.component("lab_enter", js=entry.web_file("lab.js"))
+_enter_key = st.components.v2.component("lab_enter", js=web_text("lab.js"))
 
 
 @dataclass

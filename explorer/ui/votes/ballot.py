@@ -10,11 +10,12 @@ from explorer.course.room import Ballot, Room
 from explorer.draw.lettering import html_maths, plain
 from explorer.host import followers
 from explorer.host.rooms import ROOMS
+from explorer.paths import web_text
 from explorer.text import Text, UserError
 from explorer.ui import entry, layout, presses, session, sidebar
 from explorer.ui.votes import identity
 
-_door = st.components.v2.component("door", js=entry.web_file("door.js"))
+_door = st.components.v2.component("door", js=web_text("door.js"))
 
 
 @dataclass
