@@ -3,7 +3,7 @@
     python -m benchmarks.data_rates [MODEL ...] [DATA ...]
 
 It rewrites the lines of assets/rates.toml for these models and data sets, or for all.
-Run `ctr-explorer bake` afterwards.
+Run `ctr-explorer bake --missing` afterwards.
 """
 
 import sys

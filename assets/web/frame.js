@@ -6,7 +6,7 @@ const TOKEN = "ctr-explorer.left";
 
 export default function ({ data, setTriggerValue }) {
   const first = !window.frame;
-  const { lang, token, hints, meanings, place } = JSON.parse(data);
+  const { lang, token, hints, meanings, place, drawer } = JSON.parse(data);
   const changed = window.frame?.lang !== lang;
   if (!first && window.frame.place !== place) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   window.frame = { lang, token, meanings, place, hints: hints.map(([from, to]) => [pattern(from), to]) };
@@ -28,7 +28,10 @@ export default function ({ data, setTriggerValue }) {
       attributeFilter: LABELS,
     });
   }
-  if (changed) translate(document.body);
+  if (changed) {
+    translate(document.body);
+    document.documentElement.style.setProperty("--drawer", JSON.stringify(drawer));
+  }
 }
 
 // Streamlit adds an entry for a new page, and another when the server writes its link.

@@ -79,5 +79,5 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
         "inspect": [file, json, lang, *table],
         "recheck": [folder, option("out", usual="marks.csv"), lang],
         "handout": [deck, page, lang],
-        "bake": [lang],
+        "bake": [option("missing", type=bool), lang],
     }

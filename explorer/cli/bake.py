@@ -9,11 +9,12 @@ from explorer.training.loop import train
 
 
 def run(given: Given, t: Text) -> None:
-    wanted = list({request.key: request for request in requests()}.values())
+    every = {request.key: request for request in requests()}
+    wanted = [one for key, one in every.items() if not (given.get("missing") and baked.find(key))]
     with progress_bars() as bars:
         runs = [train(*one) for one in bars.track(wanted, description=t("cli.bake.working"))]
     try:
-        baked.replace_all(runs)
+        baked.store(runs, keep=every)
     except OSError as error:
         raise UserError(
             "cli.error.cannot_write", path=baked.FOLDER, reason=error.strerror

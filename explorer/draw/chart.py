@@ -14,13 +14,6 @@ from explorer.draw.theme import INK, MUTED, SMALL, Look
 from explorer.draw.words import text
 
 Numbers = Sequence[float] | np.ndarray
-_MARKERS = {
-    "circle": [(math.cos(a), math.sin(a)) for a in np.linspace(0, 2 * math.pi, 12, endpoint=False)],
-    "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
-    "diamond": [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
-    "triangle-up": [(0, -1.25), (1.2, 0.9), (-1.2, 0.9)],
-    "triangle-down": [(0, 1.25), (1.2, -0.9), (-1.2, -0.9)],
-}
 
 
 @dataclass(frozen=True)
@@ -96,7 +89,7 @@ class Chart:
 
 
 def _marker(pen: Pen, at: Point, look: Look, size: float = 6) -> None:
-    corners = [(at[0] + size * dx, at[1] + size * dy) for dx, dy in _MARKERS[look.marker]]
+    corners = [(at[0] + size * dx, at[1] + size * dy) for dx, dy in theme.MARKERS[look.marker]]
     pen.polygon(*corners, fill=look.colour, stroke=theme.WHITE)
 
 

@@ -30,7 +30,7 @@ def code_button(name: str, action: Action, on: bool) -> Part:
         if pen.saved:
             return
         with pen.clickable(action, name):
-            pen.rect(at.inset(-8), "transparent", class_="reach")  # for a thumb
+            pen.hotspot(at.inset(-8), class_="reach")  # for a thumb
             pen.rect(at, theme.PURPLE if on else theme.LILAC, rx=5)
             x, y = at.x + 9, at.centre[1]
             strokes = f"M{x:.1f} {y - 4:.1f}l-4 4 4 4m10-8l4 4-4 4m-3.5-9l-3 10"

@@ -214,7 +214,7 @@ def clickable(part: Part, action: Action | None, label: str, focus: bool = True)
     def paint(pen: Pen, at: Rect, own: Paint) -> None:
         with pen.clickable(action, label, focus):
             own(pen, at)
-            pen.rect(at, "transparent", rx=3)
+            pen.hotspot(at, rx=3)
 
     return part if action is None else repainted(part, paint)
 

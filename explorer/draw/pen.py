@@ -132,6 +132,11 @@ class Pen:
             **style,
         )
 
+    def hotspot(self, at: Rect, **style: Any) -> None:
+        """Unseen, for the pointer. A file has none, since some viewers would paint it black."""
+        if not self.saved:
+            self.rect(at, "transparent", **style)
+
     def outline(self, at: Rect) -> None:
         """Marks what is chosen."""
         self.rect(at, "none", stroke=INK, stroke_width=2.5, rx=3, class_="mark")
@@ -166,11 +171,11 @@ class Pen:
 
     def target(self, at: Rect, action: Action, label: str) -> None:
         """One of many cells that answer a click. The keyboard needs a `select`."""
-        place = f'x="{at.x:.1f}" y="{at.y:.1f}" width="{at.width:.1f}" height="{at.height:.1f}"'
-        asks = f'data-set="{plain(json.dumps(action))}"'
-        self.marks.append(
-            f'<rect class="target" {place} {asks}><title>{plain(label)}</title></rect>'
-        )
+        if not self.saved:
+            asks = {"class_": "target", "data_set": json.dumps(action)}
+            self.add(
+                "rect", f"<title>{plain(label)}</title>", fill="transparent", **at._asdict(), **asks
+            )
 
     def control(self, at: Rect, html: str) -> None:
         """The browser's own input, transparent, over what is drawn here."""

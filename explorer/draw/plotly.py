@@ -40,7 +40,7 @@ def _switch(entry: Part, name: str) -> Part:
     def paint(pen: Pen, at: Rect, own: Paint) -> None:
         with pen.group(data_series=name, role="button", tabindex=0, aria_label=name):
             own(pen, at)
-            pen.rect(at, "transparent")
+            pen.hotspot(at)
 
     return repainted(entry, paint)
 

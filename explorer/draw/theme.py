@@ -1,6 +1,7 @@
 """One theme: colours, colour scales, and how a number is written."""
 
 import colorsys
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +12,13 @@ INK, MUTED, FAINT, RULE, TINT = "#1B1D23", "#555D6B", "#ECECF2", "#CFD3DB", "#F7
 BLUE, ORANGE, PURPLE, LILAC, WHITE = "#0072B2", "#D55E00", "#5B3A9B", "#EAE3F6", "#FFFFFF"
 SMALL = 14  # px. No text is smaller.
 TRUTH_DASH = "6 4"  # truth and ceilings are dashed black
+MARKERS = {
+    "circle": [(math.cos(a), math.sin(a)) for a in np.linspace(0, 2 * math.pi, 12, endpoint=False)],
+    "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
+    "diamond": [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
+    "triangle-up": [(0, -1.25), (1.2, 0.9), (-1.2, 0.9)],
+    "triangle-down": [(0, 1.25), (1.2, -0.9), (-1.2, -0.9)],
+}
 
 
 def _ramp(*stops: str) -> np.ndarray:
@@ -77,7 +85,11 @@ class Look:
     """How a model is drawn, on every page. Its marker tells it apart without colour."""
 
     colour: str
-    marker: str  # circle, square, diamond, triangle-up or triangle-down
+    marker: str
+
+    def __post_init__(self) -> None:
+        if self.marker not in MARKERS:
+            raise ValueError(f"A marker is one of {', '.join(MARKERS)}; not {self.marker!r}.")
 
 
 def number(value: float, digits: int = 2, sign: bool = False) -> str:

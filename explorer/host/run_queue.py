@@ -139,7 +139,6 @@ class RunQueue:
     def end_turn(self, job: Job, seconds: float) -> None:
         _, lane = self.running.pop(job)
         self._used[lane] += seconds / SHARES[lane]
-        job.last_turn = time.monotonic()
         if not job.watchers:
             self.finish(job, None)
 

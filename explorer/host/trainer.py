@@ -22,7 +22,6 @@ from explorer.training.request import Request
 from explorer.training.run import Run
 
 TURN = 0.1  # seconds for which a run trains before the queue chooses again
-HELD_UP = 1.5  # seconds without a turn, after which a visitor is told that the server is busy
 
 
 class Trainer:
@@ -98,12 +97,6 @@ class Trainer:
         """How many visitors are waiting for a run in these lanes, or else in any."""
         with self._lock:
             return self._queue.visitors_waiting(*(lanes or Lane))
-
-    def held_up(self, jobs: Sequence[Job]) -> bool:
-        """None of these has trained for a while."""
-        with self._lock:
-            running = any(job in self._queue.running for job in jobs)
-        return not running and time.monotonic() > max(job.last_turn for job in jobs) + HELD_UP
 
     def _next(self) -> tuple[Job, Training]:
         with self._lock:

@@ -1,6 +1,7 @@
 """One browser tab as training sees it, and the jobs that it waits for."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -13,6 +14,7 @@ from explorer.training.loop import Progress
 from explorer.training.run import Run, RunKey, Snapshot
 
 EARLY = 0.25  # of a run's steps, which give most of its gain in AUC
+CROWDED, GRACE = 3, 1.5  # a wait of this many times the work done, and these seconds more
 
 
 def runs_up_to(size: int) -> LRUCache[RunKey, Run]:
@@ -51,7 +53,7 @@ class Job:
     # By visitor and purpose. With no watcher left, the job stops.
     watchers: dict[tuple[Visitor, str], Lane] = field(default_factory=dict)
     started: float | None = None
-    last_turn: float = field(default_factory=time.monotonic)  # when it ended, or the job arrived
+    arrived: float = field(default_factory=time.monotonic)
     worked: float = 0.0  # CPU seconds
     progress: Progress | None = None
     snapshot: Snapshot | None = None
@@ -81,3 +83,9 @@ class Job:
         self.progress, shown = progress._replace(snapshot=None), self.snapshot
         if progress.snapshot and progress.snapshot.step > (shown.step if shown else 0):
             self.snapshot = progress.snapshot
+
+
+def held_up(jobs: Sequence[Job]) -> bool:
+    """Most of their time has gone on waiting for others, so nobody can say when they will end."""
+    waited = time.monotonic() - min(job.arrived for job in jobs)
+    return waited > CROWDED * sum(job.worked for job in jobs) + GRACE

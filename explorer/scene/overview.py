@@ -169,7 +169,9 @@ class Stages(FieldRows):
             cells = matrix(pooled[:, :, None], scale, 40, min(36, DEPTH / size), name)
         else:
             cells = vector(pooled, scale, 44 * size, 32, name)
-        return self.funnelled(self.heading(said, f"{symbol} = {size}", "pool"), cells)
+        return self.funnelled(
+            self.heading(said, f"{symbol} = {size}", "pool"), cells, legend(scale, 80)
+        )
 
     def sum(self, under: str, symbol: str = "Σ") -> Part:
         title = self.heading(self.scene.t("overview.sum"), under, "head", "parameters")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from threading import Condition
 
 from cachetools import LRUCache, cached
@@ -16,22 +17,26 @@ from explorer.training.run import Run, RunKey
 FOLDER = ASSETS / "runs"
 
 
+def _file(name: str) -> Path:
+    return FOLDER / f"{name}.safetensors"
+
+
 def find(key: RunKey) -> Run | None:
-    return read(key.name) if (FOLDER / f"{key.name}.safetensors").exists() else None
+    return read(key.name) if _file(key.name).exists() else None
 
 
 @cached(LRUCache(24 * MB, getsizeof=lambda run: run.nbytes), condition=Condition())
 def read(name: str) -> Run:
-    with safe_open(FOLDER / f"{name}.safetensors", "numpy") as file:
+    with safe_open(_file(name), "numpy") as file:
         arrays = {key: file.get_tensor(key) for key in file.offset_keys()}
         return unpack(arrays, json.loads(file.metadata()["facts"]))
 
 
-def replace_all(runs: Iterable[Run]) -> None:
-    """Nothing is removed until every new run has trained."""
-    files = {FOLDER / f"{run.key.name}.safetensors": pack(run) for run in runs}
+def store(runs: Iterable[Run], keep: Iterable[RunKey]) -> None:
+    """Write these runs, and remove any that is no longer to be kept."""
     FOLDER.mkdir(exist_ok=True)
-    for path in FOLDER.glob("*.safetensors"):
+    for run in runs:
+        arrays, facts = pack(run)
+        save_file(arrays, _file(run.key.name), {"facts": json.dumps(facts)})
+    for path in set(FOLDER.glob("*.safetensors")) - {_file(key.name) for key in keep}:
         path.unlink()
-    for path, (arrays, facts) in files.items():
-        save_file(arrays, path, {"facts": json.dumps(facts)})

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.analysis.comparison import Comparison, lineup
 from explorer.draw.figure import Figure
 from explorer.models import MODELS
+from explorer.models.names import model_name
 from explorer.options import variants_of
 from explorer.settings import KIND, SHARING, Settings
 from explorer.text import UserError
@@ -129,7 +130,12 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
 
 
 def _button(missing: list[Request], requests: list[Request]) -> None:
-    try:
-        progress.train_button("train-all", requests, sum(map(session.trainer().seconds, missing)))
-    except UserError as refusal:
-        layout.aside(refusal.say(session.text()))
+    t, seconds = session.text(), 0.0
+    for request in missing:
+        try:
+            seconds += session.trainer().seconds(request)
+        except UserError as refusal:
+            name = model_name(t, request.model, [one.model for one in requests])
+            layout.aside(t("train.refused", model=name, why=refusal.say(t)))
+            return
+    progress.train_button("train-all", requests, seconds)

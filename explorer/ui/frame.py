@@ -19,7 +19,7 @@ def _words(t: Text) -> dict[str, object]:
     keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
     hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
     cards = {term: html_meaning(*said) for term, said in meanings(t).items()}
-    return {"lang": t.lang, "hints": hints, "meanings": cards}
+    return {"lang": t.lang, "hints": hints, "meanings": cards, "drawer": t("app.drawer")}
 
 
 def mount() -> None:

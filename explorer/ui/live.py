@@ -14,7 +14,6 @@ from explorer.ui import layout, progress, session
 from explorer.ui.progress import AUTO
 
 AUTOMATIC = 5.0  # seconds. A longer run waits for a click.
-QUIET = 2  # visitors who wait. With more, a view is redrawn only once while it learns.
 
 
 def viewing(status: DeltaGenerator, view: View) -> Viewing:
@@ -103,8 +102,9 @@ def _watch(purpose: str, early: bool) -> Snapshot | None:
         return jobs[0].snapshot if early and jobs else None
 
     def outdated() -> bool:
+        """On a busy server, a view is redrawn only once while it learns."""
         first = worth_seeing(latest()) and not worth_seeing(drawn)
-        return first or (latest() is not drawn and session.trainer().visitors_waiting() <= QUIET)
+        return first or (latest() is not drawn and progress.quiet())
 
     drawn = latest()
     said = t("live.untrained")

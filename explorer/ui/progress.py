@@ -8,13 +8,14 @@ from functools import partial
 import streamlit as st
 
 from explorer.draw.lettering import plain
-from explorer.host.visitor import Job, Lane
+from explorer.host.visitor import Job, Lane, held_up
 from explorer.models.names import model_name
 from explorer.training.request import Request
 from explorer.ui import controls, session
 
 POLL = 0.25  # seconds between a page's looks at its training, on a quiet server
 LOOKS = 12  # each second, by all pages together, on a busy one
+QUIET = 2  # visitors who wait for training. With more, the server counts as busy.
 AUTO = "auto"  # the purpose of a run that nobody asked for. Any other replaces it.
 
 
@@ -28,8 +29,17 @@ def train_button(name: str, requests: Sequence[Request], seconds: float) -> None
         stop(AUTO)
         session.trainer().want(session.work().visitor, purpose_of(requests), requests, asked=True)
 
-    label = session.text()("live.train", seconds=math.ceil(seconds))
-    controls.button(name, label, ask, type="primary")
+    controls.button(name, train_label(seconds), ask, type="primary")
+
+
+def train_label(seconds: float) -> str:
+    return session.text()(
+        "live.train" if quiet() else "live.train_busy", seconds=math.ceil(seconds)
+    )
+
+
+def quiet() -> bool:
+    return session.trainer().visitors_waiting() <= QUIET
 
 
 def jobs_for(purpose: str) -> list[Job]:
@@ -57,8 +67,8 @@ def report(purpose: str, prefix: str = "") -> None:
     done = sum(job.done * job.cost.seconds for job in jobs) / seconds
     if (starts := [job.started for job in jobs if job.started]) and done > 0.05:
         seconds = (time.monotonic() - min(starts)) / done  # others' turns count too
-    if session.trainer().held_up(jobs):
-        said = t("live.busy")
+    if held_up(jobs):
+        said = t("live.busy", done=min(done, 0.99))
     else:
         said = t("live.training", seconds=max(1, math.ceil(seconds * (1 - done))))
     with st.container(horizontal=True, vertical_alignment="center", width="content"):

@@ -216,6 +216,7 @@ def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, url):
         ("?rate=100&steps=50", "diverged"),
         ("?fields=40&dim=32", "MB to train"),
         ("?fields=40&dim=32&hidden=4096,4096", "too large to build"),
+        ("train?fields=40&dim=32", "FiBiNet All: This model needs"),
         ("senet?senet=off", "turned off"),
         ("train?lineup=none", "at least one model"),
     ],

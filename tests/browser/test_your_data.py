@@ -306,6 +306,19 @@ def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page
         expect(other.locator(".st-key-train-all")).to_be_visible()
 
 
+def test_a_file_that_the_browser_refuses_gets_its_reason_and_advice(page, host):
+    start(page, host)
+    upload(page, awkward())
+    said = page.locator(".not-sent")
+    expect(said).to_be_hidden()
+    large = {"name": "large.csv", "mimeType": "text/csv", "buffer": bytes(11_000_000)}
+    page.locator("input[type=file]").first.set_input_files(large)
+    expect(said).to_be_visible()
+    expect(said).to_contain_text("up to 500 MB. What you loaded before stays in use.")
+    page.get_by_role("button", name="Remove large.csv").click()
+    expect(said).to_be_hidden()
+
+
 def test_a_large_upload_never_touches_the_disk(page, host):
     """Even a temporary file without a name would show in the bytes that the server writes."""
     start(page, host)

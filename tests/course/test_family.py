@@ -57,10 +57,11 @@ def test_each_card_fits_a_projector_and_a_phone(model, lang):
 
 
 def test_the_map_prints_each_runs_mean_and_says_who_has_an_mlp():
-    for head, count in (("deep", 8), ("shallow", 3)):
+    for head in ("deep", "shallow"):
         drawn, (_, runs) = figure(f"data=switch&head={head}"), runs_on("switch", head)
         html = drawn.sheet().html
-        assert html.count(">has MLP<") == count
+        with_mlp = [run for run in runs.values() if any(".layers.0." in key for key in run.weights)]
+        assert 0 < html.count(">has MLP<") == len(with_mlp) < len(runs)
         for name, run in runs.items():
             assert f'data-name="{name}">{run.test_auc.mean():.2f}<' in html
 

@@ -19,6 +19,15 @@ def boxes(svg):
             yield words, left, left + width, foot - 0.75 * size, foot
 
 
+def unpainted(element):
+    """Shapes with no fill, their own or a group's. Without a style sheet, they are black."""
+    if "fill" not in element.attrib:
+        if element.tag.rpartition("}")[2] in ("rect", "circle", "path", "polygon", "polyline"):
+            yield element
+        for child in element:
+            yield from unpainted(child)
+
+
 def faults(html):
     markup = html[html.index("<svg") : html.rindex("</g>")] + "</g></svg>"
     svg = ElementTree.fromstring(markup)
@@ -29,6 +38,7 @@ def faults(html):
         for words, left, right, top, foot in texts
         if min(left, top) < -2 or right > width + 2 or foot > height + 2
     ]
+    found += [f"black: {shape.tag}" for shape in unpainted(svg)]
     return found + [
         f"overlap: {a[0]} / {b[0]}"
         for a, b in combinations(texts, 2)

@@ -25,7 +25,7 @@ from explorer.text import LANGUAGES, Text
 from explorer.training.request import Request
 from explorer.training.scene import scene_of
 from tests.course.lab import student
-from tests.draw.measure import faults
+from tests.draw.measure import faults, unpainted
 
 NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)
 PART_OF_THE_WORDING = {"0", "1", "2", "0.5", "2013"}  # as in F(F−1)/2 and "0.5 is guessing"
@@ -130,6 +130,15 @@ def test_the_csv_holds_every_number_that_the_figure_prints(name):
         )
     ]
     assert not missing
+
+
+@pytest.mark.parametrize("name", ["overview", "sharing", "pairs", "parameters", "growth"])
+def test_a_saved_picture_and_a_handouts_need_no_style_sheet_to_hide_their_click_areas(name):
+    figure = FIGURES[name](Text())
+    saved = figure.svg(with_font=False)
+    assert "transparent" not in saved
+    for markup in (saved, f"<div>{figure.sheet(controls=False).html}</div>"):
+        assert not list(unpainted(ElementTree.fromstring(markup)))
 
 
 @pytest.mark.parametrize(

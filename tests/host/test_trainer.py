@@ -13,7 +13,7 @@ from explorer.data import load
 from explorer.host import run_queue, trainer
 from explorer.host.memory import Budget
 from explorer.host.trainer import Trainer
-from explorer.host.visitor import Visitor
+from explorer.host.visitor import Job, Visitor, held_up
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import loop
@@ -103,7 +103,7 @@ def test_a_real_run_is_trained_and_one_seed_is_found_within_five():
 
 @pytest.mark.parametrize(("model", "seeds"), [("fibinet", 1), ("tfnet", 3), ("dcn-v2", 1)])
 def test_a_run_that_takes_turns_is_the_same_run_bit_for_bit(monkeypatch, model, seeds):
-    monkeypatch.setattr(trainer, "TURN", 0.0)  # every step is a turn, on either thread
+    monkeypatch.setattr(trainer, "TURN", 2e-4)  # every step is a turn, on either thread
     host, visitors = Trainer(Budget(limits.SHARED)), [Visitor() for _ in range(3)]
     requests = [
         Request(DATA, ModelSettings(model), TrainSettings(seed=10 * n, seeds=seeds, steps=30))
@@ -230,3 +230,12 @@ def test_nothing_but_the_cache_holds_a_run_and_nothing_holds_its_data(hosting):
     assert host.find(visitor, request(2)) is not None
     with pytest.raises(UserError, match="this server keeps"):
         host.ask(visitor, 4, 5, 6)
+
+
+@pytest.mark.parametrize(
+    ("waited", "worked", "held"),
+    [(1, [0], False), (5, [0], True), (60, [20, 5], False), (60, [4, 2], True)],
+)
+def test_runs_are_held_up_if_they_have_mostly_waited(waited, worked, held):
+    arrived = time.monotonic() - waited
+    assert held_up([Job(RUN.key, arrived=arrived, worked=one) for one in worked]) == held

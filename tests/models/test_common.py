@@ -216,6 +216,9 @@ def test_all_that_a_card_names_has_its_words(name, lang):
             f"cli.option.{key_of(setting)}",
         ]
         keys.append(f"parameters.symbol.{OWN[setting].symbol}")
+    if card.lineage:
+        parts = ("about", "idea", "differs") if card.lineage.parent else ("about",)
+        keys += [f"family.model.{name}.{part}" for part in parts]
     assert [key for key in keys if key not in Text(lang)] == []
 
 

@@ -34,7 +34,8 @@ from explorer.scene.scene import Scene
 from explorer.text import Text
 from explorer.training.run import Run
 
-NODE, HEIGHT, PITCH = 152, 78, 88  # a model's least width, its height, and the distance of rows
+NODE, HEIGHT, GAP = 152, 78, 10  # a model's least width, its height, and the space under it
+TALLEST = 478  # of the tree. More rows than fit in this become lower.
 REACH = 104  # between two columns, for an arrow and its words
 SHEET = 300  # the width of the chosen model's card
 INDENT = 14  # for each ancestor, on a narrow screen
@@ -58,7 +59,7 @@ class Map:
     def idea(self, name: str) -> str:
         return self.t(f"family.model.{name}.idea")
 
-    def node(self, name: str) -> Part:
+    def node(self, name: str, height: float = HEIGHT) -> Part:
         t, run, called = self.t, self.runs[name], MODELS[name].title
         aucs = run.test_auc.tolist() if self.scored else []
         mlp = t("family.mlp" if "hidden" in in_use(run.key.model) else "family.no_mlp")
@@ -85,20 +86,21 @@ class Map:
             pen.rect(at.inset(1), fill, stroke=edge, stroke_width=1.5, rx=9)
 
         padded = row(space(9), sized(inner, grows=True), space(9), gap=0, wraps=False)
-        whole = painted(sized(padded, height=HEIGHT, grows=True), under=frame)
+        whole = painted(sized(padded, height=height, grows=True), under=frame)
         return clickable(whole, action(model=name), called)
 
     def tree(self) -> Part:
         where = places()
-        nodes = {name: self.node(name) for name in where}
         columns, rows = (1 + max(place[k] for place in where.values()) for k in (0, 1))
+        pitch = min(HEIGHT + GAP, (TALLEST + GAP) // rows)
+        nodes = {name: self.node(name, pitch - GAP) for name in where}
 
         def lay(room: float) -> Box:
             width = (room - REACH * (columns - 1)) / columns
 
             def paint(pen: Pen, at: Rect) -> None:
                 boxes = {
-                    name: Rect(at.x + c * (width + REACH), at.y + r * PITCH, width, HEIGHT)
+                    name: Rect(at.x + c * (width + REACH), at.y + r * pitch, width, pitch - GAP)
                     for name, (c, r) in where.items()
                 }
                 for name, box in boxes.items():
@@ -106,7 +108,7 @@ class Map:
                         _descends(pen, boxes[parent], box, self.idea(name))
                     nodes[name].lay(width).paint(pen, box)
 
-            return Box(room, (rows - 1) * PITCH + HEIGHT, paint)
+            return Box(room, rows * pitch - GAP, paint)
 
         least = columns * NODE + (columns - 1) * REACH
         return Part(least, least, lay, True, [n for node in nodes.values() for n in node.numbers])

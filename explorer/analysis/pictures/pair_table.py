@@ -41,10 +41,12 @@ def _rates(
         with pen.named(name):
             fill(pen, at, rates[None], scale)
         slash = marks(few, f"m{cell - 2:.1f} {cell - 2 - size:.1f}l-{size:.1f} {size:.1f}")
-        pen.add("path", d=slash, stroke=theme.WHITE, stroke_width=3)
-        pen.add("path", d=slash, stroke=INK, data_name="few")
+        pen.add("path", d=slash, fill="none", stroke=theme.WHITE, stroke_width=3)
+        pen.add("path", d=slash, fill="none", stroke=INK, data_name="few")
         cross = marks(counts == 0, f"m{middle:.1f} {middle:.1f}l6 6m0-6l-6 6")
-        pen.add("path", d=cross, stroke=theme.ORANGE, stroke_width=1.5, data_name="empty")
+        pen.add(
+            "path", d=cross, fill="none", stroke=theme.ORANGE, stroke_width=1.5, data_name="empty"
+        )
 
     return paint
 

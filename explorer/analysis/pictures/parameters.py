@@ -119,7 +119,9 @@ def _table(
 
     def highlight(pen: Pen, n: int, at: Rect) -> None:
         with pen.clickable(action(model=models[n].model, sharing=models[n].sharing), names[n]):
-            pen.rect(at, theme.LILAC if models[n] == chosen else "transparent")
+            if models[n] == chosen:
+                pen.rect(at, theme.LILAC)
+            pen.hotspot(at)
 
     heads = [*map(heading, ("embedding", "linear", "crossing", "head", "total"))]
     both = either(
@@ -172,17 +174,18 @@ def _formulas(t: Text, known: dict[str, int], name: str, own: dict[str, Formula]
         [text(f"{one} = {known[one]:,}", bold=True), note(t(f"parameters.symbol.{one[0]}"))]
         for one in shown
     ]
-    right, wrong = evaluate(MATRICES["interaction"], known), evaluate("F²·d²", known)
-    slip = note(t("parameters.mistake", right=right.value, wrong=wrong.value))
     if not shown:
         return card(title(name), table(sums, "ll", pitch=30), note(t("own.built")), tinted=True)
-    slip.record(t("figure.csv.sizes"), [known[one] for one in shown], shown)
-    slip.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
+    sizes = table(meanings, "ll").record(t("figure.csv.sizes"), [known[s] for s in shown], shown)
+    beside = column(sizes, rule(), _slip(t, known)) if "bilinear" in own else sizes
     worked = sized(column(title(name), table(sums, "ll", pitch=30)), grows=True)
-    return card(
-        row(worked, sized(column(table(meanings, "ll"), rule(), slip), 320), down=START),
-        tinted=True,
-    )
+    return card(row(worked, sized(beside, 320), down=START), tinted=True)
+
+
+def _slip(t: Text, known: dict[str, int]) -> Part:
+    right, wrong = evaluate(MATRICES["interaction"], known), evaluate("F²·d²", known)
+    said = note(t("parameters.mistake", right=right.value, wrong=wrong.value))
+    return said.record(t("figure.csv.slip"), [right.value, wrong.value], [right.text, wrong.text])
 
 
 def shares(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:

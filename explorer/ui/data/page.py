@@ -6,8 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import UPLOAD
+from explorer.draw.lettering import plain
 from explorer.export.saved import Saved
-from explorer.limits import MB, limits
+from explorer.limits import MB, OWN, limits
 from explorer.models.names import model_name
 from explorer.ui import controls, entry, layout, session
 from explorer.ui.data import report, upload
@@ -21,6 +22,7 @@ def page(status: DeltaGenerator) -> None:
         for kind in ("table", "run"):
             with st.container():
                 upload.uploader(kind)
+        _not_sent()
     with st.container():
         _offer()
         _problem()
@@ -38,6 +40,17 @@ def page(status: DeltaGenerator) -> None:
     most = limits()
     sizes = {"rows": most.upload_rows, "columns": most.upload_columns}
     layout.message(t("data.limits", most=most.upload_bytes // MB, **sizes), "note")
+
+
+def _not_sent() -> None:
+    """The browser refuses a large file without telling the server, so data.css shows this."""
+    t = session.text()
+    said = [t("data.bring.refused")]
+    if limits().upload_bytes < OWN.upload_bytes:
+        said.append(t("data.bring.higher", most=OWN.upload_bytes // MB))
+    if session.work().upload.loaded is not None:
+        said.append(t("data.stays"))
+    st.html(f'<p class="not-sent">{plain(" ".join(said))}</p>')
 
 
 def _offer() -> None:

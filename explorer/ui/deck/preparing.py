@@ -1,6 +1,5 @@
 """Before a talk: train the runs that a lecturer's own views need."""
 
-import math
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -110,7 +109,7 @@ def _train(deck: Deck, waiting: list[list[Request]], seconds: float) -> None:
     t, state = session.text(), session.kept(_Preparation)
     stopped = state.begun and session.work().visitor.jobs.get(PURPOSE) == []
     if stopped or (state.asked != deck and seconds > live.AUTOMATIC):
-        label = t("live.train", seconds=math.ceil(seconds))
+        label = progress.train_label(seconds)
         controls.button("deck-train", label, partial(ask, deck), type="primary")
         return
     if progress.finished(PURPOSE):
