@@ -4,12 +4,17 @@ import ctypes
 import gc
 import importlib
 import os
-import sys
+import platform
 from concurrent.futures import ThreadPoolExecutor
 
+M_TRIM_THRESHOLD, M_ARENA_MAX = -1, -8  # see mallopt(3)
+KEPT = 62_000_000  # free bytes at the end of a heap, as training/learner.py leaves it
+
 # Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
-if sys.platform == "linux":
-    ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX: see mallopt(3)
+# A few exist by now, and later threads share those.
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+if _glibc:
+    _glibc.mallopt(M_ARENA_MAX, 1)
 # So would Arrow, whose own allocator also raises the peak of reading a table by half.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 # NumPy would ask for pages of 2 MB, each of which one small array can keep in use.
@@ -32,6 +37,15 @@ def collect_garbage() -> None:
 
 
 def return_free_memory() -> None:
-    """glibc keeps the holes in its heap, and a host counts them as in use."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    """glibc keeps the holes in its heaps, and a host counts them as in use."""
+    if _glibc:
+        shorten_heap()
+        _glibc.malloc_trim(0)
+
+
+def shorten_heap() -> None:
+    """Return the free end of this thread's heap. glibc does so only as it frees a large block."""
+    if _glibc:
+        _glibc.mallopt(M_TRIM_THRESHOLD, 0)
+        bytearray(2**17)
+        _glibc.mallopt(M_TRIM_THRESHOLD, KEPT)

@@ -22,6 +22,7 @@ from explorer.training.request import Request
 from explorer.training.run import Run
 
 TURN = 0.1  # seconds for which a run trains before the queue chooses again
+TIDY = 1.0  # seconds. Runs that take turns leave holes of many sizes, which go back this often.
 
 
 class Trainer:
@@ -32,6 +33,7 @@ class Trainer:
         self._cache, self._queue = RunCache(budget), RunQueue(budget)
         self._lock = Condition()  # for the queue
         self._slowdown = 1.0  # this machine's seconds for each estimated second
+        self._tidied = 0.0
         for _ in range(WORKERS):
             Thread(
                 target=copy_context().run, args=[self._work], name="trainer", daemon=True
@@ -122,7 +124,9 @@ class Trainer:
             self._queue.end_turn(job, time.monotonic() - start)
             if ended:
                 self._queue.finish(job, error)
-        if ended:
+            mixed = len(self._queue.begun) > 1 and start > self._tidied + TIDY
+        if ended or mixed:
+            self._tidied = start
             process.return_free_memory()
 
     def _train(self, job: Job, steps: Training, until: float) -> bool:
