@@ -83,10 +83,10 @@ class Name(Word):
 
 
 class Code(Word):
-    """A room's code, which is written in capitals."""
+    """A room's code, which is written in capitals. People type gaps, which a form sends as +."""
 
     def read(self, text: str) -> str:
-        return super().read(text).upper()
+        return super().read(re.sub(r"[\s+-]", "", text)).upper()
 
 
 class Record(Kind):

@@ -35,6 +35,14 @@ def vote(phone, letter):
     expect(phone.locator(".ballot p")).to_contain_text(f"Your vote for {letter} is counted")
 
 
+def test_a_code_that_is_sent_before_the_pages_script_has_loaded_still_joins(page, phones, url):
+    code, (ann, _) = open_room(page, f"{url}/lecture"), phones
+    ann.goto(f"{url}/vote")
+    ann.get_by_role("textbox").fill(f"{code[:3]} {code[3:]}".lower())
+    ann.locator(".door").evaluate("form => form.submit()")  # which no script hears
+    vote(ann, "A")
+
+
 def test_the_count_then_the_bars_then_a_second_vote_then_the_answer(page, phones, url):
     code, (ann, bo) = open_room(page, f"{url}/lecture"), phones
     ann.goto(f"{url}/vote?room={code}")

@@ -48,8 +48,8 @@ def page() -> None:
 def _ask_for_code(t: Text, tried: str) -> None:
     st.html(
         f'<form class="door"><h1><label for="code">{plain(t("votes.enter"))}</label></h1>'
-        f'<input id="code" value="{plain(tried)}" maxlength="12" required autocomplete="off" '
-        'autocapitalize="characters" spellcheck="false">'
+        f'<input id="code" name="room" value="{plain(tried)}" maxlength="12" required '
+        'autocomplete="off" autocapitalize="characters" spellcheck="false">'
         f"<button>{plain(t('votes.join'))}</button></form>"
     )
     if tried:
