@@ -18,6 +18,8 @@ def button(said: str, action: Action, on: bool = False, large: bool = False) -> 
 
     def paint(pen: Pen, at: Rect) -> None:
         fill, edge, ink = (theme.LILAC, theme.PURPLE, theme.PURPLE) if on else ("#fff", RULE, INK)
+        if pen.saved and not on:  # it could do nothing there
+            return
         with pen.group(class_=None if on else "offer"), pen.clickable(action, said):
             pen.rect(at.inset(0.5), fill, stroke=edge, rx=8)
             pen.text(*at.centre, said, SIZE, ink, anchor="middle", bold=on)

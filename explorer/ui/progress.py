@@ -67,8 +67,9 @@ def report(purpose: str, prefix: str = "") -> None:
     done = sum(job.done * job.cost.seconds for job in jobs) / seconds
     if (starts := [job.started for job in jobs if job.started]) and done > 0.05:
         seconds = (time.monotonic() - min(starts)) / done  # others' turns count too
-    if held_up(jobs):
-        said = t("live.busy", done=min(done, 0.99))
+    if held_up(jobs) or not quiet():
+        # A prefix may name the step that is drawn, which then lags behind the share.
+        said = t("live.busy") if prefix else t("live.busy_share", done=min(done, 0.99))
     else:
         said = t("live.training", seconds=max(1, math.ceil(seconds * (1 - done))))
     with st.container(horizontal=True, vertical_alignment="center", width="content"):

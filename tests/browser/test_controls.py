@@ -13,7 +13,18 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from explorer.text import Text
-from tests.browser.harness import ROOT, choose, drawn, go, settle, slide, slow_line, tab, trained
+from tests.browser.harness import (
+    ROOT,
+    TRAINING,
+    choose,
+    drawn,
+    go,
+    settle,
+    slide,
+    slow_line,
+    tab,
+    trained,
+)
 
 
 def link(page):
@@ -48,7 +59,7 @@ def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, url):
     track.click(position={"x": track.bounding_box()["width"] * 2 / 19, "y": 4})
     expect(page).to_have_url(f"{url}/train?data=flights&seeds=3&lineup=lr%2Cfm")
     page.locator("h1").click()
-    press(page, "Train (about")
+    press(page, "Train (")
     trained(page)
     command = [sys.executable, "-m", "explorer", "train", "--data=flights", "--model=lr,fm"]
     printed = subprocess.check_output([*command, "--seeds=3", "--json"], cwd=ROOT)
@@ -184,11 +195,11 @@ def test_back_undoes_each_change_however_first_or_fresh(page, url):
 
 def test_a_comparison_outlives_a_reload_and_a_second_train(page, url):
     page.goto(f"{url}/train?steps=50000&lineup=lr,fm")
-    press(page, "Train (about")
+    press(page, "Train (")
     page.reload()
-    expect(page.locator(".st-key-status .badge")).to_contain_text("s left")
+    expect(page.locator(".st-key-status .badge")).to_contain_text(TRAINING)
     slide(page, "Embedding size d", "ArrowRight")
-    page.get_by_role("button", name="Train (about").click()
+    page.get_by_role("button", name="Train (").click()
     stops = page.get_by_role("button", name="Stop")
     expect(page.get_by_test_id("stSidebar").locator(".badge")).to_contain_text("2 models")
     for left in (2, 1):
@@ -263,7 +274,7 @@ def test_no_message_refers_to_one_that_the_browser_may_have_dropped(page, url):
 def test_a_poll_from_the_last_page_does_not_blank_the_next(page, url):
     slow_line(page, 1200)
     page.goto(f"{url}/?model=tfnet&steps=50000&seed=5")
-    press(page, "Train (about")
+    press(page, "Train (")
     page.locator(".badge[style]").wait_for()
     page.get_by_role("button", name="Slice scores", exact=True).click()
     page.wait_for_url("**/tfnet?*")

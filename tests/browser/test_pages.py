@@ -18,6 +18,7 @@ from explorer.training.loop import train
 from explorer.training.run import RunKey
 from explorer.ui.entry import FRONT, PAGES
 from tests.browser.harness import (
+    TRAINING,
     choose,
     drawn,
     go,
@@ -147,10 +148,10 @@ def test_a_change_redraws_untrained_then_trains_by_itself_and_is_found_again(pag
 def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, url):
     page.goto(f"{url}/senet?steps=50000")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
-    expect(page.locator(".badge")).to_contain_text("s left")
+    expect(page.locator(".badge")).to_contain_text(TRAINING)
     go(page, "parameters")
     sidebar = page.get_by_test_id("stSidebar")
-    expect(sidebar.locator(".badge")).to_contain_text("s left")
+    expect(sidebar.locator(".badge")).to_contain_text(TRAINING)
     sidebar.get_by_role("button", name="Stop").click()
     expect(page.locator(".badge")).to_have_count(0)
 
@@ -202,7 +203,7 @@ def test_the_replay_plays_and_scrubs_with_no_trip_to_the_server(page, url, path,
 def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, url):
     page.goto(f"{url}/train?data=flights&lineup=lr,fibinet.all&seeds=3")
     expect(page.locator(".headline")).to_contain_text("No verdict yet")
-    page.get_by_role("button", name="Train (about").click()
+    page.get_by_role("button", name="Train (").click()
     expect(text(page, "LR")).to_be_visible()  # while FiBiNet still trains
     expect(page.locator(".headline")).to_contain_text("FiBiNet All beats LR by 0.0")
 

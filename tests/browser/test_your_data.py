@@ -309,11 +309,12 @@ def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page
 def test_a_file_that_the_browser_refuses_gets_its_reason_and_advice(page, host):
     start(page, host)
     upload(page, awkward())
-    said = page.locator(".not-sent")
+    said = page.locator(".st-key-bring-table .not-sent")
     expect(said).to_be_hidden()
     large = {"name": "large.csv", "mimeType": "text/csv", "buffer": bytes(11_000_000)}
     page.locator("input[type=file]").first.set_input_files(large)
     expect(said).to_be_visible()
+    expect(said).to_contain_text("at most 10 MB")
     expect(said).to_contain_text("up to 500 MB. What you loaded before stays in use.")
     page.get_by_role("button", name="Remove large.csv").click()
     expect(said).to_be_hidden()

@@ -136,7 +136,7 @@ def test_the_csv_holds_every_number_that_the_figure_prints(name):
 def test_a_saved_picture_and_a_handouts_need_no_style_sheet_to_hide_their_click_areas(name):
     figure = FIGURES[name](Text())
     saved = figure.svg(with_font=False)
-    assert "transparent" not in saved
+    assert "transparent" not in saved and "Next row" not in saved
     for markup in (saved, f"<div>{figure.sheet(controls=False).html}</div>"):
         assert not list(unpainted(ElementTree.fromstring(markup)))
 

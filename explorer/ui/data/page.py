@@ -6,9 +6,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data import UPLOAD
-from explorer.draw.lettering import plain
 from explorer.export.saved import Saved
-from explorer.limits import MB, OWN, limits
+from explorer.limits import MB, limits
 from explorer.models.names import model_name
 from explorer.ui import controls, entry, layout, session
 from explorer.ui.data import report, upload
@@ -20,9 +19,8 @@ def page(status: DeltaGenerator) -> None:
     entry.style("data.css")
     with st.container(horizontal=True, key="bring"):
         for kind in ("table", "run"):
-            with st.container():
+            with st.container(key=f"bring-{kind}"):
                 upload.uploader(kind)
-        _not_sent()
     with st.container():
         _offer()
         _problem()
@@ -40,17 +38,6 @@ def page(status: DeltaGenerator) -> None:
     most = limits()
     sizes = {"rows": most.upload_rows, "columns": most.upload_columns}
     layout.message(t("data.limits", most=most.upload_bytes // MB, **sizes), "note")
-
-
-def _not_sent() -> None:
-    """The browser refuses a large file without telling the server, so data.css shows this."""
-    t = session.text()
-    said = [t("data.bring.refused")]
-    if limits().upload_bytes < OWN.upload_bytes:
-        said.append(t("data.bring.higher", most=OWN.upload_bytes // MB))
-    if session.work().upload.loaded is not None:
-        said.append(t("data.stays"))
-    st.html(f'<p class="not-sent">{plain(" ".join(said))}</p>')
 
 
 def _offer() -> None:

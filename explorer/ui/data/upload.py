@@ -8,9 +8,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
+from explorer.draw.lettering import plain
 from explorer.export.saved import Saved, open_run
 from explorer.host import arrivals, memory, process, rerun
-from explorer.limits import MB, limits
+from explorer.limits import MB, OWN, limits
 from explorer.settings import GROUP, OF_COURSE, DataSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
@@ -27,6 +28,7 @@ def uploader(kind: str) -> None:
     most = (limits().upload_bytes if kind == "table" else limits().file_bytes) // MB
     key = f"{kind}-file-{upload.uploader_version}"
     file = st.file_uploader(t(f"data.bring.{kind}", most=most), key=key, max_upload_size=most)
+    _not_sent(kind, most)
     if file is not None:
         with st.spinner(t("data.reading"), show_time=True):
             _receive(file, upload)
@@ -34,6 +36,19 @@ def uploader(kind: str) -> None:
             copy.truncate(0)
         process.return_free_memory()
         st.rerun()
+
+
+def _not_sent(kind: str, most: int) -> None:
+    """The browser refuses a large file without telling the server, so data.css shows this."""
+    t = session.text()
+    said = [t("data.bring.refused", most=most)]
+    if kind == "table":
+        said.append(t("data.bring.fewer"))
+    if limits().upload_bytes < OWN.upload_bytes:
+        said.append(t("data.bring.higher", most=OWN.upload_bytes // MB))
+    if session.work().upload.loaded is not None:
+        said.append(t("data.stays"))
+    st.html(f'<p class="not-sent">{plain(" ".join(said))}</p>')
 
 
 def _receive(file: UploadedFile, upload: Upload) -> None:
