@@ -119,7 +119,7 @@ def test_a_full_host_refuses_a_table_until_its_first_visitor_has_left(browser, p
             expect(first).to_have_url(re.compile("data=upload"))
             page.goto(f"{server.url}/data")
             bring_table(page)
-            expect(page.get_by_role("alert")).to_contain_text("try again later")
+            expect(page.get_by_role("alert")).to_contain_text("try again in a few minutes")
         for _ in range(10):
             page.wait_for_timeout(3000)
             if "data=upload" in page.url:
