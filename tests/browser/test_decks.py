@@ -153,9 +153,15 @@ def test_the_command_offers_a_deck_file_and_trains_it_first(browser):
     port = free_port()
     command = [sys.executable, "-m", "explorer", "--port", str(port), "--deck", str(FROZEN)]
     with serving(command, port, STREAMLIT_SERVER_HEADLESS="true") as server, tab(browser) as page:
+        # The run takes less time than Playwright leaves between two looks.
+        page.add_init_script(
+            """new MutationObserver(() => {
+              window.badge ||= document.querySelector(".st-key-preparing .badge")?.textContent;
+            }).observe(document, { subtree: true, childList: true })"""
+        )
         page.goto(f"{server.url}/lecture?beat=3")
-        expect(page.locator(".st-key-preparing .badge")).to_contain_text("Views left: 1")
         expect(page.locator("h1")).to_have_text("Which field has the widest gate?")
+        assert "Views left: 1" in page.evaluate("window.badge")
         expect(page.locator(".figure")).to_have_attribute("data-name", "withheld")
         press(page, "Reveal ›")
         expect(page.locator(".caption")).to_contain_text("Flights (real) · FiBiNet Each")
