@@ -4,6 +4,8 @@ from explorer.ui.entry import enter
 
 enter()
 
+import streamlit as st
+
 from explorer.analysis import verdict
 from explorer.course.views import VIEWS, charts, tabs_of
 from explorer.training import loop
@@ -17,7 +19,8 @@ if tab in drawings:
     comparison = compare(status, drawings[tab])
     export.offer(comparison.dataset, list(comparison.finished.values()), session.settings())
 elif (now := live.viewing(status, VIEWS["train"][tab])).complete:
-    show(VIEWS["train"][tab].draw(now))
+    with st.container():  # as deep as a chart's fragment, so that the one figure replaces the other
+        show(VIEWS["train"][tab].draw(now))
 
 terms = ["auc", "seed", "split", "ceiling", "verdict", "loss", "lr", "fm", "mlp"]
 layout.footer(terms, loop, verdict)
