@@ -9,7 +9,7 @@ from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 
-from explorer.host import process
+from explorer import heap
 from explorer.host.memory import Budget
 
 GROWTH = 1.25  # a usual table in memory, over its file
@@ -81,7 +81,7 @@ async def receive(
         pass
     finally:
         arriving.nbytes = 0
-        process.return_free_memory()  # a buffer that grows leaves holes behind it
+        heap.return_free_memory()  # a buffer that grows leaves holes behind it
     async for chunk in chunks:  # a browser hears no answer until it has sent everything
         received += len(chunk)
     headers = Headers({"content-type": f"{REFUSED};{expected(received)};{share}"})

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event, Lock
 
-from explorer.host import process
+from explorer import heap
 
 LONGEST_WAIT = 0.5  # seconds behind a slow page, such as a long analysis
 PAINT = 0.03  # seconds: two frames
@@ -28,7 +28,7 @@ def turn() -> Iterator[None]:
         yield
     finally:
         drawn.set()
-        process.shorten_heap()
+        heap.shorten()
 
 
 def step_aside() -> None:

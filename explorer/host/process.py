@@ -1,21 +1,14 @@
 """The server's process and its memory. This is imported before anything heavy."""
 
-import ctypes
 import gc
 import importlib
 import os
-import platform
 from concurrent.futures import ThreadPoolExecutor
 
-M_TRIM_THRESHOLD, M_ARENA_MAX = -1, -8  # see mallopt(3)
-KEPT = 62_000_000  # free bytes at the end of a heap, as training/learner.py leaves it
+from explorer import heap
 
-# Every rerun is a new thread. glibc would give each a heap of its own, which keeps what it frees.
-# A few exist by now, and later threads share those.
-_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-if _glibc:
-    _glibc.mallopt(M_ARENA_MAX, 1)
-# So would Arrow, whose own allocator also raises the peak of reading a table by half.
+heap.share_among_threads()  # every rerun is a new thread
+# Arrow's own allocator keeps what threads free, and raises the peak of reading a table by half.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 # NumPy would ask for pages of 2 MB, each of which one small array can keep in use.
 os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
@@ -33,19 +26,4 @@ def collect_garbage() -> None:
     gc.unfreeze()
     gc.collect()
     gc.freeze()
-    return_free_memory()
-
-
-def return_free_memory() -> None:
-    """glibc keeps the holes in its heaps, and a host counts them as in use."""
-    if _glibc:
-        shorten_heap()
-        _glibc.malloc_trim(0)
-
-
-def shorten_heap() -> None:
-    """Return the free end of this thread's heap. glibc does so only as it frees a large block."""
-    if _glibc:
-        _glibc.mallopt(M_TRIM_THRESHOLD, 0)
-        bytearray(2**17)
-        _glibc.mallopt(M_TRIM_THRESHOLD, KEPT)
+    heap.return_free_memory()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from threading import Condition, Thread
 
-from explorer.host import process
+from explorer import heap
 from explorer.host.memory import Budget
 from explorer.host.run_cache import RunCache
 from explorer.host.run_queue import WORKERS, RunQueue
@@ -127,7 +127,7 @@ class Trainer:
             mixed = len(self._queue.begun) > 1 and start > self._tidied + TIDY
         if ended or mixed:
             self._tidied = start
-            process.return_free_memory()
+            heap.return_free_memory()
 
     def _train(self, job: Job, steps: Training, until: float) -> bool:
         """Whether the run has ended. A turn also ends once there is a picture to show."""

@@ -8,9 +8,9 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
+from explorer import heap
 from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
-from explorer.limits import MB
 from explorer.training.cost import Size
 from explorer.training.metrics import cross_entropy, cross_entropy_slope
 from explorer.training.run import RunKey
@@ -19,9 +19,7 @@ from explorer.training.trainable import trainable
 # Small tensors gain nothing from more threads, and the other core keeps the pages responsive.
 torch.set_num_threads(1)
 threadpool_limits(1, "blas")  # NumPy's
-# glibc gives large freed blocks back to the system, so every step would fault the same pages in
-# again. Freeing one block of this size raises what it counts as large: see mallopt(3).
-torch.empty(31 * MB, dtype=torch.uint8)
+heap.reuse_large_blocks()
 
 LINEAR_SHARE = 0.1  # of the L2 penalty, for a linear term: its weights are logits, not factors
 

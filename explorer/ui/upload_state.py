@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from threading import Lock
 from typing import TYPE_CHECKING, Any, cast
 
+from explorer import heap
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved
-from explorer.host import arrivals, memory, page_queue, process
+from explorer.host import arrivals, memory, page_queue
 from explorer.limits import MB, limits
 from explorer.text import UserError
 
@@ -29,7 +30,7 @@ def reading() -> Iterator[None]:
         try:
             yield
         finally:
-            process.return_free_memory()
+            heap.return_free_memory()
 
 
 @dataclass(eq=False)

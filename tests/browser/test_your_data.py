@@ -318,6 +318,10 @@ def test_a_file_that_the_browser_refuses_gets_its_reason_and_advice(page, host):
     expect(said).to_contain_text("up to 500 MB. What you loaded before stays in use.")
     page.get_by_role("button", name="Remove large.csv").click()
     expect(said).to_be_hidden()
+    page.locator("input[type=file]").last.set_input_files(large | {"buffer": bytes(28_000_000)})
+    said = page.locator(".st-key-bring-run .not-sent")
+    expect(said).to_be_visible()
+    expect(said).to_contain_text("26 MB. On your own machine, CTR Explorer takes up to 2,500 MB.")
 
 
 def test_a_large_upload_never_touches_the_disk(page, host):

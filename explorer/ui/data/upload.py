@@ -6,12 +6,13 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from explorer import heap
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.draw.lettering import plain
 from explorer.export.saved import Saved, open_run
-from explorer.host import arrivals, memory, process, rerun
-from explorer.limits import MB, OWN, limits
+from explorer.host import arrivals, memory, rerun
+from explorer.limits import MB, OWN, Limits, limits
 from explorer.settings import GROUP, OF_COURSE, DataSettings
 from explorer.text import UserError
 from explorer.training.run import RunKey
@@ -25,7 +26,7 @@ KEPT_SETTINGS = ("lang", "tab", "typed", "criteo", *OF_COURSE)  # no saved run c
 def uploader(kind: str) -> None:
     """`kind` is "table" or "run". Either takes both, each up to its own size."""
     t, upload = session.text(), session.work().upload
-    most = (limits().upload_bytes if kind == "table" else limits().file_bytes) // MB
+    most = _megabytes(kind, limits())
     key = f"{kind}-file-{upload.uploader_version}"
     file = st.file_uploader(t(f"data.bring.{kind}", most=most), key=key, max_upload_size=most)
     _not_sent(kind, most)
@@ -34,8 +35,12 @@ def uploader(kind: str) -> None:
             _receive(file, upload)
         for copy in (file, st.session_state[key]):  # the widget's would last until the file is read
             copy.truncate(0)
-        process.return_free_memory()
+        heap.return_free_memory()
         st.rerun()
+
+
+def _megabytes(kind: str, allowed: Limits) -> int:
+    return (allowed.upload_bytes if kind == "table" else allowed.file_bytes) // MB
 
 
 def _not_sent(kind: str, most: int) -> None:
@@ -44,8 +49,8 @@ def _not_sent(kind: str, most: int) -> None:
     said = [t("data.bring.refused", most=most)]
     if kind == "table":
         said.append(t("data.bring.fewer"))
-    if limits().upload_bytes < OWN.upload_bytes:
-        said.append(t("data.bring.higher", most=OWN.upload_bytes // MB))
+    if most < (at_home := _megabytes(kind, OWN)):
+        said.append(t("data.bring.higher", most=at_home))
     if session.work().upload.loaded is not None:
         said.append(t("data.stays"))
     st.html(f'<p class="not-sent">{plain(" ".join(said))}</p>')
