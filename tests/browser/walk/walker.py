@@ -92,7 +92,9 @@ class Walker:
         names = {key.split()[0].replace("-", "_") for key in asked} | {name} - {None}
         if self.state["page"] == "family" and "page" in names:  # it opens the model on the map
             names |= {"explore"}
-        self.touched |= names | ({"page"} if control["kind"] == "link" else set())
+        if control["kind"] == "link":
+            names |= {"page"}
+        self.touched |= names
         for one in rules.may_change(names):  # this action overrules an earlier one
             self.wanted.pop(one, None)
         self.shown = {
