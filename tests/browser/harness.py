@@ -1,7 +1,6 @@
 """A real server on loopback, and Chromium. The benchmarks use these too."""
 
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -17,7 +16,6 @@ from explorer.ui.entry import MENU
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 60_000))  # ms
-TRAINING = re.compile("s left|server busy")  # a badge. Earlier tests' runs may still be going.
 expect.set_options(timeout=PATIENCE)
 
 

@@ -54,9 +54,9 @@ def test_a_drag_zooms_and_the_button_resets(page, url):
     assert chart.evaluate(RANGE) == whole
 
 
-def test_a_zoom_outlasts_a_redraw_and_a_reset_gives_the_latest_ranges(page, url):
+def test_a_zoom_outlasts_a_redraw_and_a_reset_gives_the_latest_ranges(page, quiet_url):
     chart, up = (
-        plotted(page, f"{url}/train?steps=100&seeds=2&lineup=lr,fm&data=flights"),
+        plotted(page, f"{quiet_url}/train?steps=100&seeds=2&lineup=lr,fm&data=flights"),
         RANGE.replace("xaxis", "yaxis"),
     )
     empty = chart.evaluate(up)
@@ -65,7 +65,7 @@ def test_a_zoom_outlasts_a_redraw_and_a_reset_gives_the_latest_ranges(page, url)
     page.mouse.move(*at(chart, 0.6, 0.6), steps=4)
     page.mouse.up()
     zoomed = chart.evaluate(up)
-    page.get_by_role("button", name="Train (").click()
+    page.get_by_role("button", name="Train (about").click()
     trained(page)
     assert empty != zoomed == chart.evaluate(up)
     page.mouse.dblclick(*at(chart, 0.5, 0.9))

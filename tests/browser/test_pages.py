@@ -1,6 +1,7 @@
 """The explorer's pages, as a visitor uses them."""
 
 import re
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -17,8 +18,8 @@ from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.run import RunKey
 from explorer.ui.entry import FRONT, PAGES
+from explorer.ui.progress import QUIET
 from tests.browser.harness import (
-    TRAINING,
     choose,
     drawn,
     go,
@@ -145,13 +146,30 @@ def test_a_change_redraws_untrained_then_trains_by_itself_and_is_found_again(pag
     assert drawn(page, "p_ij") == before
 
 
-def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, url):
-    page.goto(f"{url}/senet?steps=50000")
+def test_a_busy_server_says_so_and_promises_no_time_until_it_is_quiet(browser, page, quiet_url):
+    with ExitStack() as stack:
+        others = [stack.enter_context(tab(browser)) for _ in range(QUIET + 1)]
+        for other in others:
+            other.goto(f"{quiet_url}/?steps=50000&dim=32")
+            other.get_by_role("button", name="Train (about").wait_for()
+        for other in others:
+            other.get_by_role("button", name="Train (about").click()
+            other.get_by_role("button", name="Stop").wait_for()
+        page.goto(f"{quiet_url}/?steps=50000&dim=31")
+        page.get_by_role("button", name=re.compile(r"Train \([\d,]+\+ s, server busy\)")).click()
+        expect(page.locator(".badge")).to_contain_text("still training, server busy")
+        for other in others:
+            other.get_by_role("button", name="Stop").click()
+        expect(page.locator(".badge")).to_contain_text(re.compile(r"training, \d+ s left"))
+
+
+def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, quiet_url):
+    page.goto(f"{quiet_url}/senet?steps=50000")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
-    expect(page.locator(".badge")).to_contain_text(TRAINING)
+    expect(page.locator(".badge")).to_contain_text("s left")
     go(page, "parameters")
     sidebar = page.get_by_test_id("stSidebar")
-    expect(sidebar.locator(".badge")).to_contain_text(TRAINING)
+    expect(sidebar.locator(".badge")).to_contain_text("s left")
     sidebar.get_by_role("button", name="Stop").click()
     expect(page.locator(".badge")).to_have_count(0)
 
@@ -200,10 +218,10 @@ def test_the_replay_plays_and_scrubs_with_no_trip_to_the_server(page, url, path,
     assert (drawn(page, name), sent) == (last, [])
 
 
-def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, url):
-    page.goto(f"{url}/train?data=flights&lineup=lr,fibinet.all&seeds=3")
+def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, quiet_url):
+    page.goto(f"{quiet_url}/train?data=flights&lineup=lr,fibinet.all&seeds=3")
     expect(page.locator(".headline")).to_contain_text("No verdict yet")
-    page.get_by_role("button", name="Train (").click()
+    page.get_by_role("button", name="Train (about").click()
     expect(text(page, "LR")).to_be_visible()  # while FiBiNet still trains
     expect(page.locator(".headline")).to_contain_text("FiBiNet All beats LR by 0.0")
 
@@ -284,8 +302,8 @@ def test_the_language_follows_the_browser_and_a_switch_keeps_the_settings(browse
 
 
 @pytest.mark.parametrize("query", ["bilinear?", "?model=dcn-v2&"])
-def test_a_view_shows_its_run_as_it_learns_and_its_files_name_the_step(page, url, query):
-    page.goto(f"{url}/{query}steps=50000&seed=12")
+def test_a_view_shows_its_run_as_it_learns_and_its_files_name_the_step(page, quiet_url, query):
+    page.goto(f"{quiet_url}/{query}steps=50000&seed=12")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
     expect(page.locator(".badge")).to_contain_text(re.compile(r"Step [\d,]+ of 50,000"))
     expect(page.locator(".figure .tools p")).to_contain_text("Still learning: this is step")
