@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from explorer.text import Text
 from tests.browser.harness import settle, slide, tab, trained
 
 RANGE = "(chart) => chart.layout.xaxis.range"
@@ -123,3 +124,20 @@ def test_a_chart_is_saved(page, url, kind, holds):
     with page.expect_download() as saved:
         page.get_by_role("button", name=f"↓ {kind}").click()
     assert re.search(holds, Path(saved.value.path()).read_bytes(), re.S)
+
+
+# Notes the most figures that were ever on the page together.
+COUNT = """() => {
+  window.most = 0;
+  const count = () => most = Math.max(most, document.querySelectorAll(".st-key-figure").length);
+  new MutationObserver(count).observe(document.body, { childList: true, subtree: true });
+}"""
+
+
+def test_a_change_of_tab_replaces_the_figure_and_never_shows_two(page, url):
+    plotted(page, f"{url}/train?data=textbook&tab=curves")
+    page.evaluate(COUNT)
+    for name in ("book", "curves", "losses", "book"):
+        page.get_by_role("radio", name=Text()(f"train.tab.{name}.name")).click()
+        settle(page)
+    assert page.evaluate("most") == 1
