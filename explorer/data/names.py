@@ -53,6 +53,11 @@ class Names:
         return [f"{a} × {b}" for a, b in combinations(self.fields, 2)]
 
     @property
+    def data(self) -> str:
+        t = self.t
+        return t("figure.data", name=t(f"options.data.{self.dataset.name}"))
+
+    @property
     def click(self) -> str:
         """What stands for a click, on real data that is not about ads."""
         key = f"options.click.{self.dataset.name}"

@@ -68,6 +68,8 @@ def select(
         if prefix:
             pen.text(x, y, name, ink=MUTED, room=indent - 5)
         pen.text(x + indent, y, value, SIZE, bold=marked, room=room - indent + 2)
+        if pen.saved:  # where nothing drops down
+            return
         tip = at.right - 12
         pen.polygon((tip - 4, y - 2), (tip + 4, y - 2), (tip, y + 4), fill=MUTED)
         items = "".join(

@@ -39,6 +39,7 @@ class Figure:
     frames: list[str] = field(default_factory=list)  # a label for each frame of the replay
     caveat: str = ""  # goes wherever the picture goes, such as "Untrained"
     headline: str = ""  # a result, stated above the picture
+    origin: str = ""  # the model and the data, for an image, which has no sidebar to name them
 
     def sheet(self, width: float = WIDTH, controls: bool = True, find: Find | None = None) -> Sheet:
         said = html_terms(self.headline, find, plain)
@@ -61,6 +62,7 @@ class Figure:
             text(self.caveat, 17, theme.ORANGE, bold=True) if self.caveat else None,
             text(headline, 20, bold=True) if headline else None,
             self.body,
+            text(self.origin, SMALL, theme.MUTED) if self.origin else None,
         )
         pen, height = _drawn(whole, WIDTH, Pen(saved=True))
         wide, high = WIDTH + 2 * MARGIN, height + 2 * MARGIN

@@ -124,4 +124,6 @@ class Scene:
         if not self.trained and self.steps[-1]:
             caveat = t("figure.learning", step=self.steps[-1])
             summary = f"{caveat} {summary}"
-        return Figure(name, summary, body, labels, caveat)
+        sizes = ", ".join(f"{one} = {self.symbols[one]}" for one in self.sizes)
+        origin = f"{self.title} · {sizes} · {self.names.data}"
+        return Figure(name, summary, body, labels, caveat, origin=origin)

@@ -177,3 +177,16 @@ def test_at_any_width_no_text_overlaps_or_leaves_the_picture(lang, width):
     figures |= {(b.name, s): b.slide(Text(lang), s).figure for b in BEATS for s in (False, True)}
     found = {name: faults(figure.sheet(width).html) for name, figure in figures.items()}
     assert {name: own for name, own in found.items() if own} == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"),
+    [
+        ("senet", "FiBiNet · F = 8, q = 28, d = 4, r = 2, k = 4 · Data: Secret pairs"),
+        ("pairs", "Data: Secret pairs"),
+        ("one pair, flights", "Data: Flights (real)"),
+    ],
+)
+def test_a_saved_picture_says_where_it_is_from(name, origin):
+    figure = FIGURES[name](Text())
+    assert texts(figure)[-1].endswith(origin) and origin not in figure.sheet().html

@@ -9,6 +9,7 @@ from explorer.analysis.comparison import Comparison
 from explorer.analysis.standing import entry_names, rival, standing, verdict
 from explorer.analysis.verdict import band
 from explorer.data.dataset import Dataset
+from explorer.data.names import Names
 from explorer.draw.chart import Axis, Chart, Level, Series, sample, still
 from explorer.draw.figure import Figure
 from explorer.draw.flow import START, column, equals, row, rule, sized
@@ -41,7 +42,7 @@ def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
         summary = t("train.summary", **counts)
         labels = [t(f"train.csv.{what}") for what in counts]
         body.record(t("train.csv.counts"), list(counts.values()), labels, [""])
-    return Figure(name, summary, body, headline=said)
+    return Figure(name, summary, body, headline=said, origin=Names(c.dataset, t).data)
 
 
 def _record_seeds(

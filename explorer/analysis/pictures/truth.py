@@ -133,7 +133,8 @@ def pairs(
     body = column(equals(*cards), band).record(
         t("figure.csv.sizes"), [count, len(names.pairs)], ["F", "q"]
     )
-    return Figure("pairs", summary, body, caveat="" if runs else t("probe.untrained"))
+    caveat = "" if runs else t("probe.untrained")
+    return Figure("pairs", summary, body, caveat=caveat, origin=names.data)
 
 
 def _truth(
