@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Set up and run every test. Arguments go to pytest.
-# With --quick first, leave out the browser and the tests that are marked slow.
+# With --quick first, leave out the browser and the tests that are marked slow, and use several cores.
 source "$(dirname "$0")/setup.sh"
 
 if [ "${1:-}" = --quick ]; then
-    set -- --ignore=tests/browser -m "not slow" "${@:2}"
+    set -- --ignore=tests/browser -m "not slow" -n logical --maxprocesses 4 --dist loadfile "${@:2}"
 elif ! command -v "${CHROMIUM:-chromium}" >/dev/null || [ -z "$(fc-list :lang=zh)" ]; then
     packages="chromium fontconfig fonts-noto-cjk"
     if [ "$(id -u)" != 0 ]; then
