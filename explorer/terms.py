@@ -1,6 +1,7 @@
 """Finds the terms and symbols in a text, so that each can open its meaning where it stands.
 
-`terms.says.<term>` lists a term's spellings, with | between them.
+`terms.says.<term>` lists a term's spellings, with | between them. `terms.unrelated` lists words
+that contain one of those, and mean something else.
 """
 
 import re
@@ -22,7 +23,8 @@ def _spellings(lang: str) -> tuple[dict[str, str], re.Pattern[str]]:
         for word in {one, one[0].upper() + one[1:] if re.match("[a-z]{3}", one) else one}
         for form in {word, word + "s" * bool(re.search("[a-z]{3}$", word))}
     }
-    choices = "|".join(map(re.escape, sorted(terms, key=len, reverse=True)))
+    words = [*terms, *filter(None, catalogue(lang)["terms.unrelated"].split("|"))]
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     return terms, re.compile(rf"(?<![A-Za-z_’'])({choices})(?![A-Za-z0-9_])")
 
 
@@ -43,7 +45,7 @@ class Finder:
         """The text in pieces, each with its term or with none."""
         pieces, end = [], 0
         for match in self._pattern.finditer(text):
-            if (term := self._terms[match[0]]) not in self._found:
+            if (term := self._terms.get(match[0])) and term not in self._found:
                 self._found.add(term)
                 pieces += [(text[end : match.start()], ""), (match[0], term)]
                 end = match.end()

@@ -18,6 +18,11 @@ def test_the_longest_spelling_wins_and_each_term_is_found_once():
     }
 
 
+def test_a_word_that_only_contains_a_term_is_left_alone():
+    assert found("这个标签页里的压缩包", "zh") == {}
+    assert found("这个标签页里没有标签", "zh") == {"标签": "label"}
+
+
 def test_a_symbol_is_found_only_where_it_stands_alone():
     assert found("F·d² and p_ij = e_iᵀ") == {
         "F": "impression",
