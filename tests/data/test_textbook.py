@@ -91,6 +91,8 @@ def test_the_picture_shows_the_books_counts_and_explains_the_tie(runs):
     drawn = figure(Text(), runs)
     for width in 980, 340:
         assert all(n in drawn.sheet(width).html for n in ("4,025", "14,396", "14,540", "4,065"))
+    assert max(value for what, *_, value in drawn.numbers() if what == "Test AUC") < 1
+    assert ("Parameters", "MLP", "Book’s parameters", 4025) in drawn.numbers()
     values = {what: value for what, _, _, value in drawn.numbers()}
     # Each of 40,000 training rows misses a given one of 80,000 cells.
     assert values[Text()("textbook.csv.unseen")] == pytest.approx(np.exp(-0.5), abs=0.015)

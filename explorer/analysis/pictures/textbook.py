@@ -95,10 +95,12 @@ def _table(t: Text, c: Comparison, track: Track, ends: Part) -> Part:
         t(f"textbook.{k}") for k in ("book_parameters", "our_parameters", "book_auc", "our_auc")
     ]
     short = [None, note(t("train.parameters")), note(t("train.test_auc"))]
-    return either(
+    whole = either(
         table(wide, "lrrrrl", [None, *map(note, heads), ends], PITCH, fills=True),
         lambda: table(narrow, "lrr", short, 42, 6, fills=True),
-    ).record(t("train.test_auc"), numbers, names, heads)
+    )
+    whole.record(t("train.parameters"), [line[:2] for line in numbers], names, heads[:2])
+    return whole.record(t("train.test_auc"), [line[2:] for line in numbers], names, heads[2:])
 
 
 def _ladder(t: Text, races: Sequence[Comparison], track: Track, ends: Part) -> Part:
@@ -173,4 +175,4 @@ def book(t: Text, runs: Sequence[Run]) -> Figure:
         fewer=races[0].train.seeds,
         rows=len(c.dataset.test.y),
     )
-    return Figure("textbook", summary, body, headline=verdict(t, c))
+    return Figure("textbook", summary, body, headline=verdict(t, c), origin=summary)
