@@ -157,7 +157,7 @@ def test_a_busy_server_says_so_and_promises_no_time_until_it_is_quiet(browser, p
             other.get_by_role("button", name="Stop").wait_for()
         page.goto(f"{quiet_url}/?steps=50000&dim=31")
         page.get_by_role("button", name=re.compile(r"Train \([\d,]+\+ s, server busy\)")).click()
-        expect(page.locator(".badge")).to_contain_text("still training, server busy")
+        expect(page.locator(".badge")).to_contain_text("server busy, waiting for a turn")
         for other in others:
             other.get_by_role("button", name="Stop").click()
         expect(page.locator(".badge")).to_contain_text(re.compile(r"training, \d+ s left"))

@@ -280,9 +280,9 @@ def test_a_field_that_a_choice_took_away_comes_back(page, host):
     pick(page, "choice-split", "By group, such as the user")
     expect(page.get_by_role("button", name="Compare models")).to_have_count(0)
     pick(page, "answer-split_by", "who")
-    expect(page.get_by_text("uses these 2 fields")).to_be_visible()
+    expect(page.get_by_text("uses every field (2)")).to_be_visible()
     pick(page, "choice-split", "At random")
-    expect(page.get_by_text("uses these 3 fields")).to_be_visible()
+    expect(page.get_by_text("uses every field (3)")).to_be_visible()
 
 
 def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page, host):

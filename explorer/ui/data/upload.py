@@ -48,7 +48,7 @@ def _not_sent(kind: str, most: int) -> None:
     t = session.text()
     said = [t("data.bring.refused", most=most)]
     if kind == "table":
-        said.append(t("data.bring.fewer"))
+        said.append(t("data.bring.fewer", rows=limits().upload_rows))
     if most < (at_home := _megabytes(kind, OWN)):
         said.append(t("data.bring.higher", most=at_home))
     if session.work().upload.loaded is not None:
