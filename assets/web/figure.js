@@ -89,7 +89,7 @@ class View {
     this.tools.hidden = !data.tools;
     this.scrub.ariaLabel = data.words.scrub;
     for (const button of this.saves) button.title = data.words.save;
-    for (const file of data.files) if (awaited.delete(file.id)) save(file);
+    for (const file of data.files) if (awaited.delete(file.id)) save(file, this.plots);
   }
 
   // If the picture was laid out for another width, ask for this one. A scrollbar alone is no cause.
@@ -184,7 +184,8 @@ function asDrawn(control) {
   }
 }
 
-async function save({ name, kind, content }) {
+async function save({ name, kind, content }, plots) {
+  if (kind !== "csv") content = await plots.asShown(content);
   let blob = new Blob([content], { type: kind === "csv" ? "text/csv" : "image/svg+xml" });
   if (kind === "png") {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });

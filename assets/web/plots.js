@@ -57,6 +57,10 @@ class Plots {
 
   follow(chart) {
     chart.on("plotly_doubleclick", () => setTimeout(() => this.reset(chart)));
+    // A finger cannot hover, so a tap shows the label.
+    chart.on("plotly_click", ({ points }) => {
+      setTimeout(() => Plotly.Fx.hover(chart, points.map(({ curveNumber, pointNumber }) => ({ curveNumber, pointNumber }))));
+    });
     chart.on("plotly_relayout", (change) => {
       if (!Object.keys(change).some((key) => key.includes(".range"))) return;
       chart.zoom = { of: chart.of, ranges: AXES.map((axis) => [...chart.layout[axis].range]) };
@@ -96,6 +100,23 @@ class Plots {
       locales: { ours: { dictionary } },
     });
     if (first) this.follow(chart);
+  }
+
+  // The server's image has still charts. These take their place, zoomed and with series hidden.
+  async asShown(image) {
+    const parse = (markup) => new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
+    const root = parse(image);
+    const stills = root.querySelectorAll('[data-name="still"]');
+    for (const [n, chart] of this.charts.entries()) {
+      const [x, y, width, height] = JSON.parse(stills[n].dataset.at);
+      const drawn = parse(await Plotly.toImage(chart, { format: "svg", width, height, imageDataOnly: true }));
+      stills[n].setAttribute("transform", `translate(${x} ${y})`);
+      stills[n].replaceChildren(...drawn.children);
+    }
+    for (const entry of root.querySelectorAll("[data-series]")) {
+      if (this.hidden.has(entry.dataset.series)) entry.setAttribute("style", "opacity:.55;text-decoration:line-through");
+    }
+    return new XMLSerializer().serializeToString(root);
   }
 
   // A wide screen enlarges the picture, and its charts with it.

@@ -1,5 +1,6 @@
 """What things are called on screen, in the visitor's language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -52,10 +53,10 @@ class Names:
         """In the models' pair order."""
         return [f"{a} × {b}" for a, b in combinations(self.fields, 2)]
 
-    @property
-    def data(self) -> str:
-        t = self.t
-        return t("figure.data", name=t(f"options.data.{self.dataset.name}"))
+    def origin(self, sizes: Mapping[str, int]) -> str:
+        """For the foot of a saved picture."""
+        data = self.t("figure.data", name=self.t(f"options.data.{self.dataset.name}"))
+        return f"{data} · {', '.join(f'{symbol} = {n}' for symbol, n in sizes.items())}"
 
     @property
     def click(self) -> str:

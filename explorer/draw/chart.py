@@ -23,11 +23,12 @@ class Axis:
     high: float
     log: bool = False
     digits: int = 0  # after the point. With none, thousands are written 1k.
+    name: str = ""  # of one value, in a hover label
 
     @staticmethod
-    def decades(title: str, values: Sequence[float]) -> "Axis":
+    def decades(title: str, values: Sequence[float], name: str = "") -> "Axis":
         low, high = math.floor(math.log10(min(values))), math.floor(math.log10(max(values))) + 1
-        return Axis(title, 10.0**low, 10.0**high, log=True)
+        return Axis(title, 10.0**low, 10.0**high, log=True, name=name)
 
     def share(self, value: float) -> float:
         scale = math.log10 if self.log else float

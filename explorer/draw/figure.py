@@ -62,7 +62,7 @@ class Figure:
             text(self.caveat, 17, theme.ORANGE, bold=True) if self.caveat else None,
             text(headline, 20, bold=True) if headline else None,
             self.body,
-            text(self.origin, SMALL, theme.MUTED) if self.origin else None,
+            *(text(line, SMALL, theme.MUTED) for line in self.origin.splitlines()),
         )
         pen, height = _drawn(whole, WIDTH, Pen(saved=True))
         wide, high = WIDTH + 2 * MARGIN, height + 2 * MARGIN

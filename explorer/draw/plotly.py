@@ -22,12 +22,13 @@ Json = dict[str, Any]
 
 def live(chart: Chart, height: float, legend: bool = True) -> Part:
     def paint(pen: Pen, at: Rect, own: Paint) -> None:
-        traces = [trace for n, one in enumerate(chart.series) for trace in _traces(n, one)]
+        across = plain(chart.x.name)
+        traces = [trace for n, one in enumerate(chart.series) for trace in _traces(n, one, across)]
         # A zoom outlasts a redraw, while the chart is `of` the same thing.
         of = " ".join([chart.x.title, chart.y.title, *(level.label for level in chart.levels)])
         plot = {"at": at, "of": of, "data": traces, "layout": _layout(chart)}
         pen.plots.append(json.dumps(plot, default=lambda array: array.tolist()))
-        with pen.named("still"):
+        with pen.group(data_name="still", data_at=json.dumps(at)):
             own(pen, at)
 
     plot = repainted(still(chart, height), paint)
@@ -53,7 +54,7 @@ def _format(axis: Axis) -> str:
     return f".{axis.digits + 2}f" if axis.digits else ","
 
 
-def _traces(n: int, one: Series) -> list[Json]:
+def _traces(n: int, one: Series, across: str) -> list[Json]:
     ink, y, marked = one.look.colour, np.asarray(one.y), one.marked
     common = {"type": "scatter", "x": list(one.x), "meta": one.name, "cliponaxis": False}
     shown = np.isin(range(len(y)), range(len(y)) if marked is None else marked)
@@ -70,7 +71,8 @@ def _traces(n: int, one: Series) -> list[Json]:
             "opacity": 1,
             "line": {"color": theme.WHITE, "width": 1},
         },
-        "hovertemplate": "%{fullData.name}<br>%{x}: <b>%{y}</b><extra></extra>",
+        "hovertemplate": f"%{{fullData.name}}: <b>%{{y}}</b><br>{across}: %{{x}}<extra></extra>",
+        "hoverlabel": {"bordercolor": ink},
     }
     if one.spread is None:
         return [line]
@@ -108,6 +110,7 @@ def _axis(axis: Axis) -> Json:
 
 def _layout(chart: Chart) -> Json:
     """Its axes lie where the still picture's do."""
+    lettering = {"family": font.FAMILY, "size": SMALL, "color": INK}
     foot = 24 + 20 * bool(chart.x.title)
     shapes: list[Json] = [
         {"xref": "paper", "x0": 0, "x1": 1, "y0": level.y, "y1": level.y}
@@ -118,7 +121,7 @@ def _layout(chart: Chart) -> Json:
         upright = {"x0": chart.now, "x1": chart.now, "yref": "paper", "y0": 0, "y1": 1}
         shapes.append(upright | {"line": {"color": theme.RULE, "width": 2}})
     return {
-        "font": {"family": font.FAMILY, "size": SMALL, "color": INK},
+        "font": lettering,
         "margin": {"l": 42, "r": 16, "t": 10, "b": foot, "autoexpand": False},
         "xaxis": _axis(chart.x)
         | {
@@ -134,5 +137,5 @@ def _layout(chart: Chart) -> Json:
             for level in chart.levels
         ],
         "showlegend": False,
-        "hoverlabel": {"font": {"family": font.FAMILY, "size": SMALL}},
+        "hoverlabel": {"bgcolor": theme.WHITE, "font": lettering},
     }

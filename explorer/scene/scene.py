@@ -118,12 +118,12 @@ class Scene:
         labels = [t("figure.step", step=step) for step in self.steps] if self.steps[1:] else []
         if labels:
             body.record(t("figure.scrub"), self.steps, replayed=True)
-        body.record(t("figure.csv.sizes"), [self.symbols[one] for one in self.sizes], self.sizes)
+        sizes = {symbol: self.symbols[symbol] for symbol in self.sizes}
+        body.record(t("figure.csv.sizes"), list(sizes.values()), list(sizes))
         body.record(self.impression, [*map(self.value, range(self.count))], self.names.fields)
         caveat = "" if self.trained else t("figure.untrained")
         if not self.trained and self.steps[-1]:
             caveat = t("figure.learning", step=self.steps[-1])
             summary = f"{caveat} {summary}"
-        sizes = ", ".join(f"{one} = {self.symbols[one]}" for one in self.sizes)
-        origin = f"{self.title} · {sizes} · {self.names.data}"
+        origin = f"{self.title} · {self.names.origin(sizes)}"
         return Figure(name, summary, body, labels, caveat, origin=origin)

@@ -9,8 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.analysis.comparison import Comparison, lineup
 from explorer.draw.figure import Figure
 from explorer.models import MODELS
+from explorer.models.identity import in_use
 from explorer.models.names import model_name
-from explorer.options import variants_of
+from explorer.options import entry_settings, variants_of
 from explorer.settings import KIND, SHARING, Settings
 from explorer.text import UserError
 from explorer.training.request import Request
@@ -71,6 +72,9 @@ def _controls() -> None:
         widgets.slider("seeds")
         widgets.choice("sweep")
         if view.sweep != "none":
+            models = (entry_settings(entry, session.settings().model) for entry in view.lineup)
+            if not any(view.sweep in in_use(model) for model in models):
+                st.caption(t("train.no_sweep", label=t(f"options.label.{view.sweep}")))
             widgets.several(
                 "sweep_values", {n + 1: str(n + 1) for n in range(KIND[view.sweep].high)}
             )

@@ -112,6 +112,22 @@ def test_a_run_that_was_cut_short_is_named_and_nobody_wins(runs, lang):
         assert t("train.standing.cut_short", steps=600) in curves(t, one).svg(with_font=False)
 
 
+def test_curves_of_different_lengths_on_a_table_are_explained(runs):
+    table, said = replace(WORLD, name="upload"), "Curves end at different steps"
+    longer = train(WORLD, ModelSettings("lr"), TrainSettings(steps=700))
+    assert said in curves(T, Comparison.of(table, [longer, runs[FM]])).summary
+    assert said not in curves(T, Comparison.of(table, [runs[LR], runs[FM]])).summary
+
+
+def test_a_saved_chart_names_the_sizes_that_its_entries_share(runs):
+    origin = curves(T, Comparison.of(WORLD, runs)).origin
+    assert origin.startswith("Means over seeds (5)")
+    assert origin.endswith("Data: Secret pairs · F = 8, d = 4, r = 2, m = 4")
+    swept = [ModelSettings("fm", dim=2), ModelSettings("fm", dim=8)]
+    waiting = Comparison(WORLD, swept, TrainSettings(), [None, None], [None, None])
+    assert curves(T, waiting).origin == "Data: Secret pairs · F = 8"
+
+
 def test_a_diverged_entry_is_named(runs):
     whole = Comparison.of(WORLD, runs[:3])
     error = UserError("errors.diverged", model="FM", rate=3)

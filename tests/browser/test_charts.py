@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -40,7 +41,7 @@ def test_hover_gives_the_value_under_the_pointer(browser, url, size):
     with tab(browser, *size) as page:
         chart = plotted(page, f"{url}/parameters?tab=growth")
         chart.locator(".scatterlayer .trace").nth(3).locator(".point").nth(6).hover(force=True)
-        expect(chart.locator(".hovertext")).to_have_text("Field-Interaction8: 448")
+        expect(chart.locator(".hovertext")).to_have_text("Field-Interaction: 448F: 8")
 
 
 def test_a_drag_zooms_and_the_button_resets(page, url):
@@ -117,13 +118,38 @@ def test_a_page_without_a_chart_neither_loads_plotly_nor_keeps_one(page, url):
 
 @pytest.mark.parametrize(
     ("kind", "holds"),
-    [("PNG", rb"\A.PNG"), ("SVG", rb"@font-face.*<polyline"), ("CSV", rb"TFNet: Validation AUC")],
+    [("PNG", rb"\A.PNG"), ("SVG", rb"@font-face.*js-line"), ("CSV", rb"TFNet: Validation AUC")],
 )
 def test_a_chart_is_saved(page, url, kind, holds):
     plotted(page, f"{url}/train")
     with page.expect_download() as saved:
         page.get_by_role("button", name=f"↓ {kind}").click()
     assert re.search(holds, Path(saved.value.path()).read_bytes(), re.S)
+
+
+def test_a_saved_chart_keeps_its_zoom_and_leaves_out_a_hidden_model(page, url):
+    chart = plotted(page, f"{url}/train")
+    page.locator('[data-series="MLP"]').click()
+    page.mouse.move(*at(chart, 0.45, 0.05))
+    page.mouse.down()
+    page.mouse.move(*at(chart, 0.9, 0.4), steps=4)
+    page.mouse.up()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="↓ SVG").click()
+    root = ElementTree.parse(saved.value.path())
+    ticks = [int(tick.text) for tick in root.iterfind(".//*[@class='xtick']/{*}text")]
+    assert 270 < min(ticks) < max(ticks) < 540
+    assert len(root.findall(".//*[@class='js-line']")) == 6
+    assert "line-through" in root.find(".//*[@data-series='MLP']").get("style")
+
+
+def test_a_tap_gives_the_value_under_the_finger(browser, url):
+    with tab(browser, 390, 844, has_touch=True, is_mobile=True) as page:
+        chart = plotted(page, f"{url}/parameters?tab=growth")
+        point = chart.locator(".scatterlayer .trace").nth(3).locator(".point").nth(6)
+        point.tap(force=True)
+        settle(page)
+        expect(chart.locator(".hovertext")).to_have_text("Field-Interaction: 448F: 8")
 
 
 # Notes the most figures that were ever on the page together.

@@ -121,6 +121,10 @@ def test_a_sweep_shows_the_values_that_it_runs(page, url):
     page.get_by_role("radio", name="r", exact=True).click()
     expect(page.locator("[data-tag]:visible")).to_have_text(["FiBiNet", "4"])
     expect(page.locator(".headline")).to_contain_text("0 of 1")
+    idle = page.get_by_text("None of these models has the setting")
+    expect(idle).to_have_count(0)
+    page.get_by_role("radio", name="L", exact=True).click()
+    expect(idle).to_contain_text("Layers L")
 
 
 def test_the_calculator_loses_no_entry_on_a_slow_line(page, url):

@@ -182,11 +182,11 @@ def test_at_any_width_no_text_overlaps_or_leaves_the_picture(lang, width):
 @pytest.mark.parametrize(
     ("name", "origin"),
     [
-        ("senet", "FiBiNet · F = 8, q = 28, d = 4, r = 2, k = 4 · Data: Secret pairs"),
-        ("pairs", "Data: Secret pairs"),
-        ("one pair, flights", "Data: Flights (real)"),
+        ("senet", "FiBiNet · Data: Secret pairs · F = 8, q = 28, d = 4, r = 2, k = 4"),
+        ("pairs", "Data: Secret pairs · F = 8"),
+        ("overview, lr", "LR · Data: Secret pairs · F = 8, q = 28"),
     ],
 )
 def test_a_saved_picture_says_where_it_is_from(name, origin):
     figure = FIGURES[name](Text())
-    assert texts(figure)[-1].endswith(origin) and origin not in figure.sheet().html
+    assert texts(figure)[-1] == origin and origin not in figure.sheet().html

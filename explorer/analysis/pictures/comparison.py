@@ -8,6 +8,7 @@ from explorer.analysis.beyond import pairs_ceiling
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.standing import entry_names, rival, standing, verdict
 from explorer.analysis.verdict import band
+from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.data.names import Names
 from explorer.draw.chart import Axis, Chart, Level, Series, sample, still
@@ -17,9 +18,11 @@ from explorer.draw.part import Part, space
 from explorer.draw.plotly import live
 from explorer.draw.theme import INK, MUTED, SMALL, Look, number
 from explorer.draw.words import label, note, text
+from explorer.models.identity import in_use
 from explorer.models.names import look, model_name
 from explorer.text import Text
 from explorer.training.metrics import ceiling
+from explorer.training.scene import SYMBOLS
 
 HEIGHT = 370
 DASHES = (None, "7 4", "2 4", "10 4 2 4")  # for entries that share a colour
@@ -38,11 +41,22 @@ def _seeds(t: Text, c: Comparison) -> list[str]:
 def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
     said = summary = verdict(t, c)
     if seeds := max((len(curves.valid_auc) for curves in c.curves if curves), default=0):
-        counts = {"seeds": seeds, "rows": len(c.dataset.test.y)}
+        counts = {"seeds": seeds, "valid": len(c.dataset.valid.y), "rows": len(c.dataset.test.y)}
         summary = t("train.summary", **counts)
+        if c.dataset.name == UPLOAD and len({run.steps for run in c.finished.values()}) > 1:
+            summary = t("train.own_lengths", said=summary)
         labels = [t(f"train.csv.{what}") for what in counts]
         body.record(t("train.csv.counts"), list(counts.values()), labels, [""])
-    return Figure(name, summary, body, headline=said, origin=Names(c.dataset, t).data)
+    sizes = {"F": len(c.dataset.fields)} | _shared_sizes(c)
+    body.record(t("figure.csv.sizes"), list(sizes.values()), list(sizes))
+    origin = f"{summary}\n" * bool(seeds) + Names(c.dataset, t).origin(sizes)
+    return Figure(name, summary, body, headline=said, origin=origin)
+
+
+def _shared_sizes(c: Comparison) -> dict[str, int]:
+    """Those on which the entries agree. The others are in the entries' names."""
+    used = {name: {m.get(name) for m in c.models if name in in_use(m)} for name in SYMBOLS}
+    return {SYMBOLS[name][0]: min(values) for name, values in used.items() if len(values) == 1}
 
 
 def _record_seeds(
@@ -81,7 +95,8 @@ def curves(t: Text, c: Comparison, aside: str = "") -> Figure:
         series.append(
             Series(names[n], own, line.steps, mean, (low, high), dash=dash, marked=staggered)
         )
-    chart = _auc_chart(t, Axis(t("train.steps"), 0, c.steps), series, c.dataset, "valid")
+    across = Axis(t("train.steps"), 0, c.steps, name=t("figure.scrub"))
+    chart = _auc_chart(t, across, series, c.dataset, "valid")
     plot = still(chart, HEIGHT) if aside else live(chart, HEIGHT)
     for n, line in lines.items():
         _record_seeds(t, c, plot, f"{names[n]}: {what}", line.valid_auc, line.steps.tolist())
@@ -141,7 +156,8 @@ def losses(t: Text, c: Comparison) -> Figure:
     ]
     low = min([0.6, *(mean.min() for mean in means)]) - 0.02
     high = max([0.7, *(mean.max() for mean in means)]) + 0.02
-    axes, tiles = (Axis("", 0, c.steps), Axis("", max(0, low), high, digits=2)), []
+    across = Axis("", 0, c.steps, name=t("figure.scrub"))
+    axes, tiles = (across, Axis("", max(0, low), high, digits=2)), []
     for name, (own, _), line, run in zip(entry_names(t, c), _looks(c), lines, c.runs, strict=True):
         title, series = text(name, bold=True), []
         if line is not None:
@@ -184,6 +200,7 @@ def sizes(t: Text, c: Comparison, sweep: str = "none") -> Figure:
             series.append(
                 Series(name, look(entry), size, mean, (low, high), False, bool(swept), size=7)
             )
-    across = Axis.decades(t("train.parameters_log"), [*map(c.parameters, range(len(c.models)))])
+    counts = [*map(c.parameters, range(len(c.models)))]
+    across = Axis.decades(t("train.parameters_log"), counts, t("train.parameters"))
     chart = _auc_chart(t, across, series, c.dataset, "test")
     return _figure(t, c, "sizes", _beside_standings(t, c, chart, live(chart, HEIGHT)))

@@ -125,7 +125,13 @@ def gates(
         summaries.append(summary)
     body = row(*cards, down=START).record(t("figure.csv.sizes"), count, ["F"])
     caveat = "" if runs else t("probe.untrained")
-    return Figure("gates", " ".join(summaries) or caveat, body, caveat=caveat, origin=names.data)
+    return Figure(
+        "gates",
+        " ".join(summaries) or caveat,
+        body,
+        caveat=caveat,
+        origin=names.origin({"F": count}),
+    )
 
 
 def _findings(t: Text, name: str, result: Importance) -> tuple[Part, str]:

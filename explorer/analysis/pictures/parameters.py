@@ -240,21 +240,21 @@ def growth(t: Text, fields: int, values: int, model: ModelSettings) -> Figure:
         for m, part in lines.values()
     ]
 
-    def chart(across: str, xs: Sequence[int], counts: list[list[int]], now: int) -> Part:
+    def chart(name: str, across: str, xs: Sequence[int], counts: list[list[int]], now: int) -> Part:
         series = [
             Series(
-                name, own, xs, ys, dash="7 4" if own in looks[:n] else None, marked=[xs.index(now)]
+                said, own, xs, ys, dash="7 4" if own in looks[:n] else None, marked=[xs.index(now)]
             )
-            for n, (name, own, ys) in enumerate(zip(lines, looks, counts, strict=True))
+            for n, (said, own, ys) in enumerate(zip(lines, looks, counts, strict=True))
         ]
-        plot = live(Chart(Axis(across, 0, xs[-1]), sizes, series, now=now), 420)
+        plot = live(Chart(Axis(across, 0, xs[-1], name=name), sizes, series, now=now), 420)
         plot.record(across, counts, list(lines), [str(x) for x in xs])
         return column(label(sizes.title, 16, bold=True), plot, gap=2)
 
     head, _, _, interaction, *_ = (line[fs.index(fields)] for line in by_f)
     charts = equals(
-        chart(t("parameters.by_fields", d=model.dim), fs, by_f, fields),
-        chart(t("parameters.by_dim", fields=fields), ds, by_d, model.dim),
+        chart("F", t("parameters.by_fields", d=model.dim), fs, by_f, fields),
+        chart("d", t("parameters.by_dim", fields=fields), ds, by_d, model.dim),
         gap=20,
     )
     return Figure(

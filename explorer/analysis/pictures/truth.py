@@ -134,7 +134,7 @@ def pairs(
         t("figure.csv.sizes"), [count, len(names.pairs)], ["F", "q"]
     )
     caveat = "" if runs else t("probe.untrained")
-    return Figure("pairs", summary, body, caveat=caveat, origin=names.data)
+    return Figure("pairs", summary, body, caveat=caveat, origin=names.origin({"F": count}))
 
 
 def _truth(
