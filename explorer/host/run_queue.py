@@ -13,7 +13,6 @@ from explorer.text import UserError
 from explorer.training.loop import Training, training
 from explorer.training.request import Request
 
-WORKERS = 2  # runs that train at once
 SHARES = {Lane.PICTURE: 10, Lane.RESULT: 6, Lane.ASKED: 3, Lane.FINISH: 1}
 PATIENCE = 3  # a run lets shorter ones pass for this many times the difference in their lengths
 
@@ -24,14 +23,15 @@ class RunQueue:
     def __init__(self, budget: Budget) -> None:
         self.jobs: dict[Job, Request] = {}  # in order of arrival
         self.begun: dict[Job, Training] = {}  # paused or running
-        self.running: dict[Job, tuple[Visitor, Lane]] = {}  # and on whose turn
+        self.running: Job | None = None
+        self._lane = Lane.PICTURE  # on whose time it runs
         self._used = dict.fromkeys(Lane, 0.0)  # seconds, over the lane's share
         self._budget = budget
         budget.count_training(self)
 
     @property
     def nbytes(self) -> int:
-        working = sum(job.cost.bytes - job.cost.paused for job in self.running.copy())
+        working = job.cost.bytes - job.cost.paused if (job := self.running) else 0
         return _data_bytes(self.jobs.copy()) + self._paused() + working
 
     def _paused(self) -> int:
@@ -58,7 +58,7 @@ class RunQueue:
             self.jobs.setdefault(job, request)
         for job in [job for job in self.jobs if not job.watchers]:
             del self.jobs[job]
-            if job not in self.running:
+            if job is not self.running:
                 self.finish(job, None)
 
     def _admit(self, watcher: tuple[Visitor, str], new: dict[Job, Request], asked: bool) -> None:
@@ -89,24 +89,21 @@ class RunQueue:
         return lines
 
     def start_turn(self) -> tuple[Job, Training] | None:
-        """A visitor has one thread at most, so nobody can take the whole server."""
-        lines, served = self._lines(), {visitor for visitor, _ in self.running.values()}
+        """The turn before it must have ended."""
+        lines = self._lines()
         for lane in sorted(Lane, key=self._used.__getitem__):
             full = False  # then no run may begin ahead of the one that found no room
             for job in lines[lane]:
-                visitor = next((v for v in job.visitors if v not in served), None)
-                if visitor is None or job in self.running:
-                    continue
                 if job not in self.begun and (full := full or not self._make_room(job, lines)):
                     continue
                 needs = job.cost.bytes - job.cost.paused * (job in self.begun)
                 if needs > self._budget.spare:
-                    if self.running or self._budget.lent:
+                    if self._budget.lent:
                         return None  # that memory is soon free again, and this job is first for it
                     if self.begun and job not in self.begun:  # paused runs have to end first
                         full = True
                         continue
-                return job, self._start(job, visitor, lane)
+                return job, self._start(job, lane)
         return None
 
     def _make_room(self, job: Job, lines: dict[Lane, list[Job]]) -> bool:
@@ -121,14 +118,14 @@ class RunQueue:
             return job.cost.paused <= fair_share(self._budget.room, held)
 
         paused = [other for other in lines[Lane.FINISH] if other in self.begun][1:]
-        paused = [other for other in paused if other not in self.running]
         while job.lane is not Lane.FINISH and paused and not fits():
             del self.begun[last := paused.pop()]
             last.progress, last.started, last.worked = None, None, 0.0
         return fits() or not any(other in self.begun for other in lines[job.lane])
 
-    def _start(self, job: Job, visitor: Visitor, lane: Lane) -> Training:
-        visitor.last_turn, self.running[job] = time.monotonic(), (visitor, lane)
+    def _start(self, job: Job, lane: Lane) -> Training:
+        self.running, self._lane = job, lane
+        min(job.visitors, key=lambda visitor: visitor.last_turn).last_turn = time.monotonic()
         if job not in self.begun:
             job.started, self.begun[job] = time.monotonic(), training(*self.jobs[job])
         # A lane saves up no time while it is empty.
@@ -137,8 +134,8 @@ class RunQueue:
         return self.begun[job]
 
     def end_turn(self, job: Job, seconds: float) -> None:
-        _, lane = self.running.pop(job)
-        self._used[lane] += seconds / SHARES[lane]
+        self.running = None
+        self._used[self._lane] += seconds / SHARES[self._lane]
         if not job.watchers:
             self.finish(job, None)
 

@@ -1,6 +1,8 @@
-"""Background training for every visitor of one server: threads between a queue and a cache.
+"""Background training for every visitor of one server: a thread between a queue and a cache.
 
 Only the queue holds data and only the cache holds runs, and one budget bounds them both.
+A small model's step is mostly Python, so a second thread would only fight it, and the pages, for
+Python's lock.
 """
 
 import logging
@@ -12,7 +14,7 @@ from threading import Condition, Thread
 from explorer import heap
 from explorer.host.memory import Budget
 from explorer.host.run_cache import RunCache
-from explorer.host.run_queue import WORKERS, RunQueue
+from explorer.host.run_queue import RunQueue
 from explorer.host.visitor import Job, Lane, Visitor, worth_seeing
 from explorer.models import MODELS
 from explorer.text import UserError
@@ -34,10 +36,7 @@ class Trainer:
         self._lock = Condition()  # for the queue
         self._slowdown = 1.0  # this machine's seconds for each estimated second
         self._tidied = 0.0
-        for _ in range(WORKERS):
-            Thread(
-                target=copy_context().run, args=[self._work], name="trainer", daemon=True
-            ).start()
+        Thread(target=copy_context().run, args=[self._work], name="trainer", daemon=True).start()
 
     def find(self, visitor: Visitor, request: Request) -> Run | None:
         return self._cache.find(visitor, request)
@@ -78,7 +77,7 @@ class Trainer:
                 if any(not job.finished or (job.error and not asked) for job in earlier)
             } | {purpose: wanted}
             if jobs:
-                self._lock.notify_all()
+                self._lock.notify()
             return wanted
 
     def _job(self, visitor: Visitor, request: Request) -> Job:

@@ -93,11 +93,10 @@ def test_a_short_run_passes_a_long_one_but_not_for_ever(queue, monkeypatch):
     assert queue.turn() is long
 
 
-def test_a_visitor_never_has_both_threads(queue):
-    visitor = Visitor()
-    queue.add(Lane.ASKED, visitor), queue.add(Lane.PICTURE, visitor)
-    assert queue.start_turn() is not None
-    assert queue.start_turn() is None
+def test_a_run_that_two_visitors_share_gets_their_two_turns_and_no_more(queue):
+    shared, other = queue.add(Lane.ASKED), queue.add(Lane.ASKED)
+    queue.watch(Visitor(), "compare", {shared: queue.jobs[shared]}, Lane.ASKED)
+    assert Counter(queue.turn() for _ in range(9)) == {shared: 6, other: 3}
 
 
 def test_a_run_that_another_page_needs_whole_moves_up(queue):
@@ -119,14 +118,10 @@ def test_a_paused_run_counts_and_a_running_one_counts_its_peak(queue, budget):
 
 def test_a_large_run_waits_for_memory_and_no_small_one_slips_past(queue, budget):
     budget.count_table(table := Table(40 * MB))
-    first, second = (queue.add(Lane.ASKED, peak=80 * MB) for _ in range(2))
-    queue.add(Lane.ASKED)
-    assert queue.start_turn()[0] is first
-    assert queue.start_turn() is None
-    queue.end_turn(first, 0.1)
+    large, _ = queue.add(Lane.ASKED, peak=80 * MB), queue.add(Lane.ASKED)
     with budget.borrow(2 * table.nbytes):
         assert queue.start_turn() is None
-    assert queue.turn() is second
+    assert queue.turn() is large
 
 
 def test_a_run_does_not_begin_until_paused_runs_leave_it_room(queue, budget):

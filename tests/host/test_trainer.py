@@ -1,4 +1,4 @@
-"""The trainer's threads, with a training function that finishes or fails when the test says so."""
+"""The trainer's thread, with a training function that finishes or fails when the test says so."""
 
 import gc
 import time
@@ -103,7 +103,7 @@ def test_a_real_run_is_trained_and_one_seed_is_found_within_five():
 
 @pytest.mark.parametrize(("model", "seeds"), [("fibinet", 1), ("tfnet", 3), ("dcn-v2", 1)])
 def test_a_run_that_takes_turns_is_the_same_run_bit_for_bit(monkeypatch, model, seeds):
-    monkeypatch.setattr(trainer, "TURN", 2e-4)  # every step is a turn, on either thread
+    monkeypatch.setattr(trainer, "TURN", 2e-4)  # every step is a turn
     host, visitors = Trainer(Budget(limits.SHARED)), [Visitor() for _ in range(3)]
     requests = [
         Request(DATA, ModelSettings(model), TrainSettings(seed=10 * n, seeds=seeds, steps=30))
@@ -179,11 +179,10 @@ def test_a_newer_change_stops_the_older_run(hosting):
 
 def test_a_crash_gives_a_plain_message_and_the_next_run_works(hosting):
     host, visitor = hosting(), Visitor()
-    for _ in range(trainer.WORKERS + 1):
-        [job] = host.ask(visitor, 1)
-        host.end(job, error=MemoryError("/a/secret/path"))
-        assert job.error.key == "errors.crashed"
-        assert "secret" not in str(job.error)
+    [job] = host.ask(visitor, 1)
+    host.end(job, error=MemoryError("/a/secret/path"))
+    assert job.error.key == "errors.crashed"
+    assert "secret" not in str(job.error)
     host.endings.clear()
     host.end(*host.ask(visitor, 1))
     assert host.find(visitor, request(1)) is not None
