@@ -133,10 +133,10 @@ class RunQueue:
         self._budget.trim()
         return self.begun[job]
 
-    def end_turn(self, job: Job, seconds: float) -> None:
-        self.running = None
+    def end_turn(self, seconds: float) -> None:
+        job, self.running = self.running, None
         self._used[self._lane] += seconds / SHARES[self._lane]
-        if not job.watchers:
+        if job and not job.watchers:
             self.finish(job, None)
 
     def finish(self, job: Job, error: UserError | None) -> None:

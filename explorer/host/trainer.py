@@ -120,7 +120,7 @@ class Trainer:
             logging.getLogger(__name__).exception("Training failed")
             error = UserError("errors.crashed")
         with self._lock:
-            self._queue.end_turn(job, time.monotonic() - start)
+            self._queue.end_turn(time.monotonic() - start)
             if ended:
                 self._queue.finish(job, error)
             mixed = len(self._queue.begun) > 1 and start > self._tidied + TIDY

@@ -39,7 +39,7 @@ class Queue(RunQueue):
 
     def turn(self):
         job, _ = self.start_turn()
-        self.end_turn(job, 0.1)
+        self.end_turn(0.1)
         return job
 
 
@@ -110,7 +110,7 @@ def test_a_paused_run_counts_and_a_running_one_counts_its_peak(queue, budget):
     before = budget.spare
     queue.start_turn()
     assert before - budget.spare == 50 * MB
-    queue.end_turn(job, 0.1)
+    queue.end_turn(0.1)
     assert before - budget.spare == 20 * MB
     queue.finish(job, None)
     assert budget.spare == MOST.memory_bytes - MOST.cache_bytes
