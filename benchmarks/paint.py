@@ -23,8 +23,8 @@ CHARTS = ("parameters?tab=growth", "train?tab=curves", "train?tab=losses", "trai
 SIZES = {"defaults": "", "F=40, d=32": "fields=40&dim=32"}
 PRESSES = 10
 
-# Resolves with the ms from the next key press to the frame after the picture changes, and with
-# whether any frame in between had no picture.
+# Resolves with the ms from the next key press to the frame after the picture and the sidebar's
+# count have changed, and with whether any frame in between had no picture.
 WATCH = """() => {
   const figure = ":is(.st-key-figure, .st-key-slide) [data-testid^=stBidi]";
   const host = () => document.querySelector(figure);
@@ -33,14 +33,16 @@ WATCH = """() => {
   const last = () => document.querySelector(".said")?.textContent ?? picture()?.textContent;
   const plots = () => picture()?.parentNode.querySelectorAll(".plot .main-svg").length;
   const plotted = plots();
-  const before = last();
+  const count = () => document.querySelector("[data-testid=stSidebar] .count")?.textContent;
+  const [before, counted] = [last(), count()];
   window.painted = new Promise((resolve, fail) => addEventListener("keydown", ({ timeStamp }) => {
     setTimeout(fail, 10000, "The picture did not change.");
     let blank = false;
     const look = () => {
       const now = last();
       blank ||= !picture()?.firstChild || plots() < plotted;
-      if (now && now !== before) setTimeout(() => resolve([performance.now() - timeStamp, blank]));
+      const changed = now && now !== before && (!counted || count() !== counted);
+      if (changed) setTimeout(() => resolve([performance.now() - timeStamp, blank]));
       else requestAnimationFrame(look);
     };
     look();

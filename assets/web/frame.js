@@ -15,6 +15,7 @@ export default function ({ data, setTriggerValue }) {
     explainTerms();
     oneEntryForEachGesture();
     closeTheDrawerBehindALink();
+    if (window === parent) dropReportsToNobody();
     handOver((earlier) => setTriggerValue("resume", earlier));
     new MutationObserver((changes) => {
       if (window.frame.lang === "en") return;
@@ -55,6 +56,13 @@ function closeTheDrawerBehindALink() {
       document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
     }
   });
+}
+
+// Streamlit reports each redraw to the page that embeds it. With no such page it hears itself, and
+// checks every report against its list of trusted hosts, which delays the picture.
+function dropReportsToNobody() {
+  const post = postMessage.bind(window);
+  window.postMessage = (message, ...rest) => message?.stCommVersion || post(message, ...rest);
 }
 
 // The token is stored only between leaving and loading, so a duplicated tab does not get it.

@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from threading import Event
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -47,6 +48,7 @@ class Inbox:
         self._triggers: dict[str, _Control] = {}
         self._redraws = 0
         self.page: str | None = None  # the hash of the page that is drawn; None while it changes
+        self.unread = Event()
         _inboxes[session_id] = self
 
     def widget(self, name: str, value: Any, take: Callable[[Any], None], shape: Any = None) -> str:
@@ -73,6 +75,7 @@ class Inbox:
                 del controls[key]
 
     def messages(self) -> Iterator[Message]:
+        self.unread.clear()
         while self._messages:
             yield self._read(self._messages.popleft())
 
@@ -114,6 +117,7 @@ def _queue_and_rerun(session: AppSession, message: ClientState | None) -> None:
     if message and (inbox := _inboxes.get(session.id)):
         if not message.is_auto_rerun:
             inbox._messages.append(message)
+            inbox.unread.set()
             message.fragment_id = ""  # only a whole rerun reads the inbox
         elif message.page_script_hash != inbox.page:
             return  # the answer to a poll from the last page would make the browser clear this one

@@ -9,7 +9,7 @@ from threading import Event, Lock
 from explorer import heap
 
 LONGEST_WAIT = 0.5  # seconds behind a slow page, such as a long analysis
-PAINT = 0.03  # seconds: two frames
+PAINT = 0.1  # seconds for a slow browser to receive a picture, lay it out and paint it
 
 _door = Lock()
 _last_drawn = Event()  # set once the page that began last is drawn
@@ -36,10 +36,10 @@ def step_aside() -> None:
     _own.get(Event()).set()
 
 
-def let_paint() -> None:
+def let_paint(moved_on: Event) -> None:
     """A browser handles all that has arrived before it paints, so send nothing for a moment."""
     step_aside()
-    time.sleep(PAINT)
+    moved_on.wait(PAINT)
 
 
 def give_way() -> None:

@@ -17,8 +17,17 @@ class _Pages(dict[Text, dict[str, StreamlitPage]]):
         return self.setdefault(t, entry.pages(t))
 
 
+def _run(page: StreamlitPage, t: Text) -> None:
+    try:
+        page.run()
+    except UserError as error:
+        layout.message(error.say(t))
+        missing.offer_other_data(error)
+
+
 @page_queue.turn()
 def route() -> None:
+    before = session.settings()
     session.catch_up()
     t, state = session.text(), session.state()
     pages = session.kept(_Pages)[t]
@@ -43,22 +52,22 @@ def route() -> None:
     with st.empty():
         upload.read_pending()  # on any page: its visitor may have moved on at once
 
-    # A sidebar that is already on screen is redrawn last, so that the picture is not kept waiting.
-    counter = sidebar.draw() if has_sidebar and arriving else None
+    # Controls that are already on screen are redrawn last, so that results are not kept waiting.
+    side = sidebar.places() if has_sidebar else None
+    if side and arriving:
+        sidebar.draw(side)
     st.session_state[entry.ROUTED] = True
     files = model_files.as_they_are()
     try:
-        page.run()
-    except UserError as error:
-        layout.message(error.say(t))
-        missing.offer_other_data(error)
-    else:
-        if has_sidebar and not arriving:
-            page_queue.let_paint()
+        _run(page, t)
+        if side:
+            sidebar.foot(side)
+        if side and not arriving and session.settings() != before:
+            page_queue.let_paint(state.inbox.unread)
     finally:
         adding.offer(name)
-        if has_sidebar:
-            sidebar.foot(counter or sidebar.draw())
+        if side and not arriving:
+            sidebar.draw(side)
         with unseen:
             frame.mount()
             model_files.follow(files)

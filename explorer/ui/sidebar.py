@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -57,11 +58,27 @@ def language_switch() -> None:
     )
 
 
-def draw() -> DeltaGenerator:
-    """Only the settings that matter to the view. Returns the place for `foot`."""
+class Places(NamedTuple):
+    """From top to bottom. Each keeps what it shows until it is drawn again."""
+
+    settings: DeltaGenerator
+    foot: DeltaGenerator
+    buttons: DeltaGenerator
+
+
+def places() -> Places:
+    return Places(
+        st.sidebar.container(),
+        st.sidebar.container(key="foot"),
+        st.sidebar.container(horizontal=True, vertical_alignment="center"),
+    )
+
+
+def draw(places: Places) -> None:
+    """All but the foot, with only the settings that matter to the view."""
     t, data, matters = session.text(), session.settings().data.data, _matters()
     own = session.work().own_data is not None or data == UPLOAD
-    with st.sidebar:
+    with places.settings:
         st.html('<div class="brand">CTR Explorer</div>')
         widgets.dropdown("data", [name for name in SOURCES if own or name != UPLOAD])
         textbook.offer()
@@ -75,11 +92,9 @@ def draw() -> DeltaGenerator:
                     MORE[name](name)
         else:
             _changed(matters)
-        place = st.container(key="foot")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            language_switch()
-            share.qr_button({k: v for k, v in session.query().items() if k != "lang"})
-    return place
+    with places.buttons:
+        language_switch()
+        share.qr_button({k: v for k, v in session.query().items() if k != "lang"})
 
 
 def _matters() -> Callable[[str], bool]:
@@ -105,10 +120,10 @@ def _changed(matters: Callable[[str], bool]) -> None:
         st.html(f'<p class="changed">{plain(t("app.changed", names=labels))}</p>')
 
 
-def foot(place: DeltaGenerator) -> None:
+def foot(places: Places) -> None:
     """The size of the model that the page showed, and any training that goes on out of sight."""
     t, shown = session.text(), session.state().shown
-    with place:
+    with places.foot:
         if shown is not None:
             name = plain(t("app.parameters", model=model_name(t, shown[-1])))
             with suppress(UserError):  # the page has said why one's own model cannot be counted

@@ -55,6 +55,15 @@ def serving(command=None, port=None, cwd=ROOT, **environment):
         process.wait()
 
 
+def tampered(code, *options):
+    """A shared host that runs `code` before it starts."""
+    port, start = free_port(), "import runpy; runpy.run_module('streamlit', run_name='__main__')"
+    command = [sys.executable, "-c", f"{code}\n{start}", "run", "app.py", "--server.headless=true"]
+    return serving(
+        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *options], port
+    )
+
+
 @contextmanager
 def chromium():
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")

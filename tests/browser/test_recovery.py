@@ -1,27 +1,17 @@
 """Whatever fails, a visitor keeps their settings and a page that works."""
 
 import re
-import sys
 
 from playwright.sync_api import expect
 
 from benchmarks.soak import table
-from tests.browser.harness import free_port, go, serving, settle, tab, trained
+from tests.browser.harness import free_port, go, serving, settle, tab, tampered, trained
 
 QUERY = "/bilinear?steps=60&seed=7"
 # Streamlit's socket, where a test can close it
 SOCKETS = """window.WebSocket = class extends WebSocket {
   constructor(...given) { super(...given); window.socket = this; }
 }"""
-
-
-def tampered(code, *options):
-    """A shared host that runs `code` before it starts."""
-    port, start = free_port(), "import runpy; runpy.run_module('streamlit', run_name='__main__')"
-    command = [sys.executable, "-c", f"{code}\n{start}", "run", "app.py", "--server.headless=true"]
-    return serving(
-        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *options], port
-    )
 
 
 def dim(page):
