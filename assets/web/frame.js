@@ -15,6 +15,7 @@ export default function ({ data, setTriggerValue }) {
     explainTerms();
     oneEntryForEachGesture();
     closeTheDrawerBehindALink();
+    swipesLeaveSlidersAlone();
     if (window === parent) dropReportsToNobody();
     handOver((earlier) => setTriggerValue("resume", earlier));
     new MutationObserver((changes) => {
@@ -56,6 +57,17 @@ function closeTheDrawerBehindALink() {
       document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
     }
   });
+}
+
+// A slider jumps to a finger as it lands, even one that is about to scroll. A tap still sets it,
+// through the mouse events that follow a tap, and so does dragging its handle.
+function swipesLeaveSlidersAlone() {
+  const hide = (event) => {
+    const track = event.target.closest?.('[data-testid="stSlider"] [role="group"] > div');
+    const handle = track?.querySelector('[data-testid="stSliderThumbValue"]').parentElement;
+    if (track && !handle.contains(event.target) && event.pointerType !== "mouse") event.stopPropagation();
+  };
+  for (const type of ["pointerdown", "touchstart"]) addEventListener(type, hide, true);
 }
 
 // Streamlit reports each redraw to the page that embeds it. With no such page it hears itself, and

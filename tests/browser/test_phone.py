@@ -1,5 +1,6 @@
 """Every page, step, beat and task at 390 px, by touch, in both languages."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -149,6 +150,29 @@ def test_a_swipe_over_a_chart_scrolls_the_page(phone, url):
     box = phone.locator(".plot").bounding_box()
     swipe(phone, (200, box["y"] + 300), (200, box["y"] + 50))
     assert scrolled(phone) > 100
+
+
+def test_a_slider_follows_a_tap_or_its_handle_but_not_a_swipe_that_scrolls(phone, url):
+    phone.goto(f"{url}/parameters")
+    settle(phone)
+    phone.get_by_test_id("stExpandSidebarButton").tap()
+    slider = phone.get_by_role("slider", name="Fields F")
+    track = phone.get_by_role("group", name="Fields F")
+    expect(phone.locator(".count")).to_be_in_viewport(ratio=1)
+
+    def at(share):
+        phone.wait_for_timeout(500)  # for the drawer to stop moving
+        box = track.bounding_box()
+        return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+
+    x, y = at(0.8)
+    swipe(phone, (x, y), (x, y - 150))
+    assert at(0.8)[1] < y - 50
+    expect(slider).to_have_value("8")
+    phone.touchscreen.tap(*at(0.5))
+    phone.wait_for_url("**fields=21*")
+    swipe(phone, at(0.5), at(0))
+    phone.wait_for_url(re.compile(r"fields=2\b"))
 
 
 def test_a_mark_appears_in_view_and_the_lecture_has_a_way_out(phone, url):
