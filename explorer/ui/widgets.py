@@ -15,7 +15,6 @@ TERMS = {
     "fields": "impression",
     "slices": "slice",
     "gate": "relu",
-    "hidden": "mlp",
     "seeds": "seed",
     **dict.fromkeys(("steps", "batch", "rate"), "step"),
 }
