@@ -245,6 +245,7 @@ def test_the_command_never_consents_to_the_higher_limits_for_its_owner(
     assert os.environ.get(VARIABLE) == after
 
 
+@pytest.mark.slow
 def test_the_server_reads_its_own_config_from_any_folder(cli, tmp_path):
     root = tmp_path / "app"
     (root / ".streamlit").mkdir(parents=True)

@@ -113,6 +113,7 @@ def rounds_to(values, written):
 
 
 @pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.slow
 def test_the_csv_holds_every_number_that_the_figure_prints(name):
     figure = FIGURES[name](Text())
     lines = figure.numbers()
@@ -172,6 +173,7 @@ def test_a_chinese_slide_holds_no_english(beat):
 
 @pytest.mark.parametrize("width", [300, 360, 600, 800, 980])
 @pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.slow
 def test_at_any_width_no_text_overlaps_or_leaves_the_picture(lang, width):
     figures = {name: draw(Text(lang)) for name, draw in FIGURES.items()}
     figures |= {(b.name, s): b.slide(Text(lang), s).figure for b in BEATS for s in (False, True)}

@@ -62,6 +62,7 @@ def test_the_script_matches_the_app(tmp_path, short_run, values):
 @pytest.mark.parametrize(
     ("options", "how"), [((), {}), (("--encoding", "gbk"), {"encoding": "gbk", "delimiter": ";"})]
 )
+@pytest.mark.slow
 def test_the_script_reads_an_uploaded_table_as_the_app_did(tmp_path, table, options, how):
     files = bundle(table.dataset, table.run, table.settings, table.encoding)
     assert files["predict.py"].decode() == script("fibinet") and "example.csv" not in files
@@ -73,6 +74,7 @@ def test_the_script_reads_an_uploaded_table_as_the_app_did(tmp_path, table, opti
     assert found == pytest.approx(expit(table.run.models().predict(in_order)[1]), abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_file_with_no_header_and_an_output_file(tmp_path, short_run):
     dataset, run, settings = short_run(model="lr")
     files = bundle(dataset, run, settings)
@@ -95,6 +97,7 @@ def test_the_script_stops_at_a_doubt_until_it_is_answered(tmp_path, table):
     assert answered == pytest.approx(expit(table.run.models().predict(ids)[0]), abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_missing_column_is_named(tmp_path, short_run):
     dataset, run, settings = short_run(model="lr")
     rows = [row[1:] for row in raw_rows(dataset, dataset.test.x[:, :3])]

@@ -24,6 +24,7 @@ def in_a_shell(line, folder):
     return json.loads(done.stdout)["runs"]
 
 
+@pytest.mark.slow
 def test_the_line_repeats_a_run_on_a_world(tmp_path, short_run):
     _, run, settings = short_run(
         **PRESETS["paper"] | {"preset": "paper", "gate": "sigmoid", "sharing": "each"},

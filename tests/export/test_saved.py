@@ -131,6 +131,7 @@ def test_every_fact_is_checked(files, path, value):
     assert refusal(seal(arrays)) == "errors.bad_run"
 
 
+@pytest.mark.slow
 def test_a_shared_host_refuses_a_large_file_and_a_large_model(monkeypatch, short_run):
     monkeypatch.setenv(VARIABLE, "own")
     content = save_run(

@@ -81,6 +81,7 @@ def script_ids(content, encoding, trusted=(), **answers):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow
 def test_every_form_gives_the_same_fields_and_scores_every_csv_alike(form, trained):
     own, plain = trained[form], trained["CSV"]
     assert (own.dataset.fields, own.dataset.sha256) == (plain.dataset.fields, plain.dataset.sha256)

@@ -48,6 +48,7 @@ def room(monkeypatch):
     return give
 
 
+@pytest.mark.slow
 def test_large_tables_leave_room_for_a_small_one_and_a_visitor_who_leaves_frees_theirs(room):
     room(3.5)
     held, late = [read(Upload(), LARGE) for _ in range(2)], read(Upload(), LARGE)

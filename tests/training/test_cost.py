@@ -62,6 +62,7 @@ def test_small_seeds_share_a_pass_and_large_ones_do_not():
 
 
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.slow
 def test_a_run_is_no_larger_than_the_room_made_for_it(model):
     data = load(DataSettings(fields=3, rows=400))
     wanted = data, ModelSettings(model=model), TrainSettings(seeds=3, steps=60)

@@ -165,6 +165,7 @@ def test_tfnets_control_gates_close_but_never_go_negative():
     assert learner.model.tensor.control.min() == 0
 
 
+@pytest.mark.slow
 def test_training_never_imports_the_compiler():
     code = (
         "import sys; from explorer.data import load; from explorer.settings import Settings;"
