@@ -243,7 +243,7 @@ def test_a_number_that_a_box_cannot_take_is_refused_and_not_rounded(page, url):
     slow_line(page)
     page.goto(f"{url}/parameters?data-seed=3")
     page.get_by_text("More settings").click()
-    box = page.get_by_label(Text()("options.label.data_seed"), exact=True)
+    box = page.get_by_role("textbox", name=Text()("options.label.data_seed"), exact=True)
     box.fill("0.5")
     box.press("Enter")
     page.wait_for_timeout(250)

@@ -100,7 +100,7 @@ def test_a_bad_file_or_a_bad_box_loses_nothing(page, url):
     page.get_by_label("The right choice").fill("b")
     press(page, "Done")
     expect(page.get_by_role("alert")).to_contain_text("no choices")
-    page.get_by_label("its choices").fill("Tea\nCoffee")
+    page.get_by_role("textbox", name="its choices").fill("Tea\nCoffee")
     press(page, "Done")
     expect(page.locator(".st-key-boxes input")).to_have_count(0)
     upload(page, "format = 1\n\n[[beat]]\nnumbr = 2\n")

@@ -45,7 +45,7 @@ def answer(page, name, entries):
         label = task.say(T, f"input.{one.name}")
         for part in entries[one.name].split(",") if one.several else [entries[one.name]]:
             if not one.options:
-                form.get_by_label(label).fill(part)
+                form.get_by_label(label).filter(visible=True).fill(part)
                 continue  # as people do, with no Enter and no pause before Check
             if one.start or one.several:
                 box = form.get_by_role("combobox", name=label)
@@ -167,7 +167,7 @@ def test_the_last_task_cannot_be_turned_off(page, url):
     page.get_by_text(T("lab.choice.title")).click()
     page.locator(".st-key-lab-choice").get_by_text(T("lab.tab.count.name")).click()
     expect(page.locator(".message.problem")).to_have_text(T("lab.choice.none"))
-    expect(page.get_by_label(T("lab.tab.count.name"))).to_be_checked()
+    expect(page.get_by_role("switch", name=T("lab.tab.count.name"))).to_be_checked()
 
 
 def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page):
