@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.chosen import Refused
 from explorer.data import UPLOAD
 from explorer.draw.lettering import html_maths, html_terms, plain
 from explorer.terms import Finder
@@ -88,7 +89,9 @@ def notices(problems: Sequence[UserError]) -> None:
     place = st.empty()  # always there, so that the page below keeps its place and is not redrawn
     if problems:
         t = session.text()
-        message(" ".join(problem.say(t) for problem in problems[:4]), where=place)
+        said = " ".join(problem.say(t) for problem in problems[:4])
+        typed = any(isinstance(problem, Refused) for problem in problems)
+        message(said, where=place.container(key="refused" if typed else "notices"))
 
 
 def footer(terms: Sequence[str], *sources: ModuleType, about_data: bool = True) -> None:

@@ -55,12 +55,17 @@ def _follow(
         try:
             for dataset, model, _ in requests:
                 MODELS[model.model].check(dataset.sizes, model)
-            if purpose := _obtain(requests, early):
-                return _watch(purpose, early)
+            if purpose := _obtain(requests, found, early):
+                return _watch(purpose, found, early)
         except UserError as refusal:
-            progress.badge(t("live.untrained"), "untrained")
+            progress.badge(_unfinished(found), "untrained")
             layout.aside(refusal.say(t))
     return None
+
+
+def _unfinished(found: list[Run | None]) -> str:
+    t, done = session.text(), sum(map(bool, found))
+    return t("live.partly", done=done, count=len(found)) if done else t("live.untrained")
 
 
 def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
@@ -68,15 +73,14 @@ def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
     return [job.key for job in jobs] == keys and any(job.error or not job.finished for job in jobs)
 
 
-def _obtain(requests: Sequence[Request], early: bool) -> str | None:
+def _obtain(requests: Sequence[Request], found: list[Run | None], early: bool) -> str | None:
     """The purpose under which they train. If they do not, there is a button."""
     t, visitor, keys = session.text(), session.work().visitor, [r.key for r in requests]
     purposes = progress.purpose_of(requests), AUTO
     purpose = next((p for p in purposes if _in_hand(progress.jobs_for(p), keys)), None)
     error = next((job.error for job in progress.jobs_for(purpose or "") if job.error), None)
-    seconds = sum(
-        session.trainer().seconds(r) for r in requests if not session.trainer().find(visitor, r)
-    )
+    missing = (request for request, run in zip(requests, found, strict=True) if not run)
+    seconds = sum(map(session.trainer().seconds, missing))
     if purpose != AUTO:
         progress.stop(AUTO)
     # A run that is in hand is wanted again, because another page may need it in another way.
@@ -90,12 +94,12 @@ def _obtain(requests: Sequence[Request], early: bool) -> str | None:
         layout.aside(error.say(t))
     elif purpose is not None:
         return purpose
-    progress.badge(t("live.untrained"), "untrained")
+    progress.badge(_unfinished(found), "untrained")
     progress.train_button("train-live", requests, seconds)
     return None
 
 
-def _watch(purpose: str, early: bool) -> Snapshot | None:
+def _watch(purpose: str, found: list[Run | None], early: bool) -> Snapshot | None:
     t, jobs = session.text(), progress.jobs_for(purpose)  # none, if they have just ended
 
     def latest() -> Snapshot | None:
@@ -107,7 +111,7 @@ def _watch(purpose: str, early: bool) -> Snapshot | None:
         return first or (latest() is not drawn and progress.quiet())
 
     drawn = latest()
-    said = t("live.untrained")
+    said = _unfinished(found)
     if drawn is not None:
         steps = jobs[0].key.train.steps
         said = t("live.step_of" if steps else "live.step", step=drawn.step, steps=steps)

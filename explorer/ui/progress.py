@@ -68,14 +68,21 @@ def report(purpose: str, prefix: str = "") -> None:
     if (starts := [job.started for job in jobs if job.started]) and done > 0.05:
         seconds = (time.monotonic() - min(starts)) / done  # others' turns count too
     if held_up(jobs) or not quiet():
+        why = "own" if _only_own_runs(purpose) else "busy"
         # A prefix may name the step that is drawn, which then lags behind the share.
-        said = t("live.busy") if prefix else t("live.busy_share", done=min(done, 0.99))
+        said = t(f"live.{why}") if prefix else t(f"live.{why}_share", done=min(done, 0.99))
     else:
         said = t("live.training", seconds=max(1, math.ceil(seconds * (1 - done))))
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         badge(prefix + said, "untrained", done)
         if purpose != AUTO:
             controls.button(f"stop-{purpose}", t("live.stop"), partial(stop, purpose))
+
+
+def _only_own_runs(purpose: str) -> bool:
+    """This visitor has other training, and nobody else has any."""
+    others = session.work().visitor.jobs.keys() - {purpose}
+    return session.trainer().visitors_waiting() == 1 and not all(map(finished, others))
 
 
 def finished(purpose: str) -> bool:

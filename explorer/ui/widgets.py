@@ -74,6 +74,7 @@ def preset(**more: Any) -> None:
     )
     setting = _setting("preset")
     setting["value"] = next(held, None)
+    setting["help"] = session.text()("app.preset")
     controls.segments(options=_words("preset"), **setting, **more)
 
 

@@ -163,6 +163,27 @@ def test_a_busy_server_says_so_and_promises_no_time_until_it_is_quiet(browser, p
         expect(page.locator(".badge")).to_contain_text(re.compile(r"training, \d+ s left"))
 
 
+def test_a_run_that_waits_for_ones_own_runs_does_not_blame_the_server(page, quiet_url):
+    page.goto(f"{quiet_url}/senet?steps=50000&dim=29")
+    for _ in range(3):
+        page.get_by_role("button", name="Train (about").click()
+        page.locator(".st-key-status").get_by_role("button", name="Stop").wait_for()
+        slide(page, "Embedding size d", "ArrowRight")
+    page.get_by_role("button", name="Train (about").click()
+    expect(page.locator(".st-key-status .badge")).to_contain_text("waiting for your other runs")
+    expect(page.get_by_text("server busy")).to_have_count(0)
+    assert page.locator(".st-key-foot").bounding_box()["height"] < 720 / 3  # it covers settings
+    stop = page.locator(".st-key-foot").get_by_role("button", name="Stop").first
+    expect(stop).to_be_in_viewport(ratio=1)
+
+
+def test_a_view_of_two_models_counts_the_one_that_is_trained(page, quiet_url):
+    page.goto(f"{quiet_url}/probe?slices=16")  # FiBiNet has no slices, so its run is shipped
+    page.get_by_text("1 of 2 models trained").wait_for()
+    trained(page)
+    expect(page.locator(".badge")).to_have_text("Trained")
+
+
 def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, quiet_url):
     page.goto(f"{quiet_url}/senet?steps=50000")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()

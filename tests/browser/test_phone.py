@@ -175,6 +175,25 @@ def test_a_slider_follows_a_tap_or_its_handle_but_not_a_swipe_that_scrolls(phone
     phone.wait_for_url(re.compile(r"fields=2\b"))
 
 
+def test_a_value_that_is_refused_is_told_over_the_drawer(phone, url):
+    phone.goto(f"{url}/senet")
+    settle(phone)
+    swipe(phone, (200, 700), (200, 200))
+    phone.get_by_test_id("stExpandSidebarButton").tap()
+    phone.get_by_text("More settings").tap()
+    box = phone.get_by_role("textbox", name="Hidden layers")
+    box.fill("many")
+    box.press("Enter")
+    refusal = phone.get_by_role("alert")
+    expect(refusal).to_be_in_viewport(ratio=1)
+    assert refusal.evaluate(
+        """said => {
+            const {x, y} = said.getBoundingClientRect();
+            return said.contains(document.elementFromPoint(x + 40, y + 10));
+        }"""
+    )
+
+
 def test_a_mark_appears_in_view_and_the_lecture_has_a_way_out(phone, url):
     phone.goto(f"{url}/lab")
     phone.get_by_role("textbox").fill("a student")
