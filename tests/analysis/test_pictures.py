@@ -80,6 +80,14 @@ def test_the_switch_world_says_why_its_other_pairs_are_not_found():
     assert "found 2 of 2 true pairs" in summary and T("probe.pairs.threes") in summary
 
 
+def test_the_truth_counts_and_lists_the_pairs_that_the_tally_counts():
+    figure = pairs(scene(data="three-way"))
+    words = list(ElementTree.fromstring(figure.svg()).itertext())
+    assert "of 1 true pairs" in figure.summary
+    assert "show alone: 1 of 28" in "".join(words)
+    assert ": 3 more" in "".join(words) and "topic × age" not in words
+
+
 def test_lr_has_no_strength():
     figure = pairs(scene(model="lr"))
     assert set(numbers(figure, "LR").values()) == {0}

@@ -147,7 +147,8 @@ def _truth(
         warned = text(t(caution), 17) if caution in t and not dataset.private else None
         return card(heading, legend(scale), text(t("probe.pairs.real"), 17, MUTED), warned, gap=12)
     planted = strongest(true)
-    rings = ringed(planted, theme.TRUTH_DASH)
+    alone = [k for k in planted if k in _findable(dataset)]
+    rings = ringed(alone, theme.TRUTH_DASH)
     drawn = pair_heat(
         names,
         true[None],
@@ -158,15 +159,24 @@ def _truth(
         click=click,
         corner=legend(scale),
     )
-    said = text(t("probe.pairs.planted", count=len(planted), q=len(true)), 16, bold=True)
+    more = len(planted) - len(alone)
+    count = t("probe.pairs.alone" if more else "probe.pairs.planted", count=len(alone), q=len(true))
+    with_third = note(t("probe.pairs.with_third", count=more)) if more else None
+    said = text(count, 16, bold=True)
     said.record(t("figure.csv.planted"), len(planted))
     return card(
         heading,
         key and sized(key, height=20),
         drawn,
-        column(said, _listed(names, planted, true), gap=0),
+        column(said, _listed(names, alone, true), with_third, gap=0),
         gap=6,
     )
+
+
+def _findable(dataset: Dataset) -> set[int]:
+    """A pair that acts only along with a third field is true, but cannot be found."""
+    truth, every = dataset.truth, all_pairs(len(dataset.fields))
+    return {k for k, pair in enumerate(every) if truth and truth.acts_alone(*pair)}
 
 
 def _listed(names: Names, places: Sequence[int], values: np.ndarray) -> Part:
@@ -201,14 +211,12 @@ def _verdict(names: Names, result: Survey) -> Part:
 
 
 def _tally(part: Part, t: Text, name: str, result: Survey, dataset: Dataset) -> str:
-    """A pair that acts only along with a third field is true, but cannot be found."""
     part.record(t("figure.csv.found"), len(result.found), [name])
     if not result.found:
         return t("probe.pairs.tally_none", model=name)
     if (truth := dataset.truth) is None:
         return t("probe.pairs.tally_real", model=name, count=len(result.found))
-    every = all_pairs(len(dataset.fields))
-    findable = {k for k, pair in enumerate(every) if truth.acts_alone(*pair)}
+    every, findable = all_pairs(len(dataset.fields)), _findable(dataset)
     hits = len(findable.intersection(result.found))
     others = sum(not truth.strength(*every[k]) for k in result.found)
     part.record(t("figure.csv.hits"), hits, [name]).record(t("figure.csv.others"), others, [name])
@@ -234,7 +242,8 @@ def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run |
         )
     gates, scale = gates[0], theme.gated(gates[0])
     closed = int((gates < SHUT).sum())
-    said = note(t("probe.pairs.closed", closed=closed, q=len(gates), below=SHUT), most=240)
+    key = "probe.pairs.closed" if strongest(gates) else "probe.pairs.all_closed"
+    said = note(t(key, closed=closed, q=len(gates), below=SHUT), most=240)
     said.record(t("figure.csv.closed"), closed, [f"g_c < {SHUT}"]).record("g_c", gates, labels)
     widest = [
         [
