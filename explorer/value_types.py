@@ -22,9 +22,12 @@ class Whole(Kind):
         self.low, self.high = low, high
 
     def read(self, text: str) -> int:
-        if not self.low <= int(text) <= self.high:
+        """With or without commas between thousands, as `describe` writes them."""
+        grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text.strip())
+        value = int(text.replace(",", "") if grouped else text)
+        if not self.low <= value <= self.high:
             raise ValueError(text)
-        return int(text)
+        return value
 
     def describe(self, t: Text) -> str:
         return t("errors.kind.whole", low=self.low, high=self.high)
@@ -113,7 +116,8 @@ class ListOf(Kind):
 
     def read(self, text: str) -> tuple[Any, ...]:
         parts = [] if text == "none" else text.split(",")
-        if not self.least <= len(parts) <= self.most:
+        thousands = re.search(r",0\d\d\b", text)  # 1,024 does not mean 1 and 24
+        if thousands or not self.least <= len(parts) <= self.most:
             raise ValueError(text)
         return tuple(self.item.read(part) for part in parts)
 

@@ -22,6 +22,14 @@ def test_any_query_gives_settings_that_survive_their_own_url(query):
     assert all(problem.say(Text(lang)) for problem in problems for lang in LANGUAGES)
 
 
+def test_a_comma_between_thousands_is_read_in_a_number_and_refused_in_a_list():
+    assert read_settings({"rows": "1,000"}) == (Settings().replace(rows=1000), [])
+    assert read_settings({"hidden": "64,128"})[0].model.hidden == (64, 128)
+    for query in ({"rows": "100,0"}, {"steps": "0,500"}, {"hidden": "1,024"}):
+        settings, problems = read_settings(query)
+        assert (settings, len(problems)) == (Settings(), 1)
+
+
 def test_the_defaults_need_no_query():
     assert read_settings({}) == (Settings(), [])
     assert write_settings(Settings()) == {}

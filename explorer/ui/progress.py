@@ -67,8 +67,9 @@ def report(purpose: str, prefix: str = "") -> None:
     done = sum(job.done * job.cost.seconds for job in jobs) / seconds
     if (starts := [job.started for job in jobs if job.started]) and done > 0.05:
         seconds = (time.monotonic() - min(starts)) / done  # others' turns count too
-    if held_up(jobs) or not quiet():
-        why = "own" if _only_own_runs(purpose) else "busy"
+    own = _only_own_runs(purpose)
+    if held_up(jobs) or not quiet() or (own and not starts):
+        why = "own" if own else "busy"
         # A prefix may name the step that is drawn, which then lags behind the share.
         said = t(f"live.{why}") if prefix else t(f"live.{why}_share", done=min(done, 0.99))
     else:

@@ -48,7 +48,7 @@ def route() -> None:
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
     st.query_params.from_dict(session.query())
     unseen = st.container(key="unseen")
-    layout.notices(state.problems)
+    layout.notices(list(state.problems))
     with st.empty():
         upload.read_pending()  # on any page: its visitor may have moved on at once
 

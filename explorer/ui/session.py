@@ -1,5 +1,6 @@
 """One visitor's state. Their frozen Settings are the truth; the widgets and the link follow."""
 
+import math
 import secrets
 import time
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ import streamlit as st
 from cachetools import cached
 
 from explorer import options
-from explorer.chosen import Chosen
+from explorer.chosen import Chosen, Refused
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import WIDTH
@@ -55,8 +56,7 @@ class Session:
     width: int = WIDTH  # that its browser has for a figure
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
-    problems: list[UserError] = field(default_factory=list)
-    told: list[float] = field(default_factory=list)  # when each of them went on screen
+    problems: dict[UserError, float] = field(default_factory=dict)  # when each went on screen
     parts: dict[type, Any] = field(default_factory=dict)  # see `kept`
 
 
@@ -155,26 +155,37 @@ def catch_up() -> None:
     session = state()
     for message in session.inbox.messages():
         if message.by_visitor:
-            seen = sum(when < time.monotonic() - READING for when in session.told)
-            del session.problems[:seen], session.told[:seen]
+            seen = time.monotonic() - READING
+            session.problems = {one: at for one, at in session.problems.items() if at >= seen}
         for deed in message.deeds:
             try:
                 deed()
             except UserError as refusal:
-                session.problems.append(refusal.with_traceback(None))
+                tell(refusal.with_traceback(None))
         if message.link is not None:
             _open(message.link)
+
+
+def tell(*problems: UserError) -> None:
+    state().problems |= dict.fromkeys(problems, math.inf)
+
+
+def withdraw_refusal(name: str) -> None:
+    """The setting has been typed again, so what was said of its last value no longer holds."""
+    problems = state().problems
+    for old in [one for one in problems if isinstance(one, Refused) and one.name == name]:
+        del problems[old]
 
 
 def mark_told() -> None:
     """The problems are now on screen."""
     session = state()
-    session.told += [time.monotonic()] * (len(session.problems) - len(session.told))
+    session.problems = {one: min(at, time.monotonic()) for one, at in session.problems.items()}
 
 
 def _open(query: str) -> None:
     view, problems = options.read_link(query)
-    state().problems += problems
+    tell(*problems)
     state().next_page = None
     work().chosen.open(view)
     change()

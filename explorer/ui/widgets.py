@@ -96,6 +96,7 @@ def written(name: str, **more: Any) -> None:
     setting, kind = _setting(name), KIND[name]
 
     def store(text: str) -> None:
+        session.withdraw_refusal(name)
         try:
             empty = not text.strip() and Settings().get(name) is None
             session.change(**{name: None if empty else kind.read(text.replace("，", ","))})

@@ -254,6 +254,22 @@ def test_a_number_that_a_box_cannot_take_is_refused_and_not_rounded(page, url):
     expect(box).to_have_value("3")
 
 
+def test_a_refusal_is_said_once_and_goes_when_the_value_is_mended(page, url):
+    page.goto(f"{url}/parameters")
+    page.get_by_text("More settings").click()
+    box = page.get_by_role("textbox", name="Hidden layers", exact=True)
+    for wrong in ("few", "many"):
+        box.fill(wrong)
+        box.press("Enter")
+        page.wait_for_function(f"!document.querySelector('input[value=\"{wrong}\"][type=text]')")
+        settle(page)
+        assert page.get_by_role("alert").inner_text().count("Give up to") == 1
+    box.fill("8")
+    box.press("Enter")
+    expect(page).to_have_url(f"{url}/parameters?hidden=8")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_no_message_refers_to_one_that_the_browser_may_have_dropped(page, url):
     """On a slow line, such a reference ended the connection."""
     frames = []

@@ -65,7 +65,7 @@ def menu() -> None:
     if room:
         visit.code = room.code
     elif visit.code:
-        session.state().problems.append(UserError("votes.error.gone", code=visit.code, hours=HOURS))
+        session.tell(UserError("votes.error.gone", code=visit.code, hours=HOURS))
         visit.code = ""
         st.rerun()
     box = st.popover(t("votes.menu"), key="votes", on_change="rerun")  # a new label would close it
