@@ -61,7 +61,7 @@ def test_one_click_on_the_senet_page_gives_the_gates_a_job(page, url):
     page.get_by_role("button", name=T("senet.to_switch")).click()
     expect(page.locator(".message")).to_contain_text("With the deep head, SENET gains nothing")
     expect(page.locator(".message")).to_contain_text("With the shallow head, SENET raises")
-    assert page.get_by_role("slider", name="Fields F").get_attribute("min") == "5"
+    expect(page.get_by_role("slider", name="Fields F")).to_have_attribute("min", "5")
 
 
 @pytest.mark.parametrize(
