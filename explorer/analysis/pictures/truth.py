@@ -146,8 +146,8 @@ def _truth(
         caution = f"probe.caution.{dataset.name}"
         warned = text(t(caution), 17) if caution in t and not dataset.private else None
         return card(heading, legend(scale), text(t("probe.pairs.real"), 17, MUTED), warned, gap=12)
-    planted = strongest(true)
-    alone = [k for k in planted if k in _findable(dataset)]
+    planted, findable = strongest(true), _findable(dataset)
+    alone = [k for k in planted if k in findable]
     rings = ringed(alone, theme.TRUTH_DASH)
     drawn = pair_heat(
         names,
@@ -241,8 +241,8 @@ def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run |
             tinted=True,
         )
     gates, scale = gates[0], theme.gated(gates[0])
-    closed = int((gates < SHUT).sum())
-    key = "probe.pairs.closed" if strongest(gates) else "probe.pairs.all_closed"
+    closed, most_open = int((gates < SHUT).sum()), strongest(gates, 5)
+    key = "probe.pairs.closed" if most_open else "probe.pairs.all_closed"
     said = note(t(key, closed=closed, q=len(gates), below=SHUT), most=240)
     said.record(t("figure.csv.closed"), closed, [f"g_c < {SHUT}"]).record("g_c", gates, labels)
     widest = [
@@ -251,7 +251,7 @@ def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run |
             gauge(gates[k : k + 1], scale, 100, 14),
             text(number(gates[k])),
         ]
-        for k in strongest(gates, 5)
+        for k in most_open
     ]
     parts = choices, column(heading, said), table(widest, "rlr", pitch=21)
     return card(row(*parts, gap=16, down=START, spread=True), tinted=True)
