@@ -86,6 +86,8 @@ def test_the_truth_counts_and_lists_the_pairs_that_the_tally_counts():
     assert "of 1 true pairs" in figure.summary
     assert "show alone: 1 of 28" in "".join(words)
     assert ": 3 more" in "".join(words) and "topic × age" not in words
+    assert list(numbers(figure, "pairs that show alone").values()) == [1]
+    assert list(numbers(figure, "pairs that need a third field").values()) == [3]
 
 
 def test_lr_has_no_strength():

@@ -162,6 +162,10 @@ def _truth(
     more = len(planted) - len(alone)
     count = t("probe.pairs.alone" if more else "probe.pairs.planted", count=len(alone), q=len(true))
     with_third = note(t("probe.pairs.with_third", count=more)) if more else None
+    if with_third:
+        with_third.record(t("figure.csv.alone"), len(alone)).record(
+            t("figure.csv.with_third"), more
+        )
     said = text(count, 16, bold=True)
     said.record(t("figure.csv.planted"), len(planted))
     return card(
