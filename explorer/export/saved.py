@@ -19,7 +19,7 @@ from explorer.data.truth import Truth
 from explorer.export import checks
 from explorer.export.bundle import Encoding, encoding_of
 from explorer.export.command import settings_of
-from explorer.export.implied import IMPLIED_BY_FORMAT_1
+from explorer.export.implied import IMPLIED_BY_FORMAT_1, IMPLIED_BY_FORMAT_2
 from explorer.export.table_options import read_choices, write_choices
 from explorer.layers.stacked import plain_layout
 from explorer.limits import MB, limits
@@ -34,7 +34,7 @@ from explorer.training.run import Run, RunKey
 if TYPE_CHECKING:
     from explorer.data.table import Choices
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".ctr.safetensors"
 MARK = "ctr-explorer-format"
 MOST_HEADER = 1 * MB
@@ -110,6 +110,8 @@ def open_run(content: bytes) -> Saved:
             raise UserError("errors.newer_run")
         checks.require(version >= 1 and arrays["checksum"].tobytes() == _checksum(arrays))
         facts = json.loads(arrays["facts"].tobytes())
+        if version == 2:
+            facts["settings"] = IMPLIED_BY_FORMAT_2 | facts["settings"]
         if version == 1:
             facts["settings"] = IMPLIED_BY_FORMAT_1 | facts["settings"]
             for group in ("effect", "table"):  # its terms had one field or two

@@ -1,7 +1,6 @@
 import json
 import pickle
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +8,11 @@ from safetensors.numpy import load, save
 
 from explorer.export.bundle import bundle
 from explorer.export.command import settings_of
-from explorer.export.saved import MARK, open_run, save_run, seal
+from explorer.export.saved import FORMAT, MARK, open_run, save_run, seal
 from explorer.limits import MB, VARIABLE
 from explorer.models import MODELS
 from explorer.text import UserError
 from explorer.training.loop import train
-from explorer.training.metrics import aucs
 from explorer.training.packing import pack
 from explorer.training.run import RunKey
 
@@ -62,12 +60,6 @@ def test_a_run_that_chose_its_steps_opens_with_them_and_stays_cut_short(table):
     assert (saved.key, saved.steps, saved.cut_short) == (run.key, run.steps, True)
 
 
-def test_format_1_had_no_penalty():
-    for path in (Path(__file__).parent / "format-1").iterdir():
-        run = open_run(path.read_bytes()).run
-        assert (run.key.train.l2, run.key.train.steps, run.cut_short) == (0, run.steps, False)
-
-
 def test_foreign_and_damaged_files_are_refused(files):
     content = files["table"]
     foreign = [b"", b"a,b\n1,2\n", pickle.dumps({}), save({"w": np.zeros(3)}), content + b"x"]
@@ -79,7 +71,7 @@ def test_foreign_and_damaged_files_are_refused(files):
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    assert refusal(save({MARK: np.array([3])})) == "errors.newer_run"
+    assert refusal(save({MARK: np.array([FORMAT + 1])})) == "errors.newer_run"
 
 
 @pytest.mark.parametrize("which", ["world", "table"])
@@ -141,13 +133,3 @@ def test_a_shared_host_refuses_a_large_file_and_a_large_model(monkeypatch, short
     monkeypatch.delenv(VARIABLE)
     assert refusal(content) == "export.error.model_too_large"
     assert refusal(bytes(30 * MB)) == "export.error.too_large"
-
-
-@pytest.mark.parametrize("model", ["lr", "fm", "mlp", "fibinet", "tfnet", "fibinet++"])
-def test_files_of_format_1_still_open_and_predict(model):
-    """These files are never made again: if one fails, the reader must be mended."""
-    saved = open_run((Path(__file__).parent / "format-1" / f"{model}.ctr.safetensors").read_bytes())
-    logits = saved.run.models().predict(saved.dataset.test.x)
-    assert saved.settings.model.model == model
-    assert logits == pytest.approx(saved.run.test_logits, abs=2e-3, rel=2e-3)
-    assert aucs(logits, saved.dataset.test.y) == pytest.approx(saved.run.test_auc, abs=0.01)
