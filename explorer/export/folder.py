@@ -1,24 +1,40 @@
-"""Writing an export to disk."""
+"""Writing files to disk, all of them or none."""
 
+import errno
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 
 def write_folder(folder: Path, files: dict[str, bytes], outdated: Iterable[str] = ()) -> None:
-    """Write all the files or none. Then remove the `outdated` ones that they did not replace.
+    """Write `files` and remove the `outdated` ones, or raise and leave the folder as it was.
 
-    An earlier export is not touched until the last new byte is on the disk.
+    Every old file is moved aside before the first new one comes, so the two never mix.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
+    old = [folder / n for n in dict.fromkeys([*files, *outdated]) if os.path.lexists(folder / n)]
+    for path in filter(Path.is_dir, old):
+        raise IsADirectoryError(errno.EISDIR, f"{path.name}: {os.strerror(errno.EISDIR)}")
+    staging = Path(mkdtemp(dir=folder, prefix=".writing-"))
+    moves = [(path, staging / "old" / path.name) for path in old]
+    moves += [(staging / "new" / name, folder / name) for name in files]
+    moved = []
+    try:
+        (staging / "old").mkdir()
+        (staging / "new").mkdir()
         for name, content in files.items():
-            with Path(staging, name).open("wb") as file:
+            with (staging / "new" / name).open("wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())  # some file systems admit to being full only here
-        for name in files:
-            Path(staging, name).replace(folder / name)
-    for name in set(outdated) - set(files):
-        (folder / name).unlink(missing_ok=True)
+        for source, target in moves:
+            source.replace(target)
+            moved.append((source, target))
+    except BaseException:
+        for source, target in reversed(moved):
+            target.replace(source)  # should this fail too, the old files stay in `staging`
+        shutil.rmtree(staging)
+        raise
+    shutil.rmtree(staging)
