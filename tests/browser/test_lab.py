@@ -215,6 +215,29 @@ def test_two_tabs_hold_the_same_marks(page, url):
     expect(page.locator(".badge.score")).to_have_text("0 of 7 right")
 
 
+def test_what_a_browser_kept_of_the_lab_and_of_my_deck_opens_whole(page, url):
+    """The two files are its storage as an earlier release left it. Neither is written again."""
+    page.goto(f"{url}/lab")
+    for name in ("lab", "decks"):
+        items = json.loads((ROOT / f"tests/course/{name}/browser-1.json").read_text())
+        page.evaluate("(items) => Object.assign(localStorage, items)", items)
+    page.goto(f"{url}/lab?tasks=1,2,3,4,5,6,7,8,9&tab=slices")
+    expect(page.locator(".badge.student")).to_have_text("学生 2")
+    expect(page.locator(".badge.score")).to_have_text("2 of 9 right")
+    expect(page.locator(".st-key-lab-form input[type=text]")).to_have_value("1, 2")
+    open_tab(page, "report")
+    page.get_by_role("button", name=T("lab.report.leave")).click()
+    page.get_by_label(T("lab.name")).fill(NAME)
+    page.keyboard.press("Enter")
+    expect(page.locator(".badge.score")).to_have_text("9 of 9 right")
+    told(page, "pair", "right")
+
+    page.goto(f"{url}/lecture?tab=decks")
+    expect(page.locator(".st-key-my-deck")).to_contain_text("195 min · beats: 26")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".st-key-my-deck")).to_contain_text("193 min · beats: 25")
+
+
 def test_kept_progress_stays_unless_its_question_has_changed(page, url):
     sign_in(page, url)
     for name, kept in ("pair", student.pair(task_of("pair", SEED))), ("gates", {"field": "none"}):

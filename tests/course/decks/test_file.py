@@ -1,3 +1,4 @@
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,6 +34,13 @@ def test_a_format_1_file_keeps_its_meaning():
     assert (own.options(ZH), own.answer, train.seeds) == (["month", "carrier", "星期"], 0, 1)
     assert own.withhold
     assert (own.steps, homework.steps, homework.requests()) == ((False, True), (True,), [])
+
+
+def test_a_downloaded_file_with_every_kind_of_beat_and_view_opens_whole():
+    source = FROZEN.with_name("every-kind.toml").read_text(encoding="utf-8")  # never written again
+    deck = read_deck(source.encode())
+    assert (len(deck.entries), deck.minutes) == (26, 195)
+    assert tomllib.loads(write_deck(deck, EN)) == tomllib.loads(source)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -51,6 +51,14 @@ def test_reports_of_format_1_keep_their_marks(recheck):
     }
 
 
+def test_reports_of_format_2_keep_their_marks(recheck):
+    rows = recheck({p.name: p.read_bytes() for p in FORMAT_1.with_name("format-2").iterdir()})
+    assert {name: row[:-1] for name, row in rows.items()} == {
+        "all-right.html": ["Zoë <b>李</b> *2041*", *"111111111", "9"],
+        "mixed.html": ["学生 2", "0", "1", "", *["not set"] * 3, "1", "", "not set", "2"],
+    }
+
+
 def test_an_answer_is_marked_by_the_format_of_its_report(recheck):
     """Format 1 accepted this worthless field's gate of .00 as high."""
     name, answers = "student 1", {"gates": {"field": "3"}}
