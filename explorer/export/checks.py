@@ -123,4 +123,4 @@ def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
             require("percent" not in spec or spec["largest"] >= 0)
         else:
             require(spec["kind"] == "date" and spec["part"] in DATE_PARTS)
-            require(spec["format"] in ("clock", *DATE_ORDERS, *DATE_NUMBERS))
+            require(spec["format"] in ("clock", "month", *DATE_ORDERS, *DATE_NUMBERS))

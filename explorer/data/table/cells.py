@@ -21,10 +21,15 @@ MONTH_NAMES = (
     *("july juli", "august", "september", "october oktober", "november", "december dezember"),
 )
 MONTHS = {name[:3]: k for k, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
-CLOCK = re.compile(
-    r"t?(上午|下午)?\s*(\d{1,2}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?"
-    r"\s*(am|pm)?(?:\s*[(\[]?(?:[a-z]+/[a-z_/]+|[a-z]{1,5}\b|[+-]\d\d?(?::?\d\d)?)[)\]]?){0,3}"
+CLOCK = re.compile(  # in lower case, with single spaces
+    r"t?(上午|下午)? ?(\d{1,2}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?"
+    r" ?(am|pm)?(?: ?[(\[]?(?:[a-z]++/[a-z_/]++|[a-z]{1,5}\b|[+-]\d\d?(?::?\d\d)?)[)\]]?){0,3}"
     r"(?=(?: \d{4})?$)"
+)
+# ISO 8601 without all its marks or parts, as in 2024-09-10 06 and 20240907T043500Z
+STAMP = re.compile(
+    r"((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)[ t]([0-2]\d)(?::?([0-5]\d)(?::?([0-5]\d))?)?"
+    r"(?:[.,]\d{3,})?(?:z| utc|[+-]\d\d(?::?\d\d)?)?"
 )
 DATE_FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b")
 DIGIT_FORMATS = {
@@ -34,7 +39,9 @@ DIGIT_FORMATS = {
     "yyyymmddhh": "%Y%m%d%H",
     "yyyymmddhhmm": "%Y%m%d%H%M",
     "yyyymmddhhmmss": "%Y%m%d%H%M%S",
+    "yyyymmddhhmmssfff": "%Y%m%d%H%M%S%f",
 }
+MONTH_ALONE = r"(?:19|20)\d\d(?:[-/]\d\d|年\d\d?月)|[A-Za-zä]{3,9}[ -](?:19|20)\d\d"
 # Counts of time: (seconds in a unit, the count on 1 January 1970)
 COUNT_FORMATS = {
     "unix": (1, 0),
@@ -43,6 +50,8 @@ COUNT_FORMATS = {
     "unix_ns": (1e-9, 0),
     "serial": (86_400, 25_569),
 }
+# No language piles so many accents on a letter, and putting them in order takes quadratic time
+PILED_MARKS = re.compile(r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){64}")
 # As spreadsheets write them in English, German, French, Spanish, Portuguese and Italian
 FLAGS = dict.fromkeys(["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero"], "TRUE")
 FLAGS |= dict.fromkeys(["false", "falsch", "faux", "falso"], "FALSE")
@@ -50,6 +59,9 @@ FLAGS |= dict.fromkeys(["false", "falsch", "faux", "falso"], "FALSE")
 
 def normal_form(cells: pd.Series, form: Any) -> pd.Series:
     foreign = cells.str.contains(r"[^\x00-\x7f]")
+    if foreign.any():
+        piled = [PILED_MARKS.search(cell) is not None for cell in cells[foreign].tolist()]
+        foreign[foreign] = ~np.array(piled)
     return cells.mask(foreign, cells[foreign].str.normalize(form)) if foreign.any() else cells
 
 
@@ -65,7 +77,8 @@ def bare_numbers(cells: pd.Series, unit: str = "") -> pd.Series:
         return cells
     text = normal_form(cells, "NFKC")
     text = text.str.removesuffix(unit) if unit else text
-    text = text.str.replace("−", "-").str.replace(r"\s*[$€£¥₹%]\s*", "", regex=True).str.strip()
+    text = text.str.replace("−", "-").str.replace(r"\s+", " ", regex=True)
+    text = text.str.replace(" ?[$€£¥₹%] ?", "", regex=True).str.strip()
     text = text.str.replace(r"^\(([0-9., ]+)\)$|^([0-9., ]+)-$", r"-\1\2", regex=True)  # accounts
     spaced = text.str.fullmatch(r"[+-]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]*)?")
     return text.mask(spaced, text[spaced].str.replace("[ '’]", "", regex=True))
@@ -130,7 +143,10 @@ def parse_written_dates(cells: pd.Series, order: str) -> list[datetime | None]:
     """The time is the one on the clock: a time zone after it is ignored."""
     days: dict[str, datetime | None] = {"": datetime(1970, 1, 1)} if order == "clock" else {}
     moments = []
-    for cell in normal_form(cells, "NFKC").str.lower().tolist():
+    for spaced in normal_form(cells, "NFKC").str.lower().tolist():
+        cell = " ".join(spaced.split())
+        if stamp := STAMP.fullmatch(cell):
+            cell = "{}-{}-{} {}:{}:{}".format(*stamp.groups("00"))
         clock = CLOCK.search(cell)
         text = cell[: clock.start()] + cell[clock.end() :] if clock else cell
         if text not in days:
@@ -156,6 +172,10 @@ def parse_dates(cells: pd.Series, form: str, decimal: str = ".") -> pd.Series:
         digits = cells.str.removesuffix(".0")
         digits = digits.where(digits.str.len() == len(form))
         return pd.to_datetime(digits, format=DIGIT_FORMATS[form], errors="coerce")
+    if form == "month":
+        months = cells.where(cells.str.fullmatch(MONTH_ALONE), "")
+        first = months.str.replace(r"^(\d{4}.+)", r"\1 1", regex=True)
+        return parse_dates(first.str.replace("^([A-Za-z])", r"1 \1", regex=True), "dmy")
     iso = cells.str.fullmatch(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-][\d:]+)?")
     moments = np.empty(len(cells), "datetime64[s]")
     moments[iso] = pd.to_datetime(cells[iso].str[:19], format="ISO8601", errors="coerce")
@@ -186,6 +206,8 @@ def field_values(parsed: Any, field: dict[str, Any]) -> pd.Series:
     if field["kind"] == "number":
         bins = np.searchsorted(field["edges"], parsed, side="right")
         return pd.Series([*field["labels"], ""]).take(np.where(np.isnan(parsed), -1, bins))
+    if field["kind"] == "date" and field["format"] == "month" and field["part"] == "weekday":
+        return pd.Series([""] * len(parsed))  # that of the month's first day would mean nothing
     if field["kind"] == "date":
         weekday = field["part"] == "weekday"
         part = parsed.dt.day_of_week + 1 if weekday else getattr(parsed.dt, field["part"])

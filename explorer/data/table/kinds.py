@@ -133,7 +133,8 @@ def _numbers(column: Cells, number: ColumnReading, amount: bool) -> ColumnReadin
     found, texts = np.unique(number.parsed[read]), column.texts[read]
     if (found % 1).any():
         return number
-    if texts.str.fullmatch(WHOLE).all() and (texts.str.match("0[0-9]").any() or found[-1] > 1e15):
+    coded = texts.str.match(r"0[0-9eE]|[0-9]{2,}[eE][0-9]").any()  # no number is 007 or 12e1
+    if texts.str.fullmatch(rf"{WHOLE}|[0-9]+[eE][0-9]+").all() and (coded or found[-1] > 1e15):
         return categories(column)
     spelling = {key: number.spec[key] for key in ("decimal", "unit", "habits")}
     ids = _read(column, {"kind": "category", "whole": True, **spelling})

@@ -31,9 +31,10 @@ Spec = dict[str, Any]  # a field, as cells.py describes it
 PLACEHOLDER = (
     r"(?:|-+|[—–?./]|na|n/a|n\.a\.|nan|nat|null|none|\\n|[+-]?inf(?:inity)?|#[a-z/0]+[!?]?)"
 )
-UNIT = re.compile(r"[+-]?[0-9][0-9., ]*?\s*((?:°|[^\W\d_])[^\s\d]{0,7})")
+UNIT = re.compile(r"[+-]?[0-9][0-9.,\s]*((?:°|[^\W\d_])[^\s\d]{0,7})")
 DIGIT = re.compile(r"\d")
-DATE_SHAPE = r"\d\D+\d+\D+\d|\d:\d|[a-zA-Z]{3}.*\d"  # three numbers, a time, or a month's name
+# Three numbers, a time, a month's name, or a year and more
+DATE_SHAPE = r"\d\D+\d+\D+\d|\d:\d|[a-zA-Z]{3}[^a-zA-Z\d]*\d|^\d{4}(?:[-/年]|\d{4}[ T])\d"
 DATE_WORDS = (
     *" ".join(MONTH_NAMES).split(),
     *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
@@ -46,6 +47,7 @@ DATE_NUMBERS = {
     "yyyymmddhh": (1.9e9, 2.1e9),
     "yyyymmddhhmm": (1.9e11, 2.1e11),
     "yyyymmddhhmmss": (1.9e13, 2.1e13),
+    "yyyymmddhhmmssfff": (1.9e16, 2.1e16),
     "unix": (3e8, 4e9),
     "unix_ms": (3e11, 4e12),
     "unix_us": (3e14, 4e15),
@@ -164,9 +166,9 @@ class Speller:
         shaped = sample[sample.str.contains(DATE_SHAPE)]
         if sum(map(_has_only_date_words, shaped)) <= len(sample) / 3:
             return None
-        for form in (*DATE_ORDERS, "clock"):
+        for form in (*DATE_ORDERS, "clock", "month"):
             if parse_dates(sample, form).count() > len(sample) / 3:
-                form = form if form == "clock" else self._order(column)
+                form = self._order(column) if form in DATE_ORDERS else form
                 return {
                     "kind": "date",
                     "format": form,
@@ -229,12 +231,12 @@ def date_habits(column: Cells) -> list[str]:
 def _unclear_days(column: Cells) -> pd.Series:
     """The distinct dates that begin with a short number, without their times."""
     short = column.texts.str.contains(r"^\D*\d\d?[ ./年-]+(?:\d\d?[ ./月-]|[a-zA-Z]{3}[/-])\s*\d")
-    return column.texts[short].str.replace(r"[ T]+\d+:.*", "", regex=True).drop_duplicates()
+    return column.texts[short].str.replace(r"[ T]\d+:.*", "", regex=True).drop_duplicates()
 
 
 def _has_only_date_words(text: str) -> bool:
     """Nov and November are a month, and Novelty is none."""
-    words = re.findall("[a-zä]{3,}", CLOCK.sub("", text.lower()))
+    words = re.findall("[a-zä]{3,}", CLOCK.sub("", " ".join(text.lower().split())))
     return all(any(name.startswith(word) for name in DATE_WORDS) for word in words)
 
 
