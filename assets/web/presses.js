@@ -1,8 +1,12 @@
 // Passes on a press of a button that explorer/ui/presses.py wrote, by click or by its key.
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const first = !window.presses;
-  window.presses = { verbs: JSON.parse(data), send: setTriggerValue };
+  const send = (...event) => {
+    setTriggerValue(...event);
+    window.outbox?.copy(parentElement.host, ...event);
+  };
+  window.presses = { verbs: JSON.parse(data), send };
   if (!first) return;
   let focused; // a redraw replaces the button, and the keyboard should not lose its place
   addEventListener("click", ({ target, detail }) => {

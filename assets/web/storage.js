@@ -35,6 +35,7 @@ function items(prefix) {
 
 function listen(name, prefix) {
   let soon;
+  addEventListener("reconnected", () => stores[name].report()); // the last one may have been lost
   addEventListener("storage", ({ key }) => {
     if (key && !key.startsWith(prefix)) return;
     clearTimeout(soon); // one report for a burst of writes

@@ -56,7 +56,8 @@ class Round:
 @dataclass
 class Poll:
     rounds: list[Round] = field(default_factory=list)
-    answer: int | None = None  # once it has been revealed
+    revealed: bool = False  # at any time
+    answer: int | None = None  # since then
 
 
 class Ballot(NamedTuple):
@@ -94,6 +95,10 @@ class Room:
     def rounds(self, question: Question | None) -> list[Round]:
         with self._lock:
             return [*self._polls[question].rounds] if question in self._polls else []
+
+    def has_revealed(self, question: Question) -> bool:
+        with self._lock:
+            return question in self._polls and self._polls[question].revealed
 
     def _open(self) -> Round | None:
         return next((one for one in self.rounds(self._now) if one.open), None)
@@ -142,7 +147,8 @@ class Room:
             poll = self._polls.setdefault(question, Poll())
             self._now, self._revealed = question, revealed
             if revealed:
-                poll.answer, poll.rounds = answer, [one for one in poll.rounds if one.count]
+                poll.revealed, poll.answer = True, answer
+                poll.rounds = [one for one in poll.rounds if one.count]
                 for one in poll.rounds:
                     one.open, one.final = False, True
             elif not poll.rounds:

@@ -4,6 +4,8 @@ Left to itself, Streamlit merges the messages that arrive during a rerun, so tha
 clicks one is lost, and takes whatever a closed menu reports for a change. So each message is
 queued here as it arrives, and a widget has changed only if it reports something other than it did
 before. Nothing is ever written into a widget: one whose value changed elsewhere is made anew.
+
+A message may never arrive, so the browser sends copies of what it did: see assets/web/outbox.js.
 """
 
 import json
@@ -13,6 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from threading import Event
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -22,6 +25,9 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from streamlit.runtime.app_session import AppSession
 
+from explorer.host import rerun
+
+OUTBOX = "outbox"  # the key of the component that sends the copies
 GRACE = 8  # redraws for which a control that has left the page still answers a slow browser
 _KEY = re.compile(r"\$\$ID-[0-9a-f]+-(.+?)(?:__events)?$")
 
@@ -32,6 +38,11 @@ class Message(NamedTuple):
     by_visitor: bool  # and not by a script of ours in their browser
 
 
+class _Deed(NamedTuple):
+    do: Callable[[], None]
+    scripted: bool
+
+
 @dataclass
 class _Control:
     take: Callable[..., None]
@@ -39,6 +50,9 @@ class _Control:
     value: Any = None  # as the browser last reported it
     shape: Any = None
     automatic: str = ""  # the event that a script sends by itself
+
+    def pressed(self, *event: Any) -> _Deed:
+        return _Deed(partial(self.take, *event), event[:1] == (self.automatic,))
 
 
 class Inbox:
@@ -49,6 +63,9 @@ class Inbox:
         self._redraws = 0
         self.page: str | None = None  # the hash of the page that is drawn; None while it changes
         self.unread = Event()
+        self.visit = secrets.token_hex(4)
+        self.heard = 0  # the number of the browser's last press that is done
+        self.first_query = rerun.query_string()  # with whatever in it is no setting
         _inboxes[session_id] = self
 
     def widget(self, name: str, value: Any, take: Callable[[Any], None], shape: Any = None) -> str:
@@ -82,19 +99,47 @@ class Inbox:
     def _read(self, message: ClientState) -> Message:
         """What was typed comes before the click that ended the typing."""
         changes: list[Callable[[], None]] = []
-        clicks: list[Callable[[], None]] = []
-        scripted = []
+        lost: list[_Deed] = []
+        clicks: list[_Deed] = []
         for state in message.widget_states.widgets:
             key, value = (found := _KEY.search(state.id)) and found[1], _value(state)
-            if (widget := self._widgets.get(key or "")) and value != widget.value:
+            if key == OUTBOX and value:
+                lost += [deed for sent in json.loads(value) for deed in self._lost(**sent["value"])]
+            elif (widget := self._widgets.get(key or "")) and value != widget.value:
                 widget.value = value
                 changes.append(partial(widget.take, value))
             elif (trigger := self._triggers.get(key or "")) and value:
                 events = [()] if value is True else [*map(_event, json.loads(value))]
-                scripted += [event[:1] == (trigger.automatic,) for event in events]
-                clicks += [partial(trigger.take, *event) for event in events]
+                clicks += [trigger.pressed(*event) for event in events]
         link = message.query_string if message.is_history_navigation else None
-        return Message(changes + clicks, link, bool(changes) or not (scripted and all(scripted)))
+        deeds = lost + clicks
+        scripted = deeds and all(deed.scripted for deed in deeds)
+        return Message(changes + [deed.do for deed in deeds], link, bool(changes) or not scripted)
+
+    def _lost(self, last: int, copies: list[dict[str, Any]], visit: str = "") -> list[_Deed]:
+        """A press that was repeated because nothing happened counts once."""
+        if visit != self.visit:
+            return []
+        heard, self.heard = self.heard, max(self.heard, last)
+        repeats = groupby(copies, lambda copy: copy | {"number": 0})
+        deeds = []
+        for copy in (first for _, (first, *_) in repeats if first["number"] > heard):
+            if "text" in copy:
+                box = _named(self._widgets, copy["key"])
+                if box and box.value != copy["text"]:
+                    deeds.append(_Deed(partial(box.take, copy["text"]), scripted=False))
+            elif trigger := _named(self._triggers, copy["key"]):
+                deeds.append(trigger.pressed(*copy["event"]))
+        return deeds
+
+
+def _named(controls: dict[str, _Control], name: str) -> _Control | None:
+    """The newest with this key, or with this name, spelled as in the class of its element."""
+    for key in reversed(controls):
+        spelled = re.sub(r"[^a-zA-Z0-9_-]", "-", key)
+        if name in (spelled, spelled.rpartition("--")[0]):
+            return controls[key]
+    return None
 
 
 def _value(state: WidgetState) -> Any:

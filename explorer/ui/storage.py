@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.paths import web_text
-from explorer.ui import session
+from explorer.ui import outbox, session
 
 _component = st.components.v2.component("storage", js=web_text("storage.js"))
 
@@ -63,8 +63,9 @@ def opened(name: str) -> Store:
 def sync() -> None:
     """On every page, so that a change is kept though its visitor leaves the page at once."""
     state = session.state()
-    for name, own in session.kept(_Stores).items():
-        if own.opened:
-            data = {"name": name, "visit": state.token, "loaded": own.held is not None}
-            key = state.inbox.trigger(f"store-{name}", own.receive, automatic="held")
-            _component(key=key, data=json.dumps(data | {"writes": own.writes}))
+    stores = {name: own for name, own in session.kept(_Stores).items() if own.opened}
+    for name, own in stores.items():
+        data = {"name": name, "visit": state.token, "loaded": own.held is not None}
+        key = state.inbox.trigger(f"store-{name}", own.receive, automatic="held")
+        _component(key=key, data=json.dumps(data | {"writes": own.writes}))
+    outbox.mount(ready=all(own.held is not None for own in stores.values()))

@@ -19,6 +19,8 @@ from tests.browser.harness import (
     settle,
     tab,
 )
+from tests.browser.outage import connected, cut, cuttable, unnoticed
+from tests.browser.test_votes import open_room
 from tests.course.lab import student
 
 NAME, T = "Zoë <b>李</b> *2041*", Text()
@@ -176,10 +178,17 @@ def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page
         sign_in(page, server.url)
         answer(page, "pair", right)
         told(page, "pair", "right")
-        link = page.url
+        link, lecturer = page.url, page.context.new_page()
+        code = open_room(lecturer, f"{server.url}/lecture")
+        open_tab(page, "count")
+        box = page.locator(".st-key-lab-form input").first
+        box.fill("4096")  # and never left, so the first server does not hear of it
     with serving(port=port) as server:
-        page.locator('[data-testid=stApp][data-test-connection-state="CONNECTED"]').wait_for()
-        settle(page)
+        connected(page)
+        page.wait_for_function("JSON.stringify(localStorage).includes('4096')")
+        expect(box).to_have_value("4096")
+        expect(lecturer.get_by_role("alert")).to_contain_text(f"Room {code} and its tallies have")
+        lecturer.close()
         go(page, "lab")  # with no reload
         expect(page.locator(".badge.score")).to_have_text("1 of 7 right")
         with tab(browser) as stranger:
@@ -193,7 +202,23 @@ def test_progress_outlives_the_server_and_stays_in_its_own_browser(browser, page
         page.get_by_role("button", name=T("lab.report.erase")).click()
         page.get_by_role("button", name=T("lab.report.erase_sure")).click()
         page.get_by_label(T("lab.name")).wait_for()
-        page.wait_for_function("!Object.keys(localStorage).some((key) => key.startsWith('ctr-'))")
+        page.wait_for_function("!Object.keys(localStorage).some((key) => key.includes('.lab.'))")
+
+
+def test_a_cut_connection_loses_neither_what_is_typed_nor_check(page, url):
+    cuttable(page)
+    sign_in(page, url)
+    form = page.locator(".st-key-lab-form")
+    form.locator("input").fill("11")
+    with cut(page):
+        expect(form.locator("input")).to_be_disabled()
+    answer(page, "pair", {})
+    told(page, "pair", "hint.scalar")
+    unnoticed(page)
+    answer(page, "pair", student.pair(task_of("pair", SEED)))
+    with cut(page):
+        pass
+    told(page, "pair", "right")
 
 
 def test_two_tabs_hold_the_same_marks(page, url):

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import settle, slow_line, tab
+from tests.browser.outage import cut, cuttable, unnoticed
 
 
 def press(page, name):
@@ -171,3 +172,53 @@ def test_a_phone_on_a_slow_line_is_told_that_its_tap_came_too_late(page, phones,
     page.keyboard.press("ArrowRight")
     expect(phone.locator(".ballot p")).to_have_text("The answer is C. You chose A.")
     expect(phone.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_cut_connection_loses_no_tap_and_doubles_no_press(page, phones, url):
+    phone = phones[0]
+    for one in (page, phone):
+        cuttable(one)
+    phone.goto(f"{url}/vote?room={open_room(page, f'{url}/lecture')}")
+    vote(phone, "A")
+    with cut(phone):
+        phone.locator('.ballot [data-key="b"]').tap()
+        expect(phone.locator(".offline")).to_be_visible()
+    expect(phone.locator(".ballot p")).to_contain_text("Your vote for B is counted")
+    expect(phone.locator(".offline")).to_be_hidden()
+    unnoticed(phone)
+    phone.locator('.ballot [data-key="c"]').tap()
+    with cut(phone):
+        pass
+    expect(phone.locator(".ballot p")).to_contain_text("Your vote for C is counted")
+
+    unnoticed(page, "deaf")  # the press arrives, and the presenter, seeing nothing, presses again
+    press(page, "Show votes ›")
+    expect(phone.locator(".ballot p")).to_contain_text("Voting has ended")
+    unnoticed(page)
+    press(page, "Show votes ›")
+    with cut(page):
+        pass
+    expect(page.locator(".bars data")).to_have_text(["0", "0", "1"])
+    settle(page)
+    expect(page.locator(".ask .right")).to_have_count(0)
+
+
+def test_only_a_step_forward_gives_the_room_an_answer(page, phones, url):
+    code, phone = open_room(page, f"{url}/lecture?beats=1,2,4"), phones[0]
+    phone.goto(f"{url}/vote?room={code}")
+
+    def asks(place, question):
+        expect(page.locator(".place")).to_have_text(f"{place} / 3")
+        expect(phone.locator("h1")).to_contain_text(question)
+        expect(phone.locator(".ballot p")).to_have_text("Tap your answer.")
+        expect(page.locator(".ask .right")).to_have_count(0)
+
+    page.keyboard.press("End")
+    asks(3, "How many matrices")
+    page.keyboard.press("ArrowLeft")
+    asks(2, "dot product")
+    page.goto(f"{url}/lecture?beats=1,2,4&reveal=on")
+    asks(1, "Who can learn")
+    for key in ["ArrowRight"] * 3 + ["ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(phone.locator(".ballot p")).to_have_text("The answer is C.")

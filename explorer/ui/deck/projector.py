@@ -32,6 +32,13 @@ class Projector(Player):
         earlier = (Question.of(one, words.own) for one in self.deck.entries[: place - 1])
         return words._replace(repeat=sum(one == words for one in earlier))
 
+    def hold_back(self, room: Room) -> bool:
+        """Go to the question, if this step is an answer that the room has not been given."""
+        question = self.question()
+        if early := bool(question and self.step().revealed and not room.has_revealed(question)):
+            session.change(reveal=False)
+        return early
+
     def tell(self, room: Room, key: str) -> None:
         step = self.step()
         answer = screen_of(step.entry, True).answer if step.revealed else None
@@ -39,13 +46,18 @@ class Projector(Player):
 
     def move(self, offset: int) -> None:
         if (room := presenter.led_room()) is None:
+            presenter.go_on_alone()
             super().move(offset)
             return
         with presenter.leading(room) as key:
+            if not presenter.just_led():
+                self.hold_back(room)
             with suppress(UserError):  # the slide itself says what is wrong
                 self.tell(room, key)  # a quick second press comes before the slide is drawn
             if not ((offset == 1 and room.forward(key)) or (offset == -1 and room.back(key))):
                 super().move(offset)
+                if offset != 1:
+                    self.hold_back(room)
                 self.tell(room, key)
 
     def stuck(self, offset: int) -> bool:
@@ -64,6 +76,8 @@ def _vote_again() -> None:
 
 def present(deck: Deck) -> None:
     player, room = Projector(deck, "beat"), presenter.led_room()
+    if room and not presenter.just_led() and player.hold_back(room):
+        st.rerun()  # a link, Back or an edited deck led to it, and the address must follow
     screen, step, question = player.screen(), player.step(), player.question()
     entry.style("deck.css")
     if room:

@@ -1,5 +1,6 @@
 """The presenter's side of a room: opening it, its QR code, its tallies and closing it."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from explorer.export.sheets import to_csv
 from explorer.host import followers
 from explorer.host.rooms import HOURS, ROOMS
 from explorer.text import UserError
-from explorer.ui import controls, layout, session, share
+from explorer.ui import controls, layout, session, share, storage
 from explorer.ui.votes import identity
 
 
@@ -21,6 +22,8 @@ from explorer.ui.votes import identity
 class _Visit:
     code: str = ""  # of the room that this tab last led
     closing: bool = False  # it is asking whether to close it
+    mourned: str = ""  # the code of the room that it has said is gone
+    arriving: bool = False  # it has just taken the lead
 
 
 def owned_room() -> Room | None:
@@ -47,7 +50,34 @@ def leading(room: Room) -> Iterator[str]:
 def lead() -> None:
     if key := identity.key():
         room = ROOMS.open(key)
-        room.leader, session.kept(_Visit).code = session.work().tab, room.code
+        visit = session.kept(_Visit)
+        room.leader, visit.code, visit.arriving = session.work().tab, room.code, True
+        _remember([room.code, time.time()])
+
+
+def just_led() -> bool:
+    """True once, after this tab has taken the lead."""
+    visit = session.kept(_Visit)
+    arriving, visit.arriving = visit.arriving, False
+    return arriving
+
+
+def _remember(room: list[object] | None) -> None:
+    """In the browser, since a server that restarts forgets that there ever was a room."""
+    storage.store(identity.STORE).put("room", room)
+
+
+def _remembered() -> str:
+    match storage.store(identity.STORE).get("room"):
+        case [str(code), float(opened)] if time.time() - opened < HOURS * 3600:
+            return code
+    return ""
+
+
+def go_on_alone() -> None:
+    """The talk goes on without its room, so a reload need not speak of that again."""
+    if session.kept(_Visit).mourned == _remembered():
+        _remember(None)
 
 
 def _ask(closing: bool) -> None:
@@ -57,6 +87,7 @@ def _ask(closing: bool) -> None:
 def _close(room: Room) -> None:
     ROOMS.close(room, identity.known_key() or "")
     session.kept(_Visit).code, session.kept(_Visit).closing = "", False
+    _remember(None)
     followers.wake(room.code)
 
 
@@ -64,9 +95,10 @@ def menu() -> None:
     t, room, visit = session.text(), owned_room(), session.kept(_Visit)
     if room:
         visit.code = room.code
-    elif visit.code:
-        session.tell(UserError("votes.error.gone", code=visit.code, hours=HOURS))
-        visit.code = ""
+    elif (code := visit.code or _remembered()) not in ("", visit.mourned):
+        key = "votes.error.gone" if visit.code else "votes.error.restarted"
+        session.tell(UserError(key, code=code, hours=HOURS))
+        visit.code, visit.mourned = "", code
         st.rerun()
     box = st.popover(t("votes.menu"), key="votes", on_change="rerun")  # a new label would close it
     if not box.open:
