@@ -1,7 +1,7 @@
 """The values that a table's choices can take. It imports nothing, so `--help` is quick."""
 
 KINDS = ("category", "number", "date", "list", "ignore")
-SPLITS = ("random", "time", "group")
+SPLITS = ("random", "time", "group", "column")
 SEPARATORS = ("\t", ";", "|", ",", "::")
 DECIMAL_MARKS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy", "ymd")

@@ -44,7 +44,7 @@ def open_table(file: str, given: Given) -> tuple[Table, Choices]:
 def summary(report: Report, t: Text) -> str:
     train, valid, test = report.parts
     key = "table.summary.counts" if report.impressions else "cli.inspect.summary"
-    return t(key, **vars(report), train=train, valid=valid, test=test)
+    return f"{t(key, **vars(report), train=train, valid=valid, test=test)} {report.say_split(t)}"
 
 
 def remarks(report: Report, t: Text) -> list[str]:

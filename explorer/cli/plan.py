@@ -77,5 +77,5 @@ def _from_file(file: str, given: Given, t: Text) -> Plan:
     if fields > available:
         raise UserError("cli.error.few_fields", fields=fields, available=available)
     lines = [summary(prepared.report, t), *remarks(prepared.report, t)]
-    kept = {"encoding": prepared.encoding, "choices": choices, "file": table.name}
+    kept = {"encoding": prepared.encoding, "choices": prepared.choices, "file": table.name}
     return Plan(settings.replace(fields=fields), prepared.dataset.first(fields), {}, kept, lines)

@@ -1,6 +1,7 @@
 """A table's Choices as command-line options, and back. Importing this loads no table reader."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, SPLITS, WHOLE_RANGES
@@ -90,3 +91,27 @@ def read_choices(texts: Mapping[str, list[str]]) -> "Choices":
                 raise BadValue(option, text, kind) from None
             values[name] = (*values.get(name, ()), item) if name in REPEATED else item
     return Choices(**values)
+
+
+def earlier_choices(choices: "Choices", encoding: Sequence[Mapping[str, Any]]) -> "Choices":
+    """What a run of format 1 or 2 left to the reader, as that release's reader settled it.
+
+    Its split was random. Its numbers, and its text that begins with a digit, keep their kind.
+    """
+    kinds = {
+        field["column"]: field["kind"]
+        for field in encoding
+        if field["kind"] == "number"
+        or (
+            field["kind"] == "category"
+            and "decimal" not in field
+            and all(value[:1].isdigit() for value in field["values"] if value)
+        )
+    }
+    lists = {field["column"] for field in encoding if field["kind"] == "list"}
+    return replace(
+        choices,
+        split=choices.split or "random",
+        fields=tuple(field["name"] for field in encoding),
+        kinds=(*(one for one in kinds.items() if one[0] not in lists), *choices.kinds),
+    )

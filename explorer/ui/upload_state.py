@@ -45,6 +45,7 @@ class Attempt:
     prepared: "Prepared | None" = None
     problem: UserError | None = None
     reserved: int = 0  # bytes, until it is read
+    fitting: int = 0  # how many of its fields this host has room to train on
 
     @staticmethod
     def of(name: str, content: bytes) -> "Attempt":
@@ -71,6 +72,8 @@ class Attempt:
             values = {"click": None, "threshold": None} | values
         if "split" in values:
             values = {"split_by": ()} | values
+        elif "split_by" in values and self.choices.split is None and self.report:
+            values = {"split": self.report.split} | values
         table = None if values.keys() & FILE_CHOICES else self.table
         return Attempt(self.name, self.packed, replace(self.choices, **values), table)
 

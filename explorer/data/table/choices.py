@@ -28,8 +28,8 @@ class Choices:
     threshold: float | None = None  # a rating of at least this counts as a click
     kinds: tuple[tuple[str, str], ...] = ()  # (column, one of KINDS); a dict is taken too
     fields: tuple[str, ...] = ()  # names from `Report.available`, in the order to use them
-    split: str = "random"
-    split_by: tuple[str, ...] = ()  # the time column, or the columns that make up a group
+    split: str | None = None  # by time if a column dates the rows, and otherwise at random
+    split_by: tuple[str, ...] = ()  # the column of times or of parts, or those of a group
     split_seed: int = 0
     date_order: str | None = None  # one of DATE_ORDERS, for 01/02/24
     decimal: str | None = None  # "." or ",", for 1.234

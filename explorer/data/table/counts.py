@@ -4,13 +4,12 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from explorer.data.table.cells import parse_numbers
 from explorer.data.table.choices import NO_COUNTS, Choices, Question, quoted
 from explorer.data.table.column import Cells
-from explorer.data.table.kinds import ColumnReading, words
-from explorer.data.table.label import Label, is_flag, is_outcome
+from explorer.data.table.kinds import words
+from explorer.data.table.label import is_flag, is_outcome
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import MOSTLY, Speller, stated
 from explorer.data.table.store import Table
@@ -25,6 +24,7 @@ IMPRESSIONS_NAME = re.compile(
     + "|(?:展示|展现|曝光)(?:量|数|次数)?"
 )
 CLICKS_NAME = re.compile(COUNT.format("[ck]licks?|clks?") + "|点击(?:量|数|次数)?")
+SAMPLE = 1_000_000  # impressions, at most, of a report past the limit on rows
 
 
 class Counts(NamedTuple):
@@ -35,30 +35,15 @@ class Counts(NamedTuple):
     impressions: np.ndarray
     clicks: np.ndarray
 
-    def label(self) -> Label:
-        """For `rows`. A row's first impressions are its clicks."""
-        place = (
-            np.arange(self.impressions.sum())
-            - (self.impressions.cumsum() - self.impressions)[self.rows]
-        )
-        return Label(self.names[1], "", self.used, place < self.clicks[self.rows])
-
-    @property
-    def rows(self) -> np.ndarray:
-        """[impression] its row, among those that are used."""
-        return np.repeat(np.arange(len(self.impressions)), self.impressions)
-
-    def sums_up_row(self, column: Cells, reading: ColumnReading) -> bool:
-        """Whether a column sums up its row, as cost, CTR and conversions do, and so its clicks."""
-        if reading.spec["kind"] == "number":
-            return True
-        if not (number := reading.of_kind("number")) or len(column.texts) < 2:
-            return False
-        numbers = pd.Series(number.parsed[column.codes])
-        if numbers.nunique() < 2 or np.ptp(self.clicks) == 0:
-            return False
-        rises = numbers.rank().corr(pd.Series(self.clicks).rank()) > 4 / len(numbers) ** 0.5
-        return bool(rises and (len(column.texts) > 24 or (numbers <= self.clicks).mean() >= MOSTLY))
+    def expand(self, notes: list[Note]) -> tuple[np.ndarray, np.ndarray]:
+        """For each impression, its row and whether it was clicked. Too many are sampled."""
+        sizes = np.stack([self.clicks, self.impressions - self.clicks], axis=1).ravel()
+        if (count := int(sizes.sum())) > limits().upload_rows:
+            share = min(0.98 * limits().upload_rows, SAMPLE) / count  # chance may add a few
+            sizes = np.random.default_rng(0).binomial(sizes, share)
+            notes.append(Note("table.note.thinned", count=count, rows=int(sizes.sum())))
+        places = np.repeat(np.arange(len(sizes)), sizes)
+        return places // 2, places % 2 == 0
 
 
 def read_counts(
@@ -70,6 +55,8 @@ def read_counts(
     shown, clicked = (_numbers(column, speller) for column in columns)
     names, chosen = (columns[0].name, columns[1].name), choices.impressions is not None
     quotes = {"impressions": quoted(names[0]), "clicks": quoted(names[1])}
+    if not (clicked == 0).any() and (clicked > 0).any():  # then a blank is how it says 0
+        clicked = np.nan_to_num(clicked)
     known = ~np.isnan(shown + clicked)
     if not known.any() or (clicked <= shown)[known].mean() < MOSTLY:
         if chosen:
@@ -88,9 +75,8 @@ def read_counts(
         notes.append(Note("table.note.no_label", rows=unknown))
     shown = np.fmax(shown, clicked)  # a platform may count two clicks on one impression
     used = known & ~totals & (shown > 0)
-    if not 0 < (count := shown[used].sum()) <= limits().upload_rows:
-        key = "too_many_impressions" if count else "not_counts"
-        raise UserError(f"table.error.{key}", count=int(count), most=limits().upload_rows, **quotes)
+    if not 0 < shown[used].sum() < 2**53:
+        raise UserError("table.error.not_counts", **quotes)
     notes.append(Note("table.note.counts", rows=int(used.sum()), **quotes))
     return Counts(names, used, shown[used].astype(int), clicked[used].astype(int))
 

@@ -14,6 +14,7 @@ from explorer.data.table.report import Note
 from explorer.data.table.separators import cut_lines, sniff_separator
 from explorer.data.table.store import Table, check_shape
 from explorer.limits import limits
+from explorer.table_ranges import SEPARATORS
 from explorer.text import UserError
 
 MOVIELENS = ("user_id", "item_id", "rating", "timestamp")
@@ -28,9 +29,13 @@ def read_delimited(content: bytes, choices: Choices) -> Table:
         sample = [line[: csv.field_size_limit()] for line in lines]
     except (LookupError, UnicodeError) as error:
         raise Question("table.ask.encoding", "encoding", ENCODINGS) from error
+    if sample and all("\x01" in line and "\0" not in line for line in sample):
+        raise UserError("table.error.hive")
     if sum(len(CONTROL.findall(line)) for line in sample) > sum(map(len, sample)) / 100:
         raise UserError("table.error.not_a_table")
-    separator = choices.separator or sniff_separator(sample)
+    separator = choices.separator or sniff_separator(sample, (*SEPARATORS, " "))
+    if separator == " ":
+        raise UserError("table.error.spaces")
     try:
         table = read_grid(_lines(content, encoding, separator, '"'), choices.header)
     except UserError as error:

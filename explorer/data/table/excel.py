@@ -2,10 +2,11 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from explorer.data.table.choices import Choices, Question, quoted
 from explorer.data.table.layout import HEAD_ROWS, read_grid
@@ -13,8 +14,9 @@ from explorer.data.table.report import Note
 from explorer.data.table.store import Table, check_shape, check_unpacked
 from explorer.text import UserError
 
-CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>""")  # one that is not empty
-SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})""")
+# A tag is searched once, from its "<": a cell that is not empty, and one that holds a shared text
+CELL = re.compile(rb"""<(?>[^<>]*?\sr=["']([A-Z]{1,3})(\d{1,9})["'])[^<>]*+(?<!/)>""")
+SHARED_TEXT = re.compile(rb"""<(?>[^<>]*?\st=["']s["'])[^<>]*+>\s*<(?:\w+:)?v>(\d{1,9})""")
 CELL_BYTES = 4  # what a cell counts for against the limit, even an empty one
 
 
@@ -31,15 +33,32 @@ def read_excel(content: bytes, choices: Choices) -> Table:
         raise UserError("table.error.empty")
     if choices.sheet not in (None, *names):
         raise Question("table.ask.sheet", "sheet", names, sheet=quoted(choices.sheet))
-    sheets = map(book.get_sheet_by_name, [choices.sheet] if choices.sheet else names)
+    wanted = [choices.sheet] if choices.sheet else names
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted)
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     if not sheet.height:
         raise UserError("table.error.empty")
-    rows = ([_text(cell) for cell in row] for row in sheet.iter_rows())
-    table = read_grid(enumerate(rows, 1), choices.header)
+    table = read_grid(enumerate(_rows(sheet), 1), choices.header)
     note = Note("table.note.sheet", sheet=quoted(sheet.name), sheets=len(names))
     notes = (note, *table.notes) if len(names) > 1 else table.notes
     return replace(table, notes=notes, sheets=names, sheet=sheet.name)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    """A cell that is merged downwards is in each of its rows. A title merged across stays one."""
+    first, size = (sheet.start or (0, 0))[1], 0
+    bottoms = {(top, left - first): end[0] for (top, left), end in sheet.merged_cell_ranges or ()}
+    merged: dict[int, tuple[int, str]] = {}  # column -> (the last row, the text)
+    for number, cells in enumerate(sheet.iter_rows()):
+        row = list(map(_text, cells))
+        for k, text in enumerate(row if bottoms else ()):
+            if (number, k) in bottoms:
+                merged[k] = bottoms[number, k], text
+            elif k in merged and number <= merged[k][0]:
+                row[k] = merged[k][1]
+                size += len(row[k])
+        check_unpacked(size)
+        yield row
 
 
 def _text(cell: object) -> str:

@@ -50,8 +50,7 @@ class FieldLearner:
             fields = [self._single(column, reading)]
             if reading.rival and (rival := self._winning_rival(column, reading.rival, fields[0])):
                 reading, fields = reading.rival, [rival]
-        if self._follows_click(column, reading):
-            fault = Note("table.dropped.follows")
+        if fault := self._one_sided(column, reading):
             fields = [one._replace(fault=one.fault or fault) for one in fields]
         return reading, fields
 
@@ -131,11 +130,17 @@ class FieldLearner:
     def _leak(self, auc: float) -> Note | None:
         return Note("table.dropped.leak", auc=auc) if self.scorer.leaks(auc) else None
 
-    def _follows_click(self, column: Cells, reading: ColumnReading) -> bool:
+    def _one_sided(self, column: Cells, reading: ColumnReading) -> Note | None:
+        """A column that varies only with a click, as a purchase does, or only without one."""
+        codes, clicks = column.codes[self.split.train], self.clicks[self.split.train]
         empty = ~stated(column.texts)
         if number := reading.of_kind("number"):
             empty |= number.parsed == 0
-        return follows_click(column.codes[self.split.train], empty, self.clicks[self.split.train])
+        if follows_click(codes, empty, clicks):
+            return Note("table.dropped.follows")
+        named = not number and (~empty[codes[clicks]]).any()  # all clicks may be on one site
+        unclicked = not named and follows_click(codes, empty, ~clicks)
+        return Note("table.dropped.unclicked") if unclicked else None
 
 
 def _in_order(values: pd.Series, spec: Spec) -> tuple[np.ndarray, pd.Index]:

@@ -13,26 +13,18 @@ from python_calamine import CalamineError
 from explorer.data.table.choices import Choices, listed
 from explorer.data.table.delimited import read_delimited
 from explorer.data.table.excel import read_excel
-from explorer.data.table.formats import format_of
+from explorer.data.table.formats import ARCHIVES, format_of
+from explorer.data.table.json_lines import json_rows
 from explorer.data.table.parquet import read_parquet
+from explorer.data.table.report import Note
 from explorer.data.table.sparse import read_sparse
-from explorer.data.table.store import Table, check_unpacked
+from explorer.data.table.store import Table, check_shape, check_unpacked, pack_rows
 from explorer.limits import MB, limits
 from explorer.text import UserError
 
 SUFFIXES = (
-    "csv",
-    "tsv",
-    "txt",
-    "zip",
-    "gz",
-    "xlsx",
-    "xlsm",
-    "xls",
-    "parquet",
-    "dat",
-    "libfm",
-    "ffm",
+    *("csv", "tsv", "txt", "dat", "jsonl", "ndjson", "json", "libfm", "ffm"),
+    *("zip", "gz", "xlsx", "xlsm", "xls", "parquet"),
 )
 DAMAGE = (
     *(OSError, EOFError, ValueError, NotImplementedError),
@@ -65,10 +57,34 @@ def _read(content: bytes, choices: Choices) -> Table:
             return read_excel(content, choices)
         case "Parquet":
             return read_parquet(content)
+        case "JSON Lines":
+            return _read_json(content)
         case "libfm" | "libffm" as form:
             return read_sparse(content, form)
         case form:
-            raise UserError("table.error.format", format=form)
+            raise UserError(
+                f"table.error.{'packed' if form in ARCHIVES else 'format'}", format=form
+            )
+
+
+def _read_json(content: bytes) -> Table:
+    """A key that a line lacks is an empty cell."""
+    nested: dict[str, bool] = {}
+    try:
+        for rows, row in enumerate(json_rows(content), 1):
+            nested |= {name: nested.get(name) or cell is None for name, cell in row.items()}
+            check_shape(rows, len(nested))
+            check_unpacked(rows * len(nested))
+    except ValueError as error:
+        raise UserError(
+            "table.error.sparse_line", format="JSON Lines", line=error.args[0]
+        ) from None
+    names, skipped = ([name for name in nested if nested[name] == is_] for is_ in (False, True))
+    if len(names) < 2:
+        raise UserError("table.error.format", format="JSON")
+    columns = pack_rows(names, ([row.get(n) or "" for n in names] for row in json_rows(content)))
+    notes = (Note("table.note.nested", names=listed(skipped)),) if skipped else ()
+    return Table(tuple(columns), notes)
 
 
 def _unpack(content: bytes) -> bytes:

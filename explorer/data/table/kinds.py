@@ -37,6 +37,7 @@ DATE_NAME = re.compile(
 INDEX_NAME = re.compile(r"#1|Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0")  # pandas'
 WHOLE = r"-?[0-9]+(?:[.,]00?)?"
 ROWS_PER_VALUE = 20  # rows for each value
+NAME_LETTERS = 200  # of a column's name, that are searched for hints
 
 
 class ColumnReading(NamedTuple):
@@ -50,7 +51,8 @@ class ColumnReading(NamedTuple):
 
 def words(name: str) -> str:
     """The names userID, User_id and "user id" all give the same."""
-    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f]+", name)).lower()
+    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f]+", name[:NAME_LETTERS])
+    return " ".join(found).lower()
 
 
 def read_column(column: Cells, speller: Speller, kind: str | None = None) -> ColumnReading:
@@ -60,6 +62,8 @@ def read_column(column: Cells, speller: Speller, kind: str | None = None) -> Col
             return reading
         example = quoted(next(iter(column.texts[stated(column.texts)]), ""))
         raise UserError(f"table.error.not_{kind}", column=quoted(column.name), value=example)
+    if are_numbered_tags(column):
+        return _read(column, {"kind": "list", "separator": ","})
     name = words(column.name)
     amount, dated = bool(AMOUNT_NAME.search(name)), bool(DATE_NAME.search(name))
     if amount or not ID_NAME.search(name):
@@ -100,6 +104,21 @@ def categories(column: Cells) -> ColumnReading:
     spec = {"kind": "category", "whole": bool(texts.str.fullmatch(WHOLE).all())}
     flag = 0 < len(texts) <= FEW_TEXTS and texts.str.lower().isin(FLAGS).all()
     return _read(column, spec | {"flag": True} if flag else spec)
+
+
+def are_numbered_tags(column: Cells) -> bool:
+    """Unlike decimals, the tags in "12,35" occur on both sides, never twice and never as "05"."""
+    texts = column.texts.head(3_000)
+    texts = texts[stated(texts)]
+    if not texts.str.fullmatch(r"(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*))*").all():
+        return False
+    cells = [text.split(",") for text in texts]
+    lists = [tags for tags in cells if len(tags) > 1]
+    if len(lists) < 20 or any(len(set(tags)) < len(tags) for tags in lists):
+        return False
+    firsts, lasts = {tags[0] for tags in cells}, {tags[-1] for tags in lists}
+    shares = np.mean([(tags[-1] in firsts, tags[0] in lasts) for tags in lists], axis=0)
+    return bool((shares >= (0.9, 0.5)).all()) and not AMOUNT_NAME.search(words(column.name))
 
 
 def _are_versions(column: Cells) -> bool:

@@ -41,16 +41,19 @@ def read_label(table: Table, choices: Choices, speller: Speller, notes: list[Not
         raise UserError(
             "table.error.one_class", column=name, value=_commonest_texts(column, known)[0]
         )
-    if choices.threshold is None and (choices.clicks or is_flag(column)):
+    flag = is_flag(column)
+    if choices.threshold is None and not choices.clicks and _marks_unlabelled(column, keys, known):
+        flag, known = True, known & (keys != "-1").to_numpy()
+    if choices.threshold is None and (choices.clicks or flag):
         wanted = set(_canonical(pd.Series([click.strip() for click in choices.clicks], dtype=str)))
-        if not wanted <= set(keys[known]) | (YES if is_flag(column) else set()):
+        if not wanted <= set(keys[known]) | (YES if flag else set()):
             raise _ask_click(column, known)
-        yes = keys.isin(YES if wanted <= YES and is_flag(column) else wanted).to_numpy()
+        yes = keys.isin(YES if wanted <= YES and flag else wanted).to_numpy()
         click = ", ".join(
             _commonest_texts(column, yes if yes.any() else known)[: max(len(wanted), 1)]
         )
         blanks = (known & ~stated(column.texts)).any()
-        if blanks or (keys[known & ~yes].nunique() > 1 and not is_flag(column)):
+        if blanks or (keys[known & ~yes].nunique() > 1 and not flag):
             values = listed(_commonest_texts(column, known & ~yes))
             notes.append(Note("table.note.no_click", column=name, values=values))
     else:
@@ -73,6 +76,14 @@ def _classes(column: Cells) -> np.ndarray:
     if _is_binary(found) or found.str.contains(r"^-?\d").all():
         return known
     return known | (keys == "none").to_numpy() | (column.counts == column.counts.max())
+
+
+def _marks_unlabelled(column: Cells, keys: pd.Series, known: np.ndarray) -> bool:
+    """−1 beside 0 and 1, under a label's name or in one block, as where two files were joined."""
+    if len(keys) > MOST_CANDIDATES or set(keys[known]) != {"-1", "0", "1"}:
+        return False
+    rows = np.flatnonzero((keys == "-1").to_numpy()[column.codes])
+    return bool(LABEL_NAME.fullmatch(words(column.name)) or np.ptp(rows) < len(rows))
 
 
 def is_flag(column: Cells) -> bool:
@@ -108,6 +119,7 @@ def _find(table: Table) -> Cells:
     few = [column for column in table.columns if len(column.texts) <= MOST_CANDIDATES]
     pairs = [c for c in few if _canonical(c.texts[_classes(c)]).nunique() == 2]
     binary = [column for column in pairs if is_flag(column)]
+    binary += [c for c in few if _marks_unlabelled(c, _canonical(c.texts), stated(c.texts))]
     named, rated = (
         [column for column in table.columns if pattern.fullmatch(words(column.name))]
         for pattern in (LABEL_NAME, RATING_NAME)

@@ -1,5 +1,7 @@
 """Parquet."""
 
+from contextlib import suppress
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -22,13 +24,17 @@ def read_parquet(content: bytes) -> Table:
     check_names([name.strip() for name in schema.names])
     if not about.num_rows:
         raise UserError("table.error.header_only")
-    nested = [f.name for f in schema if not (_is_plain(f.type) or _is_list(f.type))]
-    plain = [name for name in schema.names if name not in nested]
     # Read as a dictionary, a long text that many rows repeat is unpacked once.
     leaves = [about.schema.column(k).path for k in range(about.num_columns)]
     file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=leaves)
-    columns = tuple(_column(name, file.read([name], use_threads=False)[name]) for name in plain)
-    return Table(columns, (Note("table.note.nested", names=listed(nested)),) if nested else ())
+    columns = {}
+    for name in (f.name for f in schema if _is_plain(f.type) or _is_list(f.type)):
+        cells = file.read([name], use_threads=False)[name]
+        with suppress(pa.ArrowInvalid):  # bytes that are no text
+            columns[name] = _column(name, cells)
+    skipped = [name for name in schema.names if name not in columns]
+    notes = (Note("table.note.nested", names=listed(skipped)),) if skipped else ()
+    return Table(tuple(columns.values()), notes)
 
 
 def _is_plain(kind: pa.DataType) -> bool:

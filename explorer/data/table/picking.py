@@ -11,7 +11,10 @@ from explorer.text import LANGUAGES, Text, UserError
 
 WORTH_A_NOTE = 0.02  # in AUC
 SUSPECT_AUC = 0.8  # few things known before a click predict it this well alone
-LEAKS = [f"table.dropped.{reason}" for reason in ("leak", "follows", "measured", "outcome")]
+LEAKS = [
+    f"table.dropped.{why}"
+    for why in ("leak", "follows", "unclicked", "mean", "measured", "outcome")
+]
 
 
 def rank(

@@ -10,8 +10,9 @@ from explorer.data.table.column import Cells
 from explorer.data.table.copies import LEAST_DISTINCT, find_copies
 from explorer.data.table.counts import Counts, read_counts
 from explorer.data.table.fields import FieldLearner, LearnedField
-from explorer.data.table.kinds import ColumnReading, is_row_id, read_column
-from explorer.data.table.label import is_outcome, read_label
+from explorer.data.table.kinds import ColumnReading, are_numbered_tags, is_row_id, read_column
+from explorer.data.table.label import Label, is_outcome, read_label
+from explorer.data.table.outcomes import describes_row, label_means
 from explorer.data.table.picking import pick, rank
 from explorer.data.table.remarks import remarks
 from explorer.data.table.report import Dropped, Note, Report
@@ -31,6 +32,7 @@ class Prepared:
     dataset: Dataset
     report: Report
     encoding: list[Spec]  # one for each of the data set's fields; `cells.encode_rows` takes it
+    choices: Choices  # as given, and with the split that was made
 
 
 def describe(table: Table, choices: Choices | None = None) -> Report:
@@ -58,26 +60,32 @@ def build(table: Table, choices: Choices) -> Prepared:
 def _build(table: Table, choices: Choices) -> Prepared:
     notes = list(table.notes)
     answers = choices.decimal, choices.date_order, choices.date_number
-    speller = Speller(table.columns, table.separator, *answers)
-    counts = read_counts(table, choices, speller, notes)
-    label = counts.label() if counts else read_label(table, choices, speller, notes)
+    spelled = [column for column in table.columns if not are_numbered_tags(column)]
+    speller = Speller(spelled, table.separator, *answers)
+    if counts := read_counts(table, choices, speller, notes):
+        rows, clicks = counts.expand(notes)
+        label = Label(counts.names[1], "", counts.used, clicks)
+    else:
+        label = read_label(table, choices, speller, notes)
     clicks = label.clicks
     if not label.known.all():
         table = replace(table, columns=tuple(column.take(label.known) for column in table.columns))
 
     kinds, readings, reasons = _read_columns(table, label.column, choices, speller, counts)
     if counts:
-        rows = counts.rows
-        table = replace(
-            table, columns=tuple(c._replace(codes=c.codes[rows]) for c in table.columns)
-        )
+        expanded = tuple(column._replace(codes=column.codes[rows]) for column in table.columns)
+        table = replace(table, columns=expanded)
+    else:
+        reasons = _label_means(table, label, readings) | reasons
     columns = dict(zip(table.names, table.columns, strict=True))
-    parts = split_table(table, clicks, choices, speller, notes)
+    parts = split_table(table, readings, clicks, choices, speller, notes)
+    if parts.how in ("group", "column") and len(parts.by) == 1 and readings.pop(parts.by[0], None):
+        reasons[parts.by[0]] = _why("group")
     learner, fields = _learn(columns, readings, clicks, parts, choices)
-    if not counts and parts.groups is None:
+    if not counts and parts.how in ("random", "time"):
         sample = parts.split.train[learner.scorer.rows]
-        copies = find_copies(_columns_for_copies(columns, fields), sample, clicks[sample])
-        if copies is not None:
+        compared = _columns_for_copies(columns, fields, reasons, choices)
+        if (copies := find_copies(compared, sample, clicks[sample])) is not None:
             notes.append(Note("table.note.copies", rows=len(copies) - int(copies.max()) - 1))
             parts = keep_together(parts, copies, clicks, choices.split_seed)
             learner, fields = _learn(columns, readings, clicks, parts, choices)
@@ -88,11 +96,11 @@ def _build(table: Table, choices: Choices) -> Prepared:
         notes.extend(remarks(columns[name], reading))
         own = [one for one in own if one.report.values + one.report.pooled > 1]
         if reason := reasons.pop(name, None):
-            own = [one._replace(fault=Note(f"table.dropped.{reason}")) for one in own]
-        varied += [_in_time(one, parts) for one in own] if choices.split == "time" else own
+            own = [one._replace(fault=reason) for one in own]
+        varied += [_in_time(one, parts) for one in own] if parts.how == "time" else own
         if not own:
-            reasons[name] = "constant"
-    dropped = [Dropped(n, Note(f"table.dropped.{reasons[n]}")) for n in columns if n in reasons]
+            reasons[name] = _why("constant")
+    dropped = [Dropped(name, reasons[name]) for name in columns if name in reasons]
     learned = rank(varied, learner.scorer, notes)
     used = pick(learned, choices, dropped, notes)
     if pooled := [one.field.name for one in used if one.report.pooled]:
@@ -105,6 +113,8 @@ def _build(table: Table, choices: Choices) -> Prepared:
         click=label.click,
         positives=int(clicks.sum()),
         parts=tuple(map(len, parts.split)),
+        split=parts.how,
+        split_by=parts.by,
         fields=tuple(one.report for one in used),
         dropped=tuple(dropped),
         notes=tuple(notes),
@@ -114,16 +124,19 @@ def _build(table: Table, choices: Choices) -> Prepared:
         impressions=counts.names[0] if counts else None,
     )
     dataset = _dataset(used, clicks, parts.split, parts.groups)
-    return Prepared(dataset, report, [one.spec for one in used])
+    settled = replace(choices, split=parts.how, split_by=parts.by)
+    return Prepared(dataset, report, [one.spec for one in used], settled)
+
+
+def _why(reason: str) -> Note:
+    return Note(f"table.dropped.{reason}")
 
 
 def _read_columns(
     table: Table, label: str, choices: Choices, speller: Speller, counts: Counts | None
-) -> tuple[dict[str, str], dict[str, ColumnReading], dict[str, str]]:
+) -> tuple[dict[str, str], dict[str, ColumnReading], dict[str, Note]]:
     """Each column's kind, the readings that fields may come of, and why a column is left out."""
     wanted = {table.column(name, "kinds").name: kind for name, kind in choices.kinds}
-    by_one = choices.split == "group" and len(choices.split_by) == 1
-    group = table.column(choices.split_by[0], "split_by").name if by_one else None
     kinds, readings, reasons = {}, {}, {}
     for column in table.columns:
         name, kind = column.name, wanted.get(column.name)
@@ -140,17 +153,23 @@ def _read_columns(
         names_a_row = counts and not reading.rival  # a report may have one row for each ad
         if (column.texts == "").all():
             reasons[name] = "empty"
-        elif name == group:
-            reasons[name] = "group"
         elif kind != "number" and not names_a_row and is_row_id(column, reading):
             reasons[name] = "row_id"
         else:
-            readings[name] = reading
-            if counts and not kind and counts.sums_up_row(column, reading):
+            if counts and not kind and not describes_row(column, reading, counts):
                 reasons[name] = "measured"
             elif is_outcome(column):
                 reasons[name] = "outcome"
-    return kinds, readings, reasons
+            elif counts and not kind:  # whole numbers that describe a row are ids
+                reading = reading.of_kind("category") or reading
+            readings[name] = reading
+    return kinds, readings, {name: _why(reason) for name, reason in reasons.items()}
+
+
+def _label_means(table: Table, label: Label, readings: dict[str, ColumnReading]) -> dict[str, Note]:
+    numbers = {name: n.parsed for name, one in readings.items() if (n := one.of_kind("number"))}
+    others = [column for column in table.columns if column.name != label.column]
+    return dict.fromkeys(label_means(others, numbers, label.clicks), _why("mean"))
 
 
 def _learn(
@@ -169,16 +188,20 @@ def _learn(
     return learner, {name: learner.fields(columns[name], one) for name, one in readings.items()}
 
 
-def _columns_for_copies(columns: dict[str, Cells], fields: Fields) -> list[Cells]:
+def _columns_for_copies(
+    columns: dict[str, Cells], fields: Fields, reasons: dict[str, Note], choices: Choices
+) -> list[Cells]:
     """The columns in which copies agree. Rows that agree in a leak would all look like copies.
 
     An id that was copied with its row looks like a leak too, but has many values.
     """
 
     def tells(one: LearnedField) -> bool:
-        key = one.fault.key if one.fault else ""
-        many = one.report.values >= LEAST_DISTINCT
-        return key != "table.dropped.follows" and (many or key != "table.dropped.leak")
+        faults = reasons.get(one.report.column), one.fault
+        keys = {fault.key.removeprefix("table.dropped.") for fault in faults if fault}
+        if keys & {"mean", "unclicked"} and one.field.name not in choices.fields:
+            return False
+        return "follows" not in keys and (one.report.values >= LEAST_DISTINCT or "leak" not in keys)
 
     sound = [columns[name] for name, (_, own) in fields.items() if all(map(tells, own))]
     return [column for column in sound if len(column.texts) > 1]
@@ -191,7 +214,7 @@ def _in_time(one: LearnedField, parts: Parts) -> LearnedField:
         passed = unseen > 0.5
     else:
         passed = unseen == 1 or one.spec["column"] in parts.by
-    return one._replace(fault=one.fault or Note("table.dropped.passed")) if passed else one
+    return one._replace(fault=one.fault or _why("passed")) if passed else one
 
 
 def _obstacle(clicks: np.ndarray, split: Split, fields: int) -> Note | None:

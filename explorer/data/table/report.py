@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from explorer.data.date_parts import shown_name
+from explorer.data.table.choices import listed
 from explorer.text import Text
 
 FIELD_NAMES = ("field", "partner")  # the placeholders that hold one
@@ -47,6 +48,8 @@ class Report:
     click: str  # as typed, "≥ 4" for a rating, or "" if the label counts clicks
     positives: int
     parts: tuple[int, ...]  # rows to train, validate and test on
+    split: str  # one of SPLITS
+    split_by: tuple[str, ...]
     fields: tuple[FieldReport, ...]
     dropped: tuple[Dropped, ...]
     notes: tuple[Note, ...]
@@ -54,6 +57,9 @@ class Report:
     available: tuple[str, ...]  # what `Choices.fields` may name
     obstacle: Note | None  # why the table cannot be trained on
     impressions: str | None = None  # the column that counts them, in a report
+
+    def say_split(self, t: Text) -> str:
+        return t(f"table.split.{self.split}", columns=listed(self.split_by))
 
     def as_json(self, t: Text) -> dict[str, Any]:
         return vars(self) | {

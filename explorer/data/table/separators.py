@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from operator import methodcaller
 from typing import Any
 
@@ -16,13 +17,21 @@ def cut_lines(lines: Iterable[str], separator: str, **dialect: Any) -> Any:
 
 
 def sniff_separator(sample: list[str], among: Sequence[str] = SEPARATORS) -> str:
-    """Of those that cut most lines evenly: the tab, or else the one that gives most columns."""
-    found = {}  # separator -> (the commonest width, how many lines have it)
+    """Of those that cut most lines evenly: the tab, or else the one that gives most columns.
+
+    A mark that the header lacks is inside the cells, however often it occurs there.
+    """
+    found = {}  # separator -> (the commonest width, the lines that have it)
     for separator in among:
-        rows = (next(cut_lines([line], separator)) for line in sample)
-        if widths := Counter(len(row) for row in rows if len(row) > 1):
-            found[separator] = widths.most_common(1)[0]
-    most = max((lines for _, lines in found.values()), default=0)
-    even = [separator for separator, (_, lines) in found.items() if lines >= 0.6 * most]
+        widths = [len(next(cut_lines([line], separator))) for line in sample]
+        for width, _ in Counter(width for width in widths if width > 1).most_common(1):
+            found[separator] = width, [k for k in range(len(sample)) if widths[k] == width]
+    most = max((len(lines) for _, lines in found.values()), default=0)
+    even = {mark: lines for mark, (_, lines) in found.items() if len(lines) >= 0.6 * most}
+    tops = [
+        next((k for k, after in pairwise(own) if after == k + 1), own[0]) for own in even.values()
+    ]
+    headed = [mark for mark in even if mark in sample[min(tops)]]
     usual = "," if "," in among else among[0]
-    return "\t" if "\t" in even else max(even, key=lambda s: found[s][0], default=usual)
+    best = max(headed, key=lambda mark: (mark != " ", found[mark][0]), default=usual)
+    return "\t" if "\t" in even else best

@@ -12,7 +12,7 @@ from explorer.data.table.report import Note
 from explorer.data.table.store import Table, check_shape, check_unpacked, pack_rows
 from explorer.text import UserError
 
-ENTRY = r"\d+:[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"  # index:value
+ENTRY = r"\d+:[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"  # index:value
 LINES = {
     "libfm": re.compile(rf"\S+(?:\s+{ENTRY})+"),
     "libffm": re.compile(rf"\S+(?:\s+\d{{1,9}}:{ENTRY})+"),

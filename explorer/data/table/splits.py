@@ -1,5 +1,6 @@
-"""Train, validation and test parts: at random, by time, or by group."""
+"""Train, validation and test parts: at random, by time, by group, or as a column says."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,39 +10,111 @@ import pandas as pd
 from explorer.data.dataset import Split, split_in_order
 from explorer.data.table.choices import Choices, Question, quoted
 from explorer.data.table.column import Cells
-from explorer.data.table.kinds import read_column
+from explorer.data.table.kinds import ColumnReading, read_column, words
+from explorer.data.table.label import YES, is_flag
 from explorer.data.table.report import Note
-from explorer.data.table.spelling import Speller, sample_texts, stated
+from explorer.data.table.spelling import MOSTLY, Speller, sample_texts, stated
 from explorer.data.table.store import Table
+from explorer.table_ranges import SPLITS
 from explorer.text import UserError
+
+# A date of the user or the ad, and not of the row
+OTHER_DATE = re.compile(
+    r"birth|regist|expir|geburt|nacim|naiss|出生|生日|注册|上架|发布|到期|^(?:starts|ends)$"
+    r"|\b(?:born|dob|sign(?:ed)? ?up|join|since|releas|publish|launch|install|due|last|first)"
+    r"|\b(?:start|end) date|\b(?:account|user|ad|item|campaign) creat"
+)
+PART_NAMES = ("train(?:ing)?|训练集?", "val(?:id|idation)?|dev|验证集?", "test(?:ing)?|测试集?")
 
 
 class Parts(NamedTuple):
     split: Split
+    how: str  # one of SPLITS
+    by: tuple[str, ...] = ()  # the columns of the time, the group or the part
     groups: np.ndarray | None = None  # [row] rows of one group lie in one part
-    by: tuple[str, ...] = ()  # the columns of the time or the group
 
 
 def split_table(
-    table: Table, clicks: np.ndarray, choices: Choices, speller: Speller, notes: list[Note]
+    table: Table,
+    readings: dict[str, ColumnReading],
+    clicks: np.ndarray,
+    choices: Choices,
+    speller: Speller,
+    notes: list[Note],
 ) -> Parts:
     random = np.random.default_rng(choices.split_seed)
-    if choices.split == "random":
-        return Parts(Split(*map(random.permutation, split_in_order(_stratified(clicks, random)))))
+    if choices.split is None and choices.split_by:
+        raise Question("table.ask.split", "split", SPLITS[1:])
+    if choices.split is None and (dated := _by_own_time(table, readings, clicks, notes)):
+        return dated
+    if choices.split in (None, "random"):
+        order = _stratified(clicks, random)
+        return Parts(Split(*map(random.permutation, split_in_order(order))), "random")
     columns = [table.column(name, "split_by") for name in choices.split_by]
     names = tuple(column.name for column in columns)
+    if choices.split == "column":
+        return _as_stated(table, columns, clicks, random)
     if choices.split == "time" and len(columns) != 1:
         raise Question("table.ask.split_time", "split_by", _timelike(table) or table.names)
     if not columns:
         raise Question("table.ask.split_group", "split_by", table.names)
     if choices.split == "group":
         groups = _owners(columns, notes)
-        return Parts(_split_by_owner(groups, choices.split_seed), groups, names)
-    times = _times(columns[0], speller, dict(choices.kinds).get(names[0]))
+        return Parts(_split_by_owner(groups, choices.split_seed), "group", names, groups)
+    return _by_time(names[0], _times(columns[0], speller, dict(choices.kinds).get(names[0])), notes)
+
+
+def _by_time(name: str, times: pd.Series, notes: list[Note]) -> Parts:
     if missing := int(times.isna().sum()):
-        notes.append(Note("table.note.no_time", rows=missing, column=quoted(names[0])))
+        notes.append(Note("table.note.no_time", rows=missing, column=quoted(name)))
     order = times.sort_values(kind="stable", na_position="first").index.values
-    return Parts(split_in_order(order), None, names)
+    return Parts(split_in_order(order), "time", (name,))
+
+
+def _by_own_time(
+    table: Table, readings: dict[str, ColumnReading], clicks: np.ndarray, notes: list[Note]
+) -> Parts | None:
+    """Of the dates that nearly every row has, the row's own is the one that varies most."""
+    dates = {
+        name: pd.Series(np.asarray(one.parsed)[codes])
+        for name, _, codes in table.columns
+        if (one := readings.get(name)) and one.spec.get("format", "clock") != "clock"
+        if not OTHER_DATE.search(words(name))
+    }
+    sizes = {name: t.nunique() for name, t in dates.items() if t.notna().mean() >= MOSTLY}
+    if max(sizes.values(), default=0) < 2:
+        return None
+    name, said = max(sizes, key=sizes.__getitem__), list[Note]()
+    parts = _by_time(name, dates[name], said)
+    sound = sizes[name] > 2 and all(0 < clicks[rows].sum() < len(rows) for rows in parts.split)
+    notes += said if sound else [Note("table.note.not_by_time", column=quoted(name))]
+    return parts if sound else None
+
+
+def _as_stated(
+    table: Table, columns: list[Cells], clicks: np.ndarray, random: np.random.Generator
+) -> Parts:
+    """Without rows for validation, an eighth of those for training validate."""
+    stating = {c.name: parts for c in table.columns if (parts := _stated_parts(c)) is not None}
+    names = tuple(column.name for column in columns) or tuple(stating)
+    if len(names) != 1 or names[0] not in stating:
+        raise Question("table.ask.split_column", "split_by", stating or table.names)
+    train, valid, test = (np.flatnonzero(stating[names[0]] == k) for k in range(3))
+    if not len(test):
+        valid, test = test, valid
+    if not len(valid):
+        valid, train = np.split(train[_stratified(clicks[train], random)], [len(train) // 8])
+    return Parts(Split(*map(random.permutation, (train, valid, test))), "column", names)
+
+
+def _stated_parts(column: Cells) -> np.ndarray | None:
+    """[row] 0 to train, 1 to validate and 2 to test, from words or from a flag such as is_test."""
+    texts, name = column.texts.str.lower(), words(column.name)
+    if is_flag(column) and ("test" in name) != ("train" in name):
+        says_yes = texts.str.removesuffix(".0").isin(YES)
+        texts = says_yes.map({"test" in name: "test", "train" in name: "train"})
+    parts = np.select([texts.str.fullmatch(word) for word in PART_NAMES], range(3), -1)
+    return parts[column.codes] if parts.min() == 0 < parts.max() else None
 
 
 def keep_together(parts: Parts, copies: np.ndarray, clicks: np.ndarray, seed: int) -> Parts:
@@ -50,7 +123,7 @@ def keep_together(parts: Parts, copies: np.ndarray, clicks: np.ndarray, seed: in
         order = pd.unique(copies[np.concatenate(parts.split)])
     else:
         order = _stratified(np.bincount(copies, clicks) > 0, np.random.default_rng(seed))
-    return Parts(_cut_between(copies, np.argsort(order)), copies, parts.by)
+    return parts._replace(split=_cut_between(copies, np.argsort(order)), groups=copies)
 
 
 def _stratified(clicks: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -14,6 +14,7 @@ LEAK_AUC = 0.98
 LEAK_LEAST = 10  # with fewer rows of either class, a column can reach that AUC by luck
 PRIOR_ROWS = 5
 CLEAR_SIGMAS = 4  # standard deviations
+BY_CHANCE = 1e-6  # what is less likely than this is no accident
 PAIR_VALUES = 64  # a field's commonest, in the search for pairs
 PAIR_FIELDS = 200
 PAIR_WORK = 50_000_000  # pairs × rows
@@ -51,7 +52,7 @@ def follows_click(codes: np.ndarray, empty: np.ndarray, clicks: np.ndarray) -> b
     other = ~empty[codes] if empty[usual] else codes != usual
     hits, misses, rate = (other & clicks).sum(), (other & ~clicks).sum(), clicks.mean()
     certain = hits >= misses * max(9, 100 * rate / (1 - rate))  # 100 times the usual odds
-    return bool(certain and misses <= (~clicks).sum() / 100 and rate**hits < 1e-6)
+    return bool(certain and misses <= (~clicks).sum() / 100 and rate**hits < BY_CHANCE)
 
 
 class FieldScorer:

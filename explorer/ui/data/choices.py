@@ -154,12 +154,12 @@ def _label(attempt: Attempt, table: Table) -> None:
 
 
 def _split(attempt: Attempt, table: Table) -> None:
-    choices = attempt.choices
-    _dropdown(attempt, "split", SPLITS, choices.split)
-    if choices.split == "time":
-        _dropdown(attempt, "split_by", table.names, next(iter(choices.split_by), None))
-    elif choices.split == "group":
-        _multiselect(attempt, "split_by", table.names, choices.split_by)
+    made = attempt.report or attempt.choices
+    _dropdown(attempt, "split", SPLITS, made.split)
+    if made.split in ("time", "column"):
+        _dropdown(attempt, "split_by", table.names, next(iter(made.split_by), None))
+    elif made.split == "group":
+        _multiselect(attempt, "split_by", table.names, made.split_by)
 
 
 def _columns(attempt: Attempt, table: Table) -> None:

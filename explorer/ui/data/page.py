@@ -85,10 +85,11 @@ def _table(attempt: Attempt) -> None:
     t, found, chosen = session.text(), attempt.report, session.settings().data
     used, parts = len(found.fields) if found else 0, []
     if attempt.prepared is not None:
-        used = chosen.fields if chosen.data == UPLOAD else min(used, upload.FIRST_FIELDS)
+        used = chosen.fields if chosen.data == UPLOAD else attempt.fitting
     if found is not None:
         parts = [
             report.summary(t, attempt.name, found),
+            report.no_room(t, found, used) if used == attempt.fitting else "",
             report.left_out(t, found),
             report.notes(t, found),
             report.fields(t, found, used),

@@ -60,11 +60,19 @@ def summary(t: Text, name: str, report: "Report") -> str:
     unit = "impressions" if report.impressions else "rows"
     if report.impressions:
         rule = t("data.fact.counted", label=short(report.label, 24))
-    return facts(
-        (t(f"data.fact.{unit}", rows=report.rows), short(name)),
-        (t("data.fact.clicks", clicks=report.positives, percent=100 * share), rule),
-        (f"{train:,} / {valid:,} / {test:,}", t("data.fact.parts")),
+    return (
+        facts(
+            (t(f"data.fact.{unit}", rows=report.rows), short(name)),
+            (t("data.fact.clicks", clicks=report.positives, percent=100 * share), rule),
+            (f"{train:,} / {valid:,} / {test:,}", t("data.fact.parts")),
+        )
+        + f'<p class="said">{plain(report.say_split(t))}</p>'
     )
+
+
+def no_room(t: Text, report: "Report", used: int) -> str:
+    said = t("data.fields.no_room", used=used, count=len(report.fields))
+    return f'<p class="said">{plain(said)}</p>' if used < len(report.fields) else ""
 
 
 def fields(t: Text, report: "Report", used: int) -> str:

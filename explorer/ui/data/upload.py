@@ -1,5 +1,6 @@
 """Taking a visitor's table or saved run in, putting it to use, and forgetting it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,19 +8,20 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer import heap
-from explorer.data import UPLOAD
+from explorer.analysis.comparison import lineup
+from explorer.data import SOURCES, UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.draw.lettering import plain
 from explorer.export.saved import Saved, open_run
 from explorer.host import arrivals, memory, rerun
 from explorer.limits import MB, OWN, Limits, limits
-from explorer.settings import GROUP, OF_COURSE, DataSettings
+from explorer.settings import GROUP, OF_COURSE, DataSettings, Settings
 from explorer.text import UserError
+from explorer.training import cost
 from explorer.training.run import RunKey
 from explorer.ui import session
 from explorer.ui.upload_state import Attempt, Upload, reading
 
-FIRST_FIELDS = 10  # F for a new table: it trains quickly, and every diagram shows them all
 KEPT_SETTINGS = ("lang", "tab", "typed", "criteo", *OF_COURSE)  # no saved run changes these
 
 
@@ -86,23 +88,36 @@ def read_pending() -> None:
         attempt.read(upload)
     if upload.pending is attempt and attempt.prepared is not None:
         before, dataset, chosen = upload.loaded, attempt.prepared.dataset, session.work().chosen
-        fields = _initial_fields(attempt)
-        same = isinstance(before, Attempt) and before.packed is attempt.packed
-        if isinstance(before, Attempt) and same and before.choices.fields == attempt.choices.fields:
+        values: dict[str, Any] = {}
+        if isinstance(before, Attempt) and before.packed is attempt.packed:  # only a choice is new
             session.change(data=UPLOAD)
-            if session.settings().data.fields != _initial_fields(
-                before
-            ):  # the visitor has moved it
-                fields = session.settings().data.fields
+            values["lineup"], fields = (
+                session.settings().view.lineup,
+                session.settings().data.fields,
+            )
+            if before.choices.fields == attempt.choices.fields and fields != before.fitting:
+                values["fields"] = min(fields, len(dataset.fields))  # the visitor has moved F
         _set_loaded(attempt, dataset)
-        chosen.bring(UPLOAD, fields=min(fields, len(dataset.fields)))
+        chosen.bring(UPLOAD, **values)
+        if chosen.settings.view.lineup == Settings().view.lineup:
+            values = SOURCES[UPLOAD].defaults | values
+        attempt.fitting = fitting_fields(dataset, chosen.settings.replace(**values))
+        chosen.bring(UPLOAD, **{"fields": attempt.fitting} | values)
         upload.pending = None
     st.rerun()
 
 
-def _initial_fields(attempt: Attempt) -> int:
-    assert attempt.report is not None
-    return len(attempt.choices.fields) or min(FIRST_FIELDS, len(attempt.report.fields))
+def fitting_fields(dataset: Dataset, settings: Settings) -> int:
+    """With how many of its first fields this host trains the line-up. If with none, all of them."""
+    for fields in range(len(dataset.fields), 1, -1):
+        with suppress(UserError):
+            requests = lineup(dataset.first(fields), settings)
+            for request in requests:
+                cost.require_room(cost.estimate(*request))
+            kept = sum(cost.kept_bytes(*request) for request in requests)
+            cost.require_room_to_keep(kept, limits().private_bytes)
+            return fields
+    return len(dataset.fields)
 
 
 def use_run() -> None:

@@ -1,7 +1,10 @@
 """Each bad file gets the message that names its cause."""
 
+import bz2
 import gzip
+import pickle
 import random
+import tarfile
 import zipfile
 from dataclasses import replace
 from io import BytesIO
@@ -60,8 +63,9 @@ BAD = [
     ("damaged", zipped({"a.csv": ROWS})[:-30]),
     ("damaged", b"PAR1 and no more"),
     ("damaged", b"\xd0\xcf\x11\xe0 and no more"),
-    ("format", b"%PDF-1.7"),
-    ("format", b'{"a": 1, "click": 0}\n'),
+    ("sparse_line", b'{"a": 1, "click": 0}\n{"a": 2, "cli'),
+    ("sparse_line", b'{"a": 1, "click": 0}\n{"a": "\\ud800"}\n'),
+    ("sparse_line", b"1 1:1 2:1\n0" + b" 3:1234567" * 40 + b" oops"),  # must not backtrack
     ("not_a_table", bytes(range(100)) * 9),
     ("many_files", zipped({"train.csv": ROWS, "test.csv": ROWS})),
     ("too_many_rows", workbook({"A1": "a", "XFD1048576": 1})),
@@ -72,6 +76,36 @@ BAD = [
 @pytest.mark.parametrize(("expected", "content"), BAD, ids=[key for key, _ in BAD])
 def test_the_cause_is_named(expected, content):
     assert cause(content) == expected
+
+
+def tarred(content):
+    buffer, entry = BytesIO(), tarfile.TarInfo("log.csv")
+    entry.size = len(content)
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.addfile(entry, BytesIO(content))
+    return buffer.getvalue()
+
+
+FRAME = pd.read_csv(BytesIO(ROWS))
+OTHER_FORMATS = {
+    "tar format. Unpack": tarred(ROWS),
+    "bzip2 format. Unpack": bz2.compress(ROWS, 1),
+    "spaces between": ROWS.replace(b",", b" ").replace(b"p", b"p,q,r"),
+    "Hive's separator": ROWS.replace(b",", b"\x01"),
+    "the JSON format": FRAME.to_json(orient="records", indent=2).encode(),
+    "JSON format": FRAME.to_json().encode() + b"\n",
+    "pickle": pickle.dumps(FRAME),
+    "OpenDocument": zipped({"content.xml": "", "mimetype": ""}),
+    "ARFF": b"% clicks\n\n@RELATION log\n@attribute a {x,y}\n",
+    "Vowpal Wabbit": b"-1 'row1 |user u7 |ad a3\n",
+    "PDF": b"%PDF-1.7",
+}
+
+
+@pytest.mark.parametrize("name", OTHER_FORMATS)
+def test_another_format_is_refused_by_name(name):
+    with pytest.raises(UserError, match=name):
+        read_table(OTHER_FORMATS[name], "file")
 
 
 def test_a_ragged_row_is_found_by_its_line_in_the_file():
@@ -123,6 +157,8 @@ def test_each_part_needs_both_classes(log):
         ("not_date", {"kinds": {"price": "date"}}),
         ("not_rating", {"label": "city", "threshold": 3}),
         ("one_side", {"threshold": 7}),
+        ("split", {"split_by": ["when"]}),
+        ("split_column", {"split": "column", "split_by": ["city"]}),
         ("split_time", {"split": "time"}),
         ("not_time", {"split": "time", "split_by": ["city"]}),
         ("few_groups", {"split": "group", "split_by": ["clicked"]}),

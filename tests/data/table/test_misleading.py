@@ -263,9 +263,113 @@ def test_a_split_by_time_offers_no_column_of_words(log, table_of):
     assert {"city", "device", "clicked"}.isdisjoint(question.value.candidates)
 
 
-def test_a_reports_impressions_count_against_the_limit(report_rows, table_of):
-    with pytest.raises(UserError, match="200,000,000,000 impressions"):
-        describe(table_of(report_rows.assign(impressions=10**9)))
+def test_a_report_past_the_limit_is_thinned_at_its_own_rates(report_rows, table_of):
+    counts = report_rows[["impressions", "clicks"]] * 10**6
+    report = describe(table_of(report_rows.assign(**counts)))
+    assert 95_000 < report.rows <= 100_000 and names(report)[0] == "device"
+    assert notes(report)["thinned"] == {"count": counts.impressions.sum(), "rows": report.rows}
+    rate = counts.clicks.sum() / counts.impressions.sum()
+    assert report.positives / report.rows == pytest.approx(rate, abs=0.003)
+
+
+@pytest.fixture
+def small_rows(letters, random):
+    """About half of them have no click."""
+    rows = letters(600, "campaign", "device").assign(impressions=random.integers(10, 60, 600))
+    return rows.assign(clicks=random.binomial(rows.impressions, 0.02))
+
+
+@pytest.mark.parametrize("blank", ["", "--"])
+def test_blank_clicks_are_0_where_a_report_never_says_0(blank, small_rows, table_of):
+    blanks = small_rows.assign(clicks=small_rows.clicks.astype(str).replace("0", blank))
+    assert prepare(table_of(blanks)).dataset.sha256 == prepare(table_of(small_rows)).dataset.sha256
+    small_rows = small_rows.astype({"clicks": str})
+    small_rows.loc[:9, "clicks"] = blank
+    assert describe(table_of(small_rows)).rows == small_rows.impressions[10:].sum()
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+def test_only_what_describes_a_reports_row_is_a_field(scale, small_rows, random, table_of):
+    rows = small_rows.assign(impressions=small_rows.impressions * scale)
+    seller, hour = random.integers(40, size=600), random.integers(24, size=600)
+    clicks = random.binomial(rows.impressions, random.uniform(0.01, 0.03, 40)[seller] + hour / 2000)
+    orders = random.binomial(clicks, 0.4)
+    honest = {
+        "seller": 20_000 + 53 * seller,
+        "Hour": hour,
+        "年龄段": random.choice(["18-24", "25-34", "65+"], 600),
+        "system": random.choice(["iOS 16.1", "iOS 17.0"], 600),
+        "keyword": random.choice(["", "boots", "hats"], 600),
+        "new": random.integers(2, size=600),
+    }
+    results = {
+        "Biaya": [f"Rp{k:,}" for k in clicks * random.choice([900, 1300], 600)],
+        "消耗": [f"{3 * k}元" for k in clicks],
+        "share": ["< 2%" if rate < 0.02 else f"{rate:.2%}" for rate in clicks / rows.impressions],
+        "Ergebnis": np.where(orders, "Kauf", ""),
+        "orders": np.where(orders, orders.astype(str), ""),
+        "sold": np.where(orders, "Yes", "No"),
+        "likes": clicks + random.poisson(1, 600),
+        "reach": rows.impressions - random.integers(3, size=600),
+    }
+    table = table_of(rows.assign(**honest, **results, clicks=clicks))
+    report = describe(table, Choices(impressions="impressions"))
+    assert set(names(report)) == {"campaign", "device", *honest}
+    assert report.kinds["seller"] == "category" and set(results) < set(report.available)
+
+
+def test_a_rate_from_these_clicks_is_left_out_and_one_from_others_stays(letters, random, table_of):
+    item, rates = random.integers(150, size=4000), random.beta(2, 8, 150)
+    log = letters(4000, "site", "ad").assign(
+        item_id=item, click=1 * (random.random(4000) < rates[item])
+    )
+    clicks, rows = (log.groupby("item_id").click.transform(how) for how in ("sum", "size"))
+    leaks = {
+        "rate": (clicks / rows).map("{:.1%}".format),
+        "smoothed": ((clicks + 2) / (rows + 10)).round(4),
+        "others": ((clicks - log.click) / (rows - 1)).round(5),
+        "sum": clicks,
+        "by_two": log.groupby(["site", "ad"]).click.transform("mean").round(4),
+    }
+    honest = {"last_week": random.binomial(90, rates)[item] / 90, "true": rates[item], "rows": rows}
+    report = describe(table_of(log.assign(**leaks, **honest)))
+    assert reasons(report) == dict.fromkeys(leaks, "mean") and "copies" not in notes(report)
+
+
+def test_what_varies_only_without_a_click_is_left_out(letters, random, table_of):
+    log = letters(2000, "site", "ad").assign(click=random.integers(2, size=2000))
+    log["weight"] = np.where(log.click | (log.site < "site4"), 1, 4)
+    log["skipped"] = np.where(log.click | (random.random(2000) < 0.7), "", "scrolled past")
+    assert reasons(describe(table_of(log))) == {"weight": "unclicked", "skipped": "unclicked"}
+
+
+@pytest.mark.parametrize(
+    ("name", "order"), [("click", np.random.default_rng(0).permutation), ("is_sold", np.array)]
+)
+def test_minus_1_beside_0_and_1_is_no_label(name, order, letters, table_of):
+    table = table_of(
+        letters(400, "site", "ad").assign(**{name: order([0, 0, 1] * 100 + [-1] * 100)})
+    )
+    report = describe(table, Choices(label=None if name == "click" else name))
+    assert (report.rows, report.positives, notes(report)["no_label"]) == (300, 100, {"rows": 100})
+    assert describe(table, Choices(label=name, threshold=1)).rows == 400
+
+
+def test_numbered_tags_are_a_list_and_decimal_commas_are_not(letters, random, table_of):
+    log = letters(1000, "site").assign(
+        click=random.integers(2, size=1000), weight=["1.250", "2.500"] * 500
+    )
+    log["tag"] = [
+        ",".join(random.choice(30, k, False).astype(str)) for k in random.choice([1, 1, 2], 1000)
+    ]
+    report = describe(table_of(log), Choices(fields=["weight"]))
+    assert (report.kinds["tag"], report.fields[0].edges) == ("list", (2.5,))
+    sizes = {
+        f"x{k}": random.uniform(1, top, 1000).round(k % 2 + 1)
+        for k, top in enumerate([5, 10, 10, 99])
+    }
+    table = table_of(log[["click"]].assign(**sizes), sep=";", decimal=",", float_format="%g")
+    assert set(describe(table).kinds.values()) == {"number"}
 
 
 def test_counts_beside_a_label_are_fields_or_a_question(report_rows, table_of):

@@ -160,7 +160,7 @@ def test_what_is_left_out_and_why(log, table_of):
         "outcome": np.where(log.clicked, "sold", "lost"),
         "dwell": log.clicked * 3000 + log.price,
     }
-    table = table_of(log.assign(**extra))
+    table = table_of(log.drop(columns="when").assign(**extra))
     report = describe(table)
     assert reasons(report) == {
         **{"row": "row_id", "uuid": "row_id", "same": "constant", "blank": "empty"},
@@ -174,7 +174,8 @@ def test_what_is_left_out_and_why(log, table_of):
 
 def test_at_most_forty_fields(log, table_of):
     noise = np.random.default_rng(1).choice(["a", "b"], (45, 400))
-    report = describe(table_of(log.assign(**{f"n{k}": row for k, row in enumerate(noise)})))
+    log = log.drop(columns="when").assign(**{f"n{k}": row for k, row in enumerate(noise)})
+    report = describe(table_of(log))
     assert (len(report.fields), report.fields[0].name) == (40, "device")
     assert list(reasons(report).values()).count("spare") == len(report.available) - 40
 

@@ -5,10 +5,13 @@ import gzip
 import zipfile
 from io import BytesIO
 
+import openpyxl
 import pandas as pd
 import pytest
 
 from explorer.data.table import Choices, Question, describe, prepare, read_table
+
+AT_RANDOM = Choices(split="random")  # forms without minutes would tie in a split by time
 
 
 def text(frame, **how):
@@ -89,19 +92,21 @@ FORMS = {
     "gzip": lambda f: gzip.compress(text(f).encode()),
     "zip": zipped,
     "Excel": workbook,
+    "JSON Lines": lambda f: f.to_json(orient="records", lines=True, date_format="iso"),
     "Parquet": lambda f: f.to_parquet(row_group_size=150),
 }
 
 
 @pytest.fixture(scope="module")
 def clean(clean_log, table_of):
-    return prepare(table_of(clean_log))
+    return prepare(table_of(clean_log), AT_RANDOM)
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_saved_form_gives_the_same_data_set(form, log, clean):
     content = FORMS[form](log)
-    found = prepare(read_table(content if isinstance(content, bytes) else content.encode(), "log"))
+    table = read_table(content if isinstance(content, bytes) else content.encode(), "log")
+    found = prepare(table, AT_RANDOM)
     assert (found.report.rows, found.report.positives) == (400, log.clicked.sum())
     assert found.dataset.fields == clean.dataset.fields
     assert found.dataset.sha256 == clean.dataset.sha256
@@ -188,8 +193,46 @@ def test_without_a_header_the_first_row_is_data(log, table_of):
     assert (report.rows, report.positives) == (400, log.clicked.sum())
 
 
-def test_parquet_lists_are_read_and_vectors_are_named_and_left(log):
-    more = {"tags": [["a", "b"]] * 400, "ids": [[1, 2]] * 400, "vector": [[0.5]] * 400, "new": True}
-    table = read_table(log.assign(**more).to_parquet(), "log")
+@pytest.mark.parametrize("form", ["Parquet", "JSON Lines"])
+def test_lists_are_read_and_vectors_and_records_are_named_and_left(form, log):
+    more = {"tags": ["a", "b"], "ids": [1, 2], "vector": [0.5], "ad": {"id": 1}, "new": True}
+    log = log.assign(**{name: [cell] * 400 for name, cell in more.items()}).drop(columns="when")
+    lines = log.to_json(orient="records", lines=True).encode()
+    table = read_table(log.to_parquet() if form == "Parquet" else lines, "log")
     assert [*table.head(1).items()][-3:] == [("tags", ["a|b"]), ("ids", ["1|2"]), ("new", ["True"])]
-    assert table.notes[0].values == {"names": "“vector”"}
+    assert table.notes[0].values == {"names": "“vector”, “ad”"}
+
+
+def test_json_lines_keep_their_spelling_and_may_lack_keys():
+    content = b'\xef\xbb\xbf{"id": 9007199254740993, "a": null}\r\n\n{"b": "007", "id": 1.50}\n'
+    assert read_table(content, "log").head() == {
+        "id": ["9007199254740993", "1.50"],
+        "a": ["", ""],
+        "b": ["", "007"],
+    }
+
+
+def test_parquet_bytes_are_read_only_if_they_are_text(log):
+    table = read_table(log.assign(raw=b"\xff\x00", site="Köln".encode()).to_parquet(), "log")
+    assert table.head(1)["site"] == ["Köln"] and table.notes[0].values == {"names": "“raw”"}
+
+
+def test_a_merged_cell_is_in_each_of_its_rows():
+    book, buffer = openpyxl.Workbook(), BytesIO()
+    rows = [["Spring sale"], ["ad", "site", "click"], ["x", "p", 1], [None, None, 0], ["y", "q", 0]]
+    for row in [[], *rows, [None, None, 1]]:
+        book.active.append([None, *row])
+    for cells in ("B2:D2", "B4:B5", "C6:C7"):
+        book.active.merge_cells(cells)
+    book.save(buffer)
+    table = read_table(buffer.getvalue(), "log")
+    assert table.head() == {"ad": [*"xxy", ""], "site": ["p", "", *"qq"], "click": [*"1001"]}
+
+
+@pytest.mark.parametrize(("separator", "mark"), [",|", ",;", ";,"])
+@pytest.mark.parametrize("title", ["", "Clicks, by ad\n"])
+def test_the_headers_separator_outvotes_the_marks_between_tags(separator, mark, title):
+    tags = mark.join("abcde")
+    lines = ["ad tags click", *[f"x {tags} 1", f"y {tags} 0"] * 5]
+    table = read_table((title + "\n".join(lines).replace(" ", separator)).encode(), "log")
+    assert table.head(1) == {"ad": ["x"], "tags": [tags], "click": ["1"]}
