@@ -57,7 +57,7 @@ SOURCES = {
     ),
     "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights", made_up=False),
     "coupons": Source(_coupons, {}, 22, "coupons", made_up=False),
-    UPLOAD: Source(_upload, {"lineup": ("lr", "deepfm", "fibinet", "tfnet")}, made_up=False),
+    UPLOAD: Source(_upload, {}, made_up=False),
 }
 
 

@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer import heap
 from explorer.analysis.comparison import lineup
-from explorer.data import SOURCES, UPLOAD
+from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.draw.lettering import plain
 from explorer.export.saved import Saved, open_run
@@ -22,6 +22,7 @@ from explorer.training.run import RunKey
 from explorer.ui import session
 from explorer.ui.upload_state import Attempt, Upload, reading
 
+LINEUP = ("lr", "deepfm", "fibinet", "tfnet")  # on a table, unless the visitor has chosen another
 KEPT_SETTINGS = ("lang", "tab", "typed", "criteo", *OF_COURSE)  # no saved run changes these
 
 
@@ -100,7 +101,7 @@ def read_pending() -> None:
         _set_loaded(attempt, dataset)
         chosen.bring(UPLOAD, **values)
         if chosen.settings.view.lineup == Settings().view.lineup:
-            values = SOURCES[UPLOAD].defaults | values
+            values = {"lineup": LINEUP} | values
         attempt.fitting = fitting_fields(dataset, chosen.settings.replace(**values))
         chosen.bring(UPLOAD, **{"fields": attempt.fitting} | values)
         upload.pending = None
