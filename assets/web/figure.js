@@ -7,7 +7,10 @@ const awaited = (window.awaitedFiles ??= new Set());
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const view = (parentElement.view ??= new View(parentElement));
-  view.send = setTriggerValue;
+  view.send = (...event) => {
+    setTriggerValue(...event);
+    window.outbox?.copy(parentElement.host, ...event);
+  };
   view.show(JSON.parse(new TextDecoder().decode(data)));
 }
 
