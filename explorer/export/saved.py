@@ -20,7 +20,7 @@ from explorer.export import checks
 from explorer.export.bundle import Encoding, encoding_of
 from explorer.export.command import settings_of
 from explorer.export.implied import IMPLIED_BY_FORMAT_1, IMPLIED_BY_FORMAT_2
-from explorer.export.table_options import read_choices, write_choices
+from explorer.export.table_options import earlier_choices, read_choices, write_choices
 from explorer.layers.stacked import plain_layout
 from explorer.limits import MB, limits
 from explorer.models import MODELS
@@ -120,12 +120,12 @@ def open_run(content: bytes) -> Saved:
                 arrays |= {
                     f"{group}/{n}": a for n, a in plain_layout(_under(group, arrays)).items()
                 }
-        return _unpack(arrays, facts)
+        return _unpack(arrays, facts, version)
     except (*DAMAGE, RecursionError) as error:
         raise UserError("errors.bad_run") from error
 
 
-def _unpack(arrays: Arrays, facts: dict[str, Any]) -> Saved:
+def _unpack(arrays: Arrays, facts: dict[str, Any], version: int) -> Saved:
     checks.check_texts(facts["settings"].values())
     own = facts.get("model-file", {})
     if own and not ((card := MODELS.get(facts["settings"]["model"])) and card.file):
@@ -151,6 +151,8 @@ def _unpack(arrays: Arrays, facts: dict[str, Any]) -> Saved:
     if dataset.private:
         checks.check_encoding(encoding := facts["encoding"], dataset)
         choices = None if facts["choices"] is None else _choices(facts["choices"])
+        if choices and version < 3:
+            choices = earlier_choices(choices, encoding)
     checks.check_texts([facts["file"]])
     return Saved(settings, dataset, run, encoding, choices, facts["file"])
 

@@ -54,8 +54,8 @@ def _downloads(dataset: Dataset, run: Run, settings: Settings) -> None:
     elif isinstance(loaded, Saved):
         table = {"encoding": loaded.encoding, "choices": loaded.choices, "file": loaded.file}
     elif loaded is not None and loaded.prepared is not None:
-        encoding = loaded.prepared.encoding
-        table = {"encoding": encoding, "choices": loaded.choices, "file": loaded.name}
+        encoding, choices = loaded.prepared.encoding, loaded.prepared.choices
+        table = {"encoding": encoding, "choices": choices, "file": loaded.name}
 
     files = {
         "script": (

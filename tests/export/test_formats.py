@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from safetensors.numpy import load
 
+from explorer.data.table import prepare, read_table
 from explorer.data.table.cells import encode_rows
 from explorer.export.saved import PARTS, open_run, save_run
 from explorer.training.metrics import aucs
@@ -60,3 +61,12 @@ def test_an_old_encoding_gives_what_its_release_predicted(name):
     logits = saved.run.models().predict(encode_rows(rows, saved.encoding))[0]
     predicted = pd.read_csv(folder / f"{name}.predicted.csv").probability.to_numpy()
     assert (1 + np.tanh(logits / 2)) / 2 == pytest.approx(predicted, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_an_old_runs_choices_give_its_split_and_fields_again(name):
+    saved, content = opened(name), (HERE / "format-2" / f"{name}.csv").read_bytes()
+    assert (
+        prepare(read_table(content, saved.file), saved.choices).dataset.sha256
+        == saved.dataset.sha256
+    )
