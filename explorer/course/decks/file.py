@@ -1,7 +1,6 @@
 """A deck as a TOML file: see docs/decks.md. It holds words, numbers and links, and no code."""
 
 import re
-import secrets
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, Table
 
 from explorer.course.decks.entries import LETTERS, MINUTES, BuiltIn, Deck, Entry, Own, Wording
 from explorer.course.decks.links import Link
+from explorer.course.decks.outline import Place, excess, line_of
 from explorer.course.decks.shipped import built_in
 from explorer.course.lecture import NUMBERED
 from explorer.settings import MOST_BEATS
@@ -26,7 +25,6 @@ LONGEST = {"title": 120, "text": 500, "explanation": 500, "choices": 60, "notes"
 DECK_KEYS = ("format", "title", "beat")
 BEAT_KEYS = ("minutes", "notes")  # of either kind
 OWN_KEYS = ("title", "link", "text", "choices", "answer", "explanation", "withhold")
-Place = tuple[str | int, ...]  # the keys that lead to a value
 
 
 class Mistake(UserError):
@@ -55,10 +53,12 @@ def read_deck(content: bytes) -> Deck:
 
 def parse_deck(source: str) -> Deck:
     _require_size(source.encode(errors="replace"))
+    if beyond := excess(source):
+        raise Mistake((), beyond[1], beyond[0])
     try:
         return _deck(tomllib.loads(source))
     except Mistake as mistake:
-        mistake.line = _line_of(mistake.place, source)
+        mistake.line = line_of(mistake.place, source)
         raise
     except (ValueError, RecursionError) as error:
         raise _not_toml(str(error), source) from None
@@ -93,27 +93,6 @@ def _decoded(content: bytes) -> str:
     except (LookupError, UnicodeError):
         raise UserError("decks.error.encoding") from None
     return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
-
-
-def _line_of(place: Place, source: str) -> int:
-    """tomlkit writes a file again as it was, so a mark that is put at the place shows its line."""
-    mark = secrets.token_hex()
-    try:
-        parent: Any = (document := tomlkit.parse(source))
-        for key in place[:-1]:
-            parent = parent[key]
-        found = parent[place[-1]]
-        found = found[0] if isinstance(found, AoT) else found
-        if isinstance(found, Table) and not found.is_super_table():
-            found.comment(mark)
-        else:
-            while isinstance(found, dict) and found:  # a dotted key
-                parent, place = found, (next(iter(found)),)
-                found = parent[place[-1]]
-            parent[place[-1]] = mark
-        return document.as_string().partition(mark)[0].count("\n") + 1
-    except (LookupError, ValueError, RecursionError):
-        return 1
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The list of my deck's beats, the list of built-in ones, and what a press in either does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -13,7 +13,7 @@ from explorer.draw.lettering import html_maths, plain
 from explorer.text import Text, UserError
 from explorer.ui import controls, layout, presses, session
 from explorer.ui.deck import mine
-from explorer.ui.deck.form import Draft, boxes_of, reworded
+from explorer.ui.deck.form import Draft, boxes_of, finished
 
 
 @dataclass
@@ -24,6 +24,7 @@ class _Editing:
     entry: Entry | None = None
     draft: Draft | None = None
     lang: str = ""
+    unfinished: dict[str, UserError] = field(default_factory=dict)  # by box
 
 
 def _find(place: int, mark: int) -> int | None:
@@ -48,7 +49,7 @@ def _edit(n: int) -> None:
         _close()
     else:
         state.place, state.entry, state.lang = n, entry, t.lang
-        state.draft = Draft(boxes_of(entry, t))
+        state.draft, state.unfinished = Draft(boxes_of(entry, t)), {}
 
 
 def _close() -> None:
@@ -66,7 +67,7 @@ def _apply() -> None:
         return
     try:
         entries = list(mine.deck().entries)
-        entries[n] = reworded(state.entry, state.draft.boxes, Text(state.lang))
+        entries[n], state.unfinished = finished(state.entry, state.draft.boxes, Text(state.lang))
         mine.arrange(entries)
         state.entry, state.draft.problem = entries[n], None
     except UserError as problem:
@@ -74,7 +75,8 @@ def _apply() -> None:
 
 
 def _done() -> None:
-    if (draft := session.kept(_Editing).draft) and not draft.problem:
+    state = session.kept(_Editing)
+    if state.draft and not (state.draft.problem or state.unfinished):
         _close()
 
 
@@ -138,12 +140,18 @@ def beats(deck: Deck) -> None:
 
 
 def _boxes() -> None:
-    t, draft = session.text(), session.kept(_Editing).draft
-    assert draft is not None
-    for name in draft.boxes:
-        draft.box(name, _apply)
-    if draft.problem:
-        layout.message(t("decks.not_kept", problem=draft.problem.say(t)))
+    t, state = session.text(), session.kept(_Editing)
+    assert state.draft is not None
+
+    def say(problem: UserError | None) -> None:
+        if problem:
+            layout.message(t("decks.not_kept", problem=problem.say(t)))
+
+    for name in state.draft.boxes:
+        with st.container(gap="xsmall"):  # so that a message moves no box from its place
+            state.draft.box(name, _apply)
+            say(state.unfinished.get(name))
+    say(state.draft.problem)
     controls.button("beat-done", t("decks.done"), _done)
 
 

@@ -55,6 +55,18 @@ def reworded(entry: Entry, boxes: dict[str, str], t: Text) -> Entry:
         raise mistake.problem from None
 
 
+def finished(entry: Entry, boxes: dict[str, str], t: Text) -> tuple[Entry, dict[str, UserError]]:
+    """With every box that can be used, and the problem with each of the others."""
+    problems: dict[str, UserError] = {}
+    for name in [*boxes] * 2:  # twice, since the choices and the answer must fit each other
+        try:
+            entry = reworded(entry, {name: boxes[name]}, t)
+            problems.pop(name, None)
+        except UserError as problem:
+            problems[name] = problem.with_traceback(None)
+    return entry, problems
+
+
 @dataclass
 class Draft:
     boxes: dict[str, str] = field(default_factory=dict)

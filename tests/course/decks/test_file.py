@@ -1,4 +1,5 @@
 import tomllib
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from hypothesis import strategies as st
 from explorer.cli import main
 from explorer.course.decks import SHIPPED, Deck, Own, Wording, open_deck, read_deck, write_deck
 from explorer.course.decks.file import MOST_BYTES
+from explorer.course.decks.links import Link
 from explorer.settings import MOST_BEATS
 from explorer.text import LANGUAGES, Text, UserError
-from explorer.ui.deck.form import boxes_of, reworded
+from explorer.ui.deck.form import boxes_of, finished, reworded
 
 FROZEN = Path(__file__).with_name("format-1") / "week5.toml"
 SOURCE, EN, ZH = FROZEN.read_text(encoding="utf-8"), Text(), Text("zh")
@@ -108,15 +110,49 @@ def test_a_mistake_names_its_line(old, new, line, said):
         (b"#" * (MOST_BYTES + 1), "200 KB"),
         (b"format = 1\n" + b"[[beat]]\nnumber = 1\n" * (MOST_BEATS + 1), "Line 122 .* 60 beats"),
         (b"format = 1\n\n[beat]\nnumber = 1\n", "Line 3 .*double brackets"),
-        (b"format = 1\nbeat = " + b"[" * 50_000, "Line 2 .*TOML"),
+        (b"format = 1\nbeat = " + b"[" * 4_000, "Line 2 .*TOML"),
+        (b"format = 1\nbeat = [\n{number = 1}, # ]\n{number = 0},\n]", "Line 4 .*built-in"),
         (b"format = " + b"1" * 50_000, "Line 1 "),
         (bytes(range(256)), "text file|TOML"),
     ],
-    ids=["large", "long", "single brackets", "deep", "huge number", "binary"],
+    ids=["large", "long", "single brackets", "deep", "one array", "huge number", "binary"],
 )
 def test_what_is_no_deck_is_refused(content, said):
     with pytest.raises(UserError, match=said):
         read_deck(content)
+
+
+COSTLY = {
+    "key": "a." * 10_000 + "a = 1",
+    "quoted key": '\'#\'."\\"" . ' * 5_000 + "a = 1",
+    "table": "[" + "a." * 10_000 + "a]",
+    "inline": "title = {" + "a." * 10_000 + "a = 1}",
+    "after a string": 'title = {en = """a\'"""", ' + "a." * 10_000 + "a = 1}",
+    "many keys": "\n".join(f"k{n}{'.a' * 6} = 1" for n in range(5_000)),
+    "keys that share their parts": "\n".join(f"title{'.a' * 6}.k{n} = 1" for n in range(600)),
+    "many tables": "title = [" + "{}," * 60_000 + "]",
+}
+
+
+@pytest.mark.parametrize("name", COSTLY)
+def test_a_small_file_is_refused_in_little_memory(name):
+    read_deck(b"format = 1")  # which imports what it needs
+    tracemalloc.start()
+    try:
+        with pytest.raises(
+            UserError, match=r"^Line \d+ .*(too many dots|far more keys|no meaning)"
+        ):
+            read_deck(f"format = 1\n{COSTLY[name]}".encode())
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_fullest_deck_opens_whatever_signs_its_words_hold():
+    said = Wording((("en", "a.b=[{,'#\"\\" * 4), ("zh", "." * 40 + '\n"""x')))
+    beat = Own(said, Link.read("/?dim=5"), said, (said,) * 5, 1, said, 2, said, True)
+    deck = Deck(said, (beat,) * MOST_BEATS)
+    assert read_deck(f"#{'.' * 6_000}\n{write_deck(deck, EN)}".encode()) == deck
 
 
 def test_a_deck_that_could_not_be_opened_again_is_not_written():
@@ -143,6 +179,15 @@ def test_rewording_in_one_language_keeps_the_other_and_all_that_was_not_touched(
     assert replace(new, choices=own.choices) == own
     with pytest.raises(UserError, match="no choices"):
         reworded(own, {"choices": ""}, EN)
+
+
+def test_an_unfinished_box_holds_back_no_other():
+    own = Own(Wording.of("Old"), choices=(Wording.of("x"),) * 4, answer=3)
+    typed = {"title": "New", "link": "/nowhere", "choices": "y\nz", "answer": "b", "minutes": ""}
+    new, problems = finished(own, boxes_of(own, EN) | typed | {"notes": "Slowly"}, EN)
+    choices = Wording.of("y"), Wording.of("z")
+    assert new == Own(Wording.of("New"), choices=choices, answer=1, notes=Wording.of("Slowly"))
+    assert list(problems) == ["link", "minutes"]
 
 
 def test_a_missing_beat_line_is_named():
