@@ -5,6 +5,7 @@ from pathlib import Path
 from rich.progress import Progress
 
 from explorer.cli.arguments import Given
+from explorer.cli.new_file import require_free, write_new
 from explorer.cli.output import progress_bars, say
 from explorer.course.decks import LECTURE, SHIPPED, Deck, open_deck
 from explorer.course.handout import handout
@@ -18,16 +19,14 @@ from explorer.training.run import Run
 
 def run(given: Given, t: Text) -> None:
     deck, out = _deck(given.get("deck", LECTURE)), Path(given["out"])
-    _require_free(out)
+    if out.is_dir():
+        raise UserError("handout.folder", path=out, example=out / "lecture.html")
+    require_free(out)  # before any training, which may take minutes
     with progress_bars() as bars:
         runs = {one.key: baked.find(one.key) or _train(one, bars, t) for one in deck.requests()}
         bars.add_task(t("handout.drawing"), total=None)
         content = handout(deck, t, lambda request: runs[request.key]).encode()
-    try:
-        with out.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        raise UserError("cli.error.cannot_write", path=out, reason=error.strerror) from error
+    write_new(out, content)
     say(t("handout.done", beats=len(deck.entries), size=len(content) / 1e6, path=out))
 
 
@@ -37,16 +36,6 @@ def _deck(name: str) -> Deck:
     if name not in SHIPPED:
         raise UserError("handout.no_deck", deck=name, names=", ".join(SHIPPED))
     return SHIPPED[name]
-
-
-def _require_free(out: Path) -> None:
-    """Before any training, which may take minutes."""
-    if out.is_dir():
-        raise UserError("handout.folder", path=out, example=out / "lecture.html")
-    if out.exists():
-        raise UserError("cli.recheck.exists", path=out)
-    if not out.parent.is_dir():
-        raise UserError("cli.recheck.no_folder", folder=out.parent)
 
 
 def _train(request: Request, bars: Progress, t: Text) -> Run:

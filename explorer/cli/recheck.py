@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from explorer.cli.arguments import Given
+from explorer.cli.new_file import require_free, write_new
 from explorer.cli.output import progress_bars, say
 from explorer.course.lab import answered, chosen, grade, numbers, report, seed_of
 from explorer.export.sheets import to_csv
@@ -24,10 +25,7 @@ def run(given: Given, t: Text) -> None:
     files = [f for f in files if not any(part.startswith((".", "__MACOSX")) for part in f.parts)]
     if not files:
         raise UserError("cli.recheck.no_files", folder=folder)
-    if out.exists():
-        raise UserError("cli.recheck.exists", path=out)
-    if not out.parent.is_dir():
-        raise UserError("cli.recheck.no_folder", folder=out.parent)
+    require_free(out)
     with progress_bars() as bars:
         rows = [_row(folder / f, t) for f in bars.track(files, description=t("cli.recheck.busy"))]
     handed = Counter(seed_of(row.student) for row in rows if row.marks)
@@ -47,10 +45,7 @@ def run(given: Given, t: Text) -> None:
         total = scores.count(1) if marks else None
         name = file.as_posix().encode(errors="replace").decode()  # it may come from any archive
         table.append([name, student, *scores, total, " ".join(notes)])
-    try:
-        out.write_bytes(to_csv(table))
-    except OSError as error:
-        raise UserError("cli.error.cannot_write", path=out, reason=error.strerror) from error
+    write_new(out, to_csv(table))
     graded, noted = handed.total(), sum(bool(row.notes) for row in rows)
     say(t("cli.recheck.done", graded=graded, files=len(rows), noted=noted, path=out))
 

@@ -1,5 +1,6 @@
 import json
 import re
+import resource
 from html import unescape
 from pathlib import Path
 
@@ -92,6 +93,19 @@ def test_a_file_is_never_written_over(command):
     code, said = command("15", "--out", "week.html")
     assert code == 2 and "--out" in said and Path("week.html").read_text() == "mine"
     assert "is a folder" in command("15", "--out", ".")[1]
+
+
+def test_a_write_that_fails_leaves_nothing_in_the_way_of_the_next(command):
+    Path("deck.toml").write_text("format = 1\n[[beat]]\nnumber = 2")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))  # as a full disk would
+    try:
+        code, said = command("deck.toml", "--out", "a.html")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert code == 2 and "a.html" in said and [*Path().iterdir()] == [Path("deck.toml")]
+    assert command("deck.toml", "--out", "a.html") == (0, "")
+    assert Path("a.html").read_text(encoding="utf-8").endswith("</html>\n")
 
 
 @pytest.mark.parametrize(
