@@ -273,3 +273,29 @@ def test_kept_progress_stays_unless_its_question_has_changed(page, url):
     page.reload()
     told(page, "pair", "right")
     expect(page.locator(".badge.score")).to_have_text("1 of 7 right")
+
+
+def test_a_student_goes_on_from_their_report_and_loses_no_newer_answer(page, url):
+    def bring(name):
+        page.locator("input[type=file]").set_input_files(ROOT / "tests/course/lab" / name)
+
+    page.goto(f"{url}/lab?tasks=1,2")
+    expect(page.get_by_text("Safari erases them")).to_be_visible()
+    bring("released.json")
+    expect(page.get_by_role("alert")).to_have_text(T("lab.resume.no_report"))
+    bring("format-2/mixed.html")
+    expect(page.locator(".badge.student")).to_have_text("学生 2")
+    expect(page.locator(".badge.score")).to_have_text("1 of 2 right")
+    open_tab(page, "pair")
+    expect(page.locator(".st-key-lab-form input")).to_have_value("11")
+    answer(page, "pair", student.pair(task_of("pair", seed_of("学生 2"))))
+    expect(page.locator(".badge.score")).to_have_text("2 of 2 right")
+
+    open_tab(page, "report")
+    bring("format-2/all-right.html")
+    expect(page.get_by_role("alert")).to_contain_text(f"This report is by {NAME}")
+    bring("format-2/mixed.html")
+    expect(page.get_by_role("note").first).to_contain_text("so it kept them: 1 Pair.")
+    expect(page.locator(".badge.score")).to_have_text("2 of 2 right")
+    page.get_by_role("button", name=T("lab.resume.prefer")).click()
+    expect(page.locator(".badge.score")).to_have_text("1 of 2 right")

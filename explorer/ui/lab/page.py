@@ -13,8 +13,8 @@ from explorer.draw.lettering import plain, shorten
 from explorer.paths import web_text
 from explorer.text import UserError
 from explorer.ui import controls, entry, layout, live, progress, session, sidebar
-from explorer.ui.lab import choice
-from explorer.ui.lab.store import place, store
+from explorer.ui.lab import choice, resuming
+from explorer.ui.lab.store import answers, place, store
 from explorer.ui.lab.task import draw_task
 
 _enter_key = st.components.v2.component("lab_enter", js=web_text("lab.js"))
@@ -62,7 +62,9 @@ def _welcome() -> None:
                 controls.button("start", t("lab.start"), start, type="primary")
             _text(t("lab.forbidden" if store().forbidden else "lab.kept"))
             _text(t("lab.no_exam"))
-        choice.chooser()
+        with st.container(width=600):
+            choice.chooser()
+            resuming.offer()
 
 
 def _lab(student: str) -> None:
@@ -71,10 +73,11 @@ def _lab(student: str) -> None:
     tab, status = layout.header("lab", [*tasks, "report"])
     training = status.container(horizontal=True, vertical_alignment="center", width="content")
     if tab in TASKS:
+        resuming.forget()
         draw_task(lab.task_of(tab, seed), seed, training)
     else:
         _report(student, seed, training)
-    answered = [name for name in _answers(seed) if name in tasks]
+    answered = [name for name in answers(seed) if name in tasks]
     right = sum(store().get(f"{place(seed, name)}/mark") == "right" for name in answered)
     with status:
         progress.badge(shorten(student, 130, 14), "student")
@@ -84,15 +87,9 @@ def _lab(student: str) -> None:
         layout.footer(TASKS[tab].terms, about_data=False)
 
 
-def _answers(seed: int) -> dict[str, object]:
-    """To every task, chosen or not."""
-    held = {name: store().get(f"{place(seed, name)}/answer") for name in TASKS}
-    return {name: answer for name, answer in held.items() if answer}
-
-
 def _marks(student: str, seed: int, status: DeltaGenerator) -> None:
-    t, answers, tasks = session.text(), _answers(seed), choice.tasks()
-    work = lab.answered(seed, answers, tasks)
+    t, held, tasks = session.text(), answers(seed), choice.tasks()
+    work = lab.answered(seed, held, tasks)
     requests = [request for task, answer in work if answer for request in task.requests(answer)]
     runs = live.runs(status, requests) if requests else []
     st.html(f'<p class="lab-text"><b>{plain(t("lab.report.title", student=student))}</b></p>')
@@ -107,7 +104,7 @@ def _marks(student: str, seed: int, status: DeltaGenerator) -> None:
         cells = t(f"lab.tab.{one.task.name}.name"), t(f"lab.mark.{one.mark}")
         rows += "<tr><td>{}</td><td>{}</td></tr>".format(*map(plain, cells))
     st.html(f'<table class="lab-marks">{rows}</table>')
-    if others := [t(f"lab.tab.{name}.name") for name in answers if name not in tasks]:
+    if others := [t(f"lab.tab.{name}.name") for name in held if name not in tasks]:
         layout.message(t("lab.report.others", tasks=", ".join(others)), "note")
     st.download_button(
         t("lab.report.download"),
@@ -122,6 +119,7 @@ def _marks(student: str, seed: int, status: DeltaGenerator) -> None:
 def _report(student: str, seed: int, status: DeltaGenerator) -> None:
     t = session.text()
     with st.container(gap="xsmall"):  # so that the chooser below keeps its place
+        resuming.tell(student)
         _marks(student, seed, status)
     _text(t("lab.no_exam"))
     _text(t("lab.forbidden" if store().forbidden else "lab.report.leaving"))
@@ -129,6 +127,7 @@ def _report(student: str, seed: int, status: DeltaGenerator) -> None:
     def leave(erase: bool) -> None:
         store().put("student", None)
         session.change(tab="")
+        resuming.forget()
         if erase:
             store().erase(f"{seed}/")
 
@@ -136,4 +135,5 @@ def _report(student: str, seed: int, status: DeltaGenerator) -> None:
         controls.button("leave", t("lab.report.leave"), partial(leave, False))
         with st.popover(t("lab.report.erase")):
             controls.button("erase", t("lab.report.erase_sure"), partial(leave, True))
+    resuming.offer(student)
     choice.chooser()

@@ -11,3 +11,9 @@ def store() -> storage.Store:
 def place(seed: int, task: str) -> str:
     """The start of the keys for one student's work on one task."""
     return f"{seed}/{task}{TASKS[task].edition}"
+
+
+def answers(seed: int) -> dict[str, object]:
+    """To every task, chosen or not."""
+    held = {name: store().get(f"{place(seed, name)}/answer") for name in TASKS}
+    return {name: answer for name, answer in held.items() if answer}
