@@ -5,6 +5,7 @@ import runpy
 import socket
 import sys
 from pathlib import Path
+from urllib.parse import urlencode
 
 from explorer.cli.arguments import PORT, Given
 from explorer.limits import LOCAL, VARIABLE
@@ -22,13 +23,23 @@ def run(given: Given, t: Text) -> None:
     _require_free(address, port)
     os.environ.setdefault(VARIABLE, LOCAL)
     if "deck" in given:
-        from explorer.course.decks import hosted  # it loads PyTorch
-
-        hosted.offer(Path(given["deck"]))
+        _offer(Path(given["deck"]), t)
     os.chdir(ROOT)  # Streamlit reads .streamlit/config.toml from the working directory
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), f"--server.address={address}"]
     sys.argv += [f"--server.port={port}"] if port else []  # without one, it finds a free port
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _offer(file: Path, t: Text) -> None:
+    from explorer.course.decks import hosted  # it loads PyTorch
+    from explorer.host.startup import when_listening
+
+    query = urlencode({hosted.KEY: hosted.offer(file)})
+
+    def tell(address: str) -> None:
+        print(f"  {t('decks.notes.link')}\n  {address}/lecture?{query}\n", flush=True)
+
+    when_listening(tell)
 
 
 def _require_free(address: str, port: int) -> None:

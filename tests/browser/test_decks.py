@@ -1,8 +1,10 @@
 """A lecturer makes a deck of their own."""
 
+import re
 import sys
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import free_port, go, serving, settle, slow_line, tab
@@ -29,6 +31,14 @@ def download(page):
     with page.expect_download() as saved:
         press(page, "Download the deck file")
     return Path(saved.value.path()).read_text(encoding="utf-8")
+
+
+def notes_window(page):
+    page.locator(".place").wait_for()
+    settle(page)
+    with page.expect_popup() as opened:
+        press(page, "Notes")
+    return opened.value.locator("main")
 
 
 def talk(page):
@@ -87,19 +97,27 @@ def test_a_choice_of_beats_travels_as_a_link_and_quick_presses_hit_their_own_bea
     expect(page.get_by_test_id("stCode")).to_have_text(f"{url}/lecture?beats=1,14,16,15")
     press(page, "Undo")
     expect(page.get_by_test_id("stCode")).to_have_text(f"{url}/lecture?beats=1,14,15,16")
+
+
+def test_my_deck_is_presented_with_its_own_minutes_and_its_later_edits(page, url):
+    page.goto(f"{url}/lecture?tab=decks")
+    upload(page, "format = 1\n[[beat]]\nnumber = 2\nminutes = 11")
     page.locator(".st-key-present-mine button").click()
-    expect(page).to_have_url(f"{url}/lecture?beats=1%2C14%2C15%2C16")
-    page.go_back()
-    expect(titles(page)).to_have_count(4)
+    expect(notes_window(page)).to_contain_text("minutes 0 to 11 of 11")
+    press(page, "Decks")
+    page.locator('[data-press="add 4"]').click()
+    press(page, "‹ Back to beat 1")
+    expect(page.locator(".place")).to_have_text("1 / 2")
 
 
 def test_a_bad_file_or_a_bad_box_loses_nothing(page, url):
     page.goto(f"{url}/lecture?tab=decks")
     press(page, "Write a beat")
-    page.get_by_label("Title", exact=True).fill("Tea or coffee?")
     page.get_by_label("The right choice").fill("b")
+    page.get_by_label("Title", exact=True).fill("Tea or coffee?")
     press(page, "Done")
     expect(page.get_by_role("alert")).to_contain_text("no choices")
+    expect(titles(page)).to_have_text(["Tea or coffee?"])
     page.get_by_role("textbox", name="its choices").fill("Tea\nCoffee")
     press(page, "Done")
     expect(page.locator(".st-key-boxes input")).to_have_count(0)
@@ -149,17 +167,25 @@ def test_training_before_a_talk_can_be_stopped_and_started_again(page, url):
     expect(page.locator(".badge")).to_have_count(0)
 
 
-def test_the_command_offers_a_deck_file_and_trains_it_first(browser):
-    port = free_port()
+@pytest.fixture(scope="module")
+def hosting(tmp_path_factory):
+    """The command's server, and the presenter's link that it printed."""
+    port, log = free_port(), tmp_path_factory.mktemp("hosting") / "printed"
     command = [sys.executable, "-m", "explorer", "--port", str(port), "--deck", str(FROZEN)]
-    with serving(command, port, STREAMLIT_SERVER_HEADLESS="true") as server, tab(browser) as page:
+    logged = ["sh", "-c", 'exec "$@" > "$0"', str(log), *command]
+    with serving(logged, port, STREAMLIT_SERVER_HEADLESS="true") as server:
+        yield server.url, lambda: re.search(r"\S+presenter=\S+", log.read_text("utf-8"))[0]
+
+
+def test_the_command_offers_a_deck_file_and_trains_it_first(browser, hosting):
+    with tab(browser) as page:
         # The run takes less time than Playwright leaves between two looks.
         page.add_init_script(
             """new MutationObserver(() => {
               window.badge ||= document.querySelector(".st-key-preparing .badge")?.textContent;
             }).observe(document, { subtree: true, childList: true })"""
         )
-        page.goto(f"{server.url}/lecture?beat=3")
+        page.goto(f"{hosting[0]}/lecture?beat=3")
         expect(page.locator("h1")).to_have_text("Which field has the widest gate?")
         assert "Views left: 1" in page.evaluate("window.badge")
         expect(page.locator(".figure")).to_have_attribute("data-name", "withheld")
@@ -169,6 +195,40 @@ def test_the_command_offers_a_deck_file_and_trains_it_first(browser):
         expect(page.locator(".badge.trained")).to_be_visible()
         go(page, "lecture")
         expect(page.locator(".place")).to_have_text("3 / 4")
+
+
+def test_only_the_presenters_link_gives_the_files_notes(browser, hosting):
+    (url, printed), note = hosting, "Ask first."
+
+    def visit(page, link):
+        """Every way out, for the second beat. Returns all that the browser was sent."""
+        sent = []
+        page.on("websocket", lambda one: one.on("framereceived", lambda data: sent.append(data)))
+        page.goto(f"{link}&beat=2")
+        notes = notes_window(page)
+        expect(notes).to_contain_text("Beat 2 of 4")
+        assert page.url == f"{url}/lecture?beat=2"
+        press(page, "Decks")
+        with page.expect_download() as saved:
+            page.locator(".st-key-handout-file button").click()
+        assert note not in Path(saved.value.path()).read_text(encoding="utf-8")
+        page.locator(".st-key-copy-file button").click()
+        expect(titles(page)).to_have_count(4)
+        return notes, download(page), b"".join(sent).decode(errors="ignore")
+
+    with tab(browser) as page:
+        notes, copy, sent = visit(page, f"{url}/lecture?presenter=guess")
+        expect(notes).to_contain_text("Open the presenter’s link")
+        secret = printed().rpartition("=")[2]
+        assert note not in copy + sent and secret not in sent
+    with tab(browser) as page:
+        notes, copy, sent = visit(page, printed())
+        assert note in copy and note in sent and secret not in copy + page.content()
+        page.evaluate("history.go(-history.length + 2)")
+        page.locator(".place").wait_for()
+        expect(page).to_have_url(f"{url}/lecture?beat=2")
+        page.reload()
+        expect(notes).to_contain_text(note)
 
 
 def test_the_buttons_hand_out_start_here_and_a_deck_whose_views_are_trained(page, url):

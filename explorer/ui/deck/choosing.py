@@ -3,11 +3,10 @@
 import streamlit as st
 
 from explorer.course.decks import LECTURE, SHIPPED, Deck, hosted, numbered
-from explorer.course.decks.shipped import numbers_of
 from explorer.course.lecture import NUMBERED
 from explorer.text import UserError
 from explorer.ui import layout, session
-from explorer.ui.deck import mine
+from explorer.ui.deck import mine, private
 
 EDITOR = "decks"  # the Lecture page's tab
 MINE, FILE = "mine", "file"
@@ -38,6 +37,7 @@ def asked_for() -> Deck:
 
 def deck_to_present() -> Deck | None:
     """None if the editor is asked for, or if there is no such deck."""
+    private.admit()
     view = session.settings().view
     if view.tab == EDITOR:
         return None
@@ -59,10 +59,10 @@ def edit() -> None:
 
 
 def present(name: str) -> None:
-    """From its start. My deck goes by its numbers where they say it all, so its link travels."""
-    beats = numbers_of(mine.deck()) if name == MINE else None
-    deck = None if beats or name == _usual() else name
-    session.change(deck=deck, beats=beats, beat=1, reveal=False, tab="")
+    """From its start."""
+    session.change(
+        deck=None if name == _usual() else name, beats=None, beat=1, reveal=False, tab=""
+    )
 
 
 def resume() -> None:
@@ -72,4 +72,4 @@ def resume() -> None:
 def shared_query() -> dict[str, str] | None:
     """What takes someone else to the deck on screen. None if it lives in this browser alone."""
     query = {key: value for key, value in session.query().items() if key in ("deck", "beats")}
-    return None if query == {"deck": MINE} else query
+    return mine.as_query() if query == {"deck": MINE} else query

@@ -11,7 +11,7 @@ from explorer.course.decks.file import LONGEST
 from explorer.draw.lettering import plain
 from explorer.text import Text, UserError
 from explorer.ui import controls, entry, layout, presses, session, sidebar, storage
-from explorer.ui.deck import arranging, choosing, files, handing_out, mine, preparing
+from explorer.ui.deck import arranging, choosing, files, handing_out, mine, preparing, private
 
 
 def page() -> None:
@@ -72,7 +72,7 @@ def _card(t: Text, name: str, deck: Deck) -> None:
         st.html(f"<h2>{title}</h2><p>{_size(t, deck)}</p>")
         with st.container(horizontal=True):
             controls.button(f"present-{name}", t("decks.present"), partial(_present, name))
-            copy = partial(_copy, deck)
+            copy = partial(_copy, private.with_notes(deck))
             controls.button(f"copy-{name}", t("decks.copy"), copy, disabled=not mine.loaded())
             handing_out.button(name, deck, t("decks.handout"))
 

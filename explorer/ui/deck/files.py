@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from explorer.course.decks import Deck, read_deck
-from explorer.course.decks.shipped import numbers_of
 from explorer.draw.lettering import plain
 from explorer.host import rerun
-from explorer.settings import KIND
 from explorer.text import UserError
 from explorer.ui import layout, session, share
 from explorer.ui.deck import handing_out, mine
@@ -38,8 +36,7 @@ def offer(deck: Deck) -> None:
     if deck.entries:
         said = t("decks.about_handout" if ready else "decks.train_first")
         st.html(f'<p class="quiet">{plain(said)}</p>')
-    if numbers := numbers_of(deck):
-        query = {"beats": KIND["beats"].write(numbers)}
+    if deck.entries and (query := mine.as_query()):
         st.html(f'<p class="quiet">{plain(t("decks.link"))}</p>')
         st.code(share.link("lecture", query) or share.here("lecture", query), None, wrap_lines=True)
     _upload()

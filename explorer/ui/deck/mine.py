@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from explorer.course.decks import Deck, Entry, write_deck
 from explorer.course.decks.file import parse_deck
+from explorer.course.decks.shipped import numbers_of
+from explorer.settings import KIND
 from explorer.text import UserError
 from explorer.ui import session, storage
 
@@ -36,6 +38,12 @@ def deck() -> Deck:
     if text != held.source:
         held.deck, held.source = parse_deck(text) if text else Deck(), text
     return held.deck
+
+
+def as_query() -> dict[str, str] | None:
+    """What shows the same beats in another browser. None if their numbers do not say it all."""
+    numbers = numbers_of(deck())
+    return {"beats": KIND["beats"].write(numbers)} if numbers else None
 
 
 def save(new: Deck) -> None:

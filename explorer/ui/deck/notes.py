@@ -10,6 +10,7 @@ from explorer.draw.lettering import html_maths, plain
 from explorer.paths import web_text
 from explorer.text import Text
 from explorer.ui import presses, session
+from explorer.ui.deck import private
 from explorer.ui.deck.player import Player, screen_of
 
 _component = st.components.v2.component("projector", js=web_text("projector.js"))
@@ -30,14 +31,18 @@ def offer(player: Player) -> None:
 
 def _page(t: Text, player: Player) -> str:
     (place, entry, _), deck = player.step(), player.deck
-    end = screen_of(entry, True)
+    end, withheld = screen_of(entry, True), private.withheld(deck)
+    notes = private.with_notes(deck).entries[place - 1].notes_in(t)
+    said = end.markup(notes if notes or withheld else t("decks.notes.none"))
     start = sum(one.minutes for one in deck.entries[: place - 1])
     plan = {"start": start, "end": start + entry.minutes, "minutes": deck.minutes}
     where = t("decks.notes.place", n=place, count=len(deck.entries), **plan)
     lines = [
         f'<p class="quiet">{plain(where)}</p><h1>{end.markup(end.title)}</h1>',
-        f'<p class="notes">{end.markup(end.notes or t("decks.notes.none"))}</p>',
+        f'<p class="notes">{said}</p>',
     ]
+    if withheld:
+        lines.append(f'<p class="quiet">{plain(t("decks.notes.withheld"))}</p>')
     if end.answer is not None:
         answer = t("decks.notes.answer", letter=LETTERS[end.answer], choice=end.choices[end.answer])
         lines.append(f"<p><b>{end.markup(answer)}</b></p>")
