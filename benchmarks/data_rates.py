@@ -46,7 +46,7 @@ def main(names: list[str]) -> None:
             scores = {}
             for rate in RATES:
                 run = train(load(settings.data), model, replace(settings.train, rate=rate))
-                scores[rate] = run.curves.valid_auc[range(SEEDS), run.best].mean()
+                scores[rate] = run.curves.peak_auc.mean()
             best = max(scores, key=scores.get)
             gain = scores[best] - scores[MODELS[model.model].tuned_rate(model)]
             print(data, name, *(f"{score:.3f}" for score in scores.values()), flush=True)

@@ -50,7 +50,7 @@ def score(settings: Settings) -> float:
         if error.key != "errors.diverged":
             raise
         return 0.5
-    return float(run.curves.valid_auc[0, run.best[0]])
+    return float(run.curves.peak_auc[0])
 
 
 def row(*cells: str) -> str:

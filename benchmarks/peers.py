@@ -20,10 +20,10 @@ from torch import Tensor, nn
 from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
 from explorer.training import cost
+from explorer.training.checkpoints import checkpoint_steps, kept
 from explorer.training.learner import schedule
-from explorer.training.loop import checkpoint_steps
 from explorer.training.metrics import log_loss
-from explorer.training.run import RunKey
+from explorer.training.run import Curves, RunKey
 
 ROWS_AT_ONCE = 1024  # when scoring
 
@@ -133,13 +133,15 @@ def train_peer(peer: Peer, dataset: Dataset, key: RunKey, seed: int) -> float:
     """One seed's test AUC, with the schedule, the checkpoints and the scoring of our own loop."""
     learner = PeerLearner(peer, dataset, key, seed)
     valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
-    model, checkpoints = learner.model, []
-    for start, stop in pairwise([0, *checkpoint_steps(key.train.steps)]):
+    model, steps, scores, states = learner.model, checkpoint_steps(key.train.steps), [], []
+    for start, stop in pairwise([0, *steps]):
         model.train()
         for step in range(start, stop):
             learner.step(step / key.train.steps)
         logits = model.predict(valid.x)
         losses = log_loss(logits[None], valid.y), log_loss(model.predict(sample.x)[None], sample.y)
-        checkpoints.append((auc(logits, valid.y), losses, deepcopy(model.state_dict())))
-    model.load_state_dict(max(checkpoints[1:], key=lambda checkpoint: checkpoint[0])[2])
+        scores.append([auc(logits, valid.y), *np.concatenate(losses)])
+        states.append(deepcopy(model.state_dict()))
+    curves = Curves(steps, *np.transpose(scores)[:, None])
+    model.load_state_dict(states[kept(curves, key.train.checkpoint)[0]])
     return auc(model.predict(dataset.test.x), dataset.test.y)

@@ -120,6 +120,7 @@ class TrainSettings:
     batch: int | None = setting(None, Whole(16, 4096))  # None: as for steps
     rate: float | None = setting(None, Real(1e-5, 100.0))  # None: the rate tuned for the model
     l2: float | None = setting(None, Real(0.0, 10_000.0))  # on embeddings. None: as for steps
+    checkpoint: str = setting("loss", Choice("loss", "auc"))  # see training/checkpoints.py
 
 
 @dataclass(frozen=True)

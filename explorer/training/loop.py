@@ -1,6 +1,6 @@
 """The training loop: step, score on validation at each checkpoint, keep each seed's best."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from explorer.models import MODELS, essential
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
+from explorer.training.checkpoints import checkpoint_steps, kept
 from explorer.training.learner import Learner
 from explorer.training.metrics import aucs, log_loss
 from explorer.training.run import Curves, Run, RunKey, Snapshot
@@ -29,11 +30,6 @@ class Progress(NamedTuple):
 
 Report = Callable[[Progress], None]
 Training = Generator[Progress, None, Run]
-
-
-def checkpoint_steps(steps: int) -> np.ndarray:
-    """Closer together at the start, where most changes."""
-    return np.unique((steps * np.linspace(0, 1, cost.CHECKPOINTS) ** 1.5).round().astype(int))
 
 
 def train(
@@ -87,22 +83,18 @@ def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) ->
 
 
 def _peak(run: Run) -> float:
-    return float(run.curves.valid_auc[0, run.best[0]])
+    return float(run.curves.peak_auc[0])
 
 
 def _fit(dataset: Dataset, key: RunKey) -> Training:
     """Every seed, for a known number of steps."""
-    settings, group = key.train, cost.estimate(dataset, key.model, key.train).group
+    settings, learners = key.train, _learners(dataset, key)
     assert settings.steps is not None
-    learners = [
-        Learner(dataset, key, key.seeds[start : start + group])
-        for start in range(0, settings.seeds, group)
-    ]
     valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
     steps = checkpoint_steps(settings.steps)
     scores = np.zeros((3, settings.seeds, len(steps)))  # in the order of Curves
-    curves, best = Curves(steps[:0], *scores[:, :, :0]), np.zeros(settings.seeds, int)
-    weights = _state(learners)
+    curves = Curves(steps[:0], *scores[:, :, :0])
+    weights, held = _state(learners), np.zeros(settings.seeds, int)  # and their checkpoints
     frames = cost.HISTORY_BYTES // sum(array[0].nbytes // 2 for array in weights.values())
     remembered = np.unique(np.linspace(0, len(steps) - 2, min(frames, len(steps) - 1)).astype(int))
     history = {
@@ -111,14 +103,8 @@ def _fit(dataset: Dataset, key: RunKey) -> Training:
     }
 
     for k, stop in enumerate(steps):
-        start = steps[max(k - 1, 0)]
-        for n, learner in enumerate(learners):
-            learner.model.train()
-            for step in range(start, stop):
-                learner.step(step / settings.steps)
-                done = start + (n * (stop - start) + step + 1 - start) / len(learners)
-                yield Progress(done / settings.steps, curves)
-            learner.model.eval()
+        for done in _descend(learners, steps, k):
+            yield Progress(done, curves)
 
         logits = _logits(learners, valid.x)
         train_loss = log_loss(_logits(learners, sample.x), sample.y)
@@ -131,14 +117,24 @@ def _fit(dataset: Dataset, key: RunKey) -> Training:
             snapshot = Snapshot(int(stop), settings.steps, state)
         yield Progress(stop / settings.steps, curves, snapshot)
 
-        # The untrained weights are never the best, however lucky they are.
-        best = 1 + curves.valid_auc[:, 1:].argmax(axis=1) if k else best
+        best = kept(curves, settings.checkpoint) if k else held
+        held[best == k] = k
         for name, array in state.items():
             weights[name][best == k] = array[best == k]
             history[name][remembered == k] = _half(array[0])
 
     if _blew_up(key, curves, best, logits):
         raise _diverged(key)
+    # A late rise in AUC can move the choice to a checkpoint that was passed over. Holding them
+    # all would take several times the memory, so training is retraced as far as that one.
+    if (missed := best != held).any():
+        learners.clear()
+        learners = _learners(dataset, key)
+        for k in range(best[missed].max() + 1):
+            for _ in _descend(learners, steps, k):
+                yield Progress(1.0, curves)
+            for name, array in _state(learners).items():
+                weights[name][best == k] = array[best == k]
     _restore(learners, weights)
     logits = _logits(learners, dataset.test.x)
     earlier = remembered < best[0]
@@ -153,6 +149,23 @@ def _fit(dataset: Dataset, key: RunKey) -> Training:
         history_steps=steps[remembered[earlier]],
         history={name: array[earlier] for name, array in history.items()},
     )
+
+
+def _learners(dataset: Dataset, key: RunKey) -> list[Learner]:
+    group = cost.estimate(dataset, key.model, key.train).group
+    starts = range(0, key.train.seeds, group)
+    return [Learner(dataset, key, key.seeds[start : start + group]) for start in starts]
+
+
+def _descend(learners: list[Learner], steps: np.ndarray, k: int) -> Iterator[float]:
+    """Train up to checkpoint k from the one before. Each step gives the share of the run done."""
+    start, stop, last = int(steps[max(k - 1, 0)]), int(steps[k]), int(steps[-1])
+    for n, learner in enumerate(learners):
+        learner.model.train()
+        for step in range(start, stop):
+            learner.step(step / last)
+            yield (start + (n * (stop - start) + step + 1 - start) / len(learners)) / last
+        learner.model.eval()
 
 
 def _excess(curves: Curves) -> np.ndarray:

@@ -34,6 +34,8 @@ class RunKey(NamedTuple):
         model = card.options(self.model)
         model |= {"revision": revision} if (revision := card.revision(self.model)) else {}
         train = {name: value for name, value in asdict(self.train).items() if value is not None}
+        if self.train.checkpoint == "auc":  # the rule of a run whose name gives none
+            del train["checkpoint"]
         canonical = json.dumps([self.data, self.model.model, model, train], sort_keys=True)
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
@@ -47,6 +49,11 @@ class Curves(NamedTuple):
     valid_auc: np.ndarray  # [seed, checkpoint]
     valid_loss: np.ndarray
     train_loss: np.ndarray  # on a fixed sample of the train part, with dropout off
+
+    @property
+    def peak_auc(self) -> np.ndarray:
+        """[seed] The highest validation AUC that training reached."""
+        return self.valid_auc[:, 1:].max(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +74,7 @@ class Run:
     key: RunKey
     sizes: tuple[int, ...]  # ids per field
     curves: Curves
-    best: np.ndarray  # [seed] the checkpoint with the highest validation AUC
+    best: np.ndarray  # [seed] the checkpoint that is kept: see checkpoints.py
     weights: Weights  # the plain model's, for every seed at its best checkpoint
     test_auc: np.ndarray  # [seed] scored once, with those weights
     test_logits: np.ndarray  # [seed, row], in half precision: for intervals only

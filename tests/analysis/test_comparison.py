@@ -153,7 +153,7 @@ def test_the_csv_holds_every_number_shown_under_the_real_seeds(draw):
     written = {number(value, digits) for value in saved.values() for digits in (0, 3, 4)}
     assert len(shown) >= 3 and shown <= written
     if draw is losses:
-        assert saved["Step of the best checkpoint", "MLP", "seed 41"] == runs[2].best_steps[0]
+        assert saved["Step of the kept checkpoint", "MLP", "seed 41"] == runs[2].best_steps[0]
         assert (
             saved["FM: validation loss", "30", "highest"] == runs[1].curves.valid_loss[:, -1].max()
         )

@@ -1,9 +1,12 @@
 """The lessons hold on worlds and seeds that no default was chosen on."""
 
+import numpy as np
 import pytest
 
 from explorer.data import load
+from explorer.layers.backprop import sigmoid
 from explorer.options import defaults, entry_settings
+from explorer.settings import SHARING
 from explorer.training.loop import train
 from explorer.training.metrics import ceiling
 
@@ -37,6 +40,14 @@ def test_lr_stays_at_chance_on_the_chequerboard_and_fm_solves_it(seed):
     best = ceiling(load(defaults("chequerboard", "classroom").replace(**values).data))
     assert scores("lr", "chequerboard", **values) == pytest.approx(0.5, abs=0.03)
     assert scores("fm", "chequerboard", **values) == pytest.approx(best, abs=0.015)
+
+
+@pytest.mark.parametrize("sharing", SHARING)
+def test_fibinets_chances_on_the_chequerboard_are_the_true_ones_for_every_seed(sharing):
+    settings = defaults("chequerboard", "classroom").replace(sharing=sharing, seeds=10)
+    world = load(settings.data)
+    chances = sigmoid(train(world, settings.model, settings.train).test_logits.astype(float))
+    assert np.abs(chances - world.truth.probability(world.test.x)).mean(axis=1).max() < 0.05
 
 
 def test_both_neural_models_beat_lr_on_flights():

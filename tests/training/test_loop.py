@@ -14,11 +14,12 @@ from explorer.models import MODELS, build
 from explorer.scene.versions import as_ids
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
-from explorer.training import cost
+from explorer.training import cost, loop
+from explorer.training.checkpoints import checkpoint_steps, kept
 from explorer.training.learner import Batches, Learner, schedule
-from explorer.training.loop import checkpoint_steps, train
+from explorer.training.loop import train
 from explorer.training.metrics import aucs, cross_entropy
-from explorer.training.run import RunKey
+from explorer.training.run import Curves, RunKey
 
 SHORT = TrainSettings(seeds=3, steps=40, batch=64)
 every_model = pytest.mark.parametrize("name", MODELS)
@@ -54,7 +55,7 @@ def test_a_seeds_curve_is_the_same_while_another_thread_trains():
     one, names, in_step = replace(SHORT, seeds=1), ["fibinet", "tfnet"], Barrier(2, timeout=60)
 
     def beside_the_other(name):
-        return train(small(), ModelSettings(name), one, lambda progress: in_step.wait())
+        return train(small(), ModelSettings(name), one, lambda p: p.done < 1 and in_step.wait())
 
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(beside_the_other, names))
@@ -101,9 +102,34 @@ def test_a_run_keeps_each_seeds_best_checkpoint_and_scores_the_test_part_with_it
     dataset = small()
     run = train(dataset, ModelSettings(name), SHORT)
     on_valid = aucs(run.models().predict(dataset.valid.x), dataset.valid.y)
-    np.testing.assert_allclose(on_valid, run.curves.valid_auc[:, 1:].max(axis=1), atol=1e-4)
+    np.testing.assert_allclose(on_valid, run.curves.valid_auc[range(3), run.best], atol=1e-4)
+    assert run.best.tolist() == kept(run.curves, "loss").tolist()
     on_test = aucs(run.models().predict(dataset.test.x), dataset.test.y)
     np.testing.assert_allclose(on_test, run.test_auc, atol=1e-4)
+
+
+@pytest.mark.parametrize(("rule", "checkpoint"), [("loss", 3), ("auc", 2)])
+def test_the_least_loss_is_kept_among_the_checkpoints_near_the_best_auc(rule, checkpoint):
+    auc, loss = np.array([[[0.9, 0.789, 0.8, 0.791, 0.795]], [[0.1, 0.3, 0.6, 0.4, 0.5]]])
+    assert kept(Curves(np.arange(5), auc, loss, loss), rule).tolist() == [checkpoint]
+
+
+@pytest.mark.parametrize("name", ["fibinet", "dcn-v2"])
+def test_a_checkpoint_that_is_chosen_only_later_has_its_own_weights(name, monkeypatch):
+    def weights(rule):
+        monkeypatch.setattr(loop, "kept", lambda curves, _: rule(len(curves.steps) - 1))
+        return train(small(), ModelSettings(name), SHORT).weights
+
+    wanted, last = np.array([3, 1, 6]), len(checkpoint_steps(SHORT.steps)) - 1
+    at_once = weights(lambda k: np.minimum(wanted, k))
+    later = weights(lambda k: wanted if k == last else np.array([1, 1, k]))
+    np.testing.assert_equal(later, at_once)
+
+
+def test_a_run_that_keeps_its_best_auc_has_the_name_that_was_released():
+    key = RunKey.of(load(DataSettings()), ModelSettings(), TrainSettings(checkpoint="auc"))
+    assert key.name == "e7957482950052d4"
+    assert key._replace(train=replace(key.train, checkpoint="loss")).name != key.name
 
 
 def test_test_labels_have_no_say_in_training():
