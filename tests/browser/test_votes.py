@@ -201,6 +201,12 @@ def test_a_cut_connection_loses_no_tap_and_doubles_no_press(page, phones, url):
     expect(page.locator(".bars data")).to_have_text(["0", "0", "1"])
     settle(page)
     expect(page.locator(".ask .right")).to_have_count(0)
+    with cut(page):
+        for _ in range(3):
+            page.keyboard.press("ArrowRight")
+    expect(phone.locator(".ballot p")).to_have_text("The answer is C, and you chose C: right.")
+    settle(page)
+    expect(page.locator(".place")).to_have_text("1 / 13")
 
 
 def test_only_a_step_forward_gives_the_room_an_answer(page, phones, url):

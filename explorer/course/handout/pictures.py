@@ -6,7 +6,6 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from explorer.draw.figure import Figure
-from explorer.scene.actions import NEXT_ROW
 from explorer.terms import Finder
 from explorer.text import Text
 
@@ -35,10 +34,13 @@ def picture(t: Text, figure: Figure, width: int, kind: str) -> Picture:
 
 
 def _prune(svg: ElementTree.Element) -> None:
-    """Remove what is there only to be clicked."""
+    """Remove what is there only to be clicked, unless it is a tap."""
     for parent in svg.iter():
         parent[:] = [
-            child for child in parent if child.get("class") != "target" and _asks(child) != NEXT_ROW
+            child
+            for child in parent
+            if child.get("class") not in ("target", "offer")
+            or any("tap" in _asks(one) for one in child.iter())
         ]
 
 

@@ -79,9 +79,11 @@ def _told(t: Text, screen: Screen, answers: bool) -> str:
 def _figure(t: Text, screen: Screen) -> str:
     pictures = [picture(t, screen.figure, width, kind) for kind, width in WIDTHS.items()]
     still = t("handout.still") if pictures[-1].controls else ""
-    notes = {"caption": screen.caption, "still": still}
-    under = (f'<p class="{kind}">{plain(words)}</p>' for kind, words in notes.items() if words)
-    return "".join([*(one.html for one in pictures), *under])
+    over, under = (
+        f'<p class="{kind}">{plain(words)}</p>' * bool(words)
+        for kind, words in (("still", still), ("caption", screen.caption))
+    )
+    return over + "".join(one.html for one in pictures) + under  # on a phone, it may be long
 
 
 def _versions(t: Text, screens: Sequence[Screen]) -> str:

@@ -63,10 +63,12 @@ def test_the_command_trains_what_is_not_baked_and_leaves_out_the_notes(command):
     assert "private" not in html
 
 
-def test_a_picture_that_shows_controls_says_that_it_is_still():
+def test_a_picture_has_no_dead_button_and_first_says_that_it_is_still():
     found = slides(handout(numbered([3]), T))  # its answer is the calculator
     assert [name for name, slide in found.items() if T("handout.still") in slide] == ["1-answer"]
     assert "<input" not in found["1-answer"] and "data-set" not in found["1-answer"]
+    before, _, pictures = found["1-answer"].partition('class="picture')
+    assert T("handout.still") in before and 'class="offer"' not in pictures
 
 
 def test_no_built_in_note_is_handed_out():
