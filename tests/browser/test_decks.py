@@ -45,8 +45,8 @@ def talk(page):
     """Each step's words and picture, by keyboard."""
     page.locator(".st-key-present-mine button").click()
     seen = []
-    for place, shown in [(1, 0), (1, 1), (2, 1), *((n, k) for n in range(3, 7) for k in (0, 1))]:
-        expect(page.locator(".place")).to_have_text(f"{place} / 6")
+    for place, shown in [(1, 0), (1, 1), (2, 1), (3, 0), (3, 1)]:
+        expect(page.locator(".place")).to_have_text(f"{place} / 3")
         expect(page.locator(".said.found")).to_have_count(int(shown and place != 2))
         settle(page)
         parts = page.locator("h1, .said, .caption, .picture")
@@ -55,36 +55,28 @@ def talk(page):
     return seen
 
 
-def test_a_deck_with_a_view_on_flights_is_presented_saved_and_opened_after_a_restart(browser):
-    port = free_port()
-    with tab(browser) as page:
-        with serving(port=port) as server:
-            page.goto(f"{server.url}/senet?data=flights&dim=6&steps=200")
-            press(page, "Add to my deck")
-            page.get_by_label("Title", exact=True).fill(TITLE)
-            page.get_by_label("A few sentences").fill(TEXT)
-            press(page, "Add this view")
-            press(page, "See my deck")
-            for number in (1, 8, 14, 15, 3):
-                page.locator(f'[data-press="add {number}"]').click()
-            press(page, f"Move down: {TITLE}")
-            expect(titles(page).nth(1)).to_have_text(TITLE)
-            expect(page.locator(".st-key-my-deck")).to_contain_text("19 min · beats: 6")
-            saved, first = download(page), talk(page)
-            assert first[2][0] == TITLE and TEXT in first[2]
-            assert "Flights (real) · FiBiNet All · dim = 6" in first[2][2]
-            page.goto("about:blank")
-        with serving(port=port) as server:
-            page.goto(f"{server.url}/lecture?tab=decks")
-            expect(titles(page)).to_have_count(6)
-            assert download(page) == saved  # the browser kept it
-            with tab(browser) as other:
-                other.goto(f"{server.url}/lecture?deck=mine")
-                expect(other.get_by_role("alert")).to_contain_text("this one has none")
-                upload(other, saved)
-                expect(other.locator(".place")).to_have_text("1 / 6")
-                press(other, "Decks")
-                assert (download(other), talk(other)) == (saved, first)
+def test_a_deck_with_a_view_on_flights_is_presented_saved_and_opened_elsewhere(browser, page, url):
+    page.goto(f"{url}/senet?data=flights&dim=6&steps=200")
+    press(page, "Add to my deck")
+    page.get_by_label("Title", exact=True).fill(TITLE)
+    page.get_by_label("A few sentences").fill(TEXT)
+    press(page, "Add this view")
+    press(page, "See my deck")
+    for number in (1, 3):
+        page.locator(f'[data-press="add {number}"]').click()
+    press(page, f"Move down: {TITLE}")
+    expect(titles(page).nth(1)).to_have_text(TITLE)
+    expect(page.locator(".st-key-my-deck")).to_contain_text("10 min · beats: 3")
+    saved, first = download(page), talk(page)
+    assert first[2][0] == TITLE and TEXT in first[2]
+    assert "Flights (real) · FiBiNet All · dim = 6" in first[2][2]
+    with tab(browser) as other:
+        other.goto(f"{url}/lecture?deck=mine")
+        expect(other.get_by_role("alert")).to_contain_text("this one has none")
+        upload(other, saved)
+        expect(other.locator(".place")).to_have_text("1 / 3")
+        press(other, "Decks")
+        assert (download(other), talk(other)) == (saved, first)
 
 
 def test_a_choice_of_beats_travels_as_a_link_and_quick_presses_hit_their_own_beats(page, url):

@@ -1,11 +1,10 @@
 import csv
 import json
 import re
-import subprocess
-import sys
 
 from playwright.sync_api import expect
 
+from explorer.cli import recheck
 from explorer.course.lab import seed_of, task_of
 from explorer.text import LANGUAGES, Text
 from tests.browser.harness import (
@@ -73,8 +72,7 @@ def fits(page):
 
 def rechecked(folder):
     """The row of the folder's one report, without the file's name."""
-    command = [sys.executable, "-m", "explorer", "recheck", folder, "--out", folder / "m.csv"]
-    subprocess.run(command, cwd=ROOT, check=True)
+    recheck.run({"folder": folder, "out": folder / "m.csv"}, T)
     _, row = csv.reader((folder / "m.csv").read_text(encoding="utf-8-sig").splitlines())
     return row[1:]
 

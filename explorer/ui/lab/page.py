@@ -63,8 +63,8 @@ def _welcome() -> None:
             _text(t("lab.forbidden" if store().forbidden else "lab.kept"))
             _text(t("lab.no_exam"))
         with st.container(width=600):
-            choice.chooser()
             resuming.offer()
+            choice.chooser()
 
 
 def _lab(student: str) -> None:

@@ -32,7 +32,7 @@ def offer(student: str = "") -> None:
         t("lab.resume.open"),
         key=f"lab-report-{state.count}",
         max_upload_size=report.MOST_BYTES // MB,
-        width=480,
+        width=600,
     )
     if file is not None:
         state.count += 1
