@@ -9,6 +9,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
+from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
 import numpy as np
@@ -283,6 +284,18 @@ def test_a_field_that_a_choice_took_away_comes_back(page, host):
     expect(page.get_by_text("uses every field (2)")).to_be_visible()
     pick(page, "choice-split", "At random")
     expect(page.get_by_text("uses every field (3)")).to_be_visible()
+
+
+def test_a_dated_table_starts_with_its_time_all_its_fields_and_four_models(page, host):
+    cells = np.random.default_rng(0).integers(2, size=(400, 13))
+    rows = [[*row, *[f"2024-{k % 12 + 1:02}-01"] * 2] for k, row in enumerate(cells)]
+    start(page, host, "")
+    upload(page, as_csv([[*"abcdefghijkl", "click", "day", "billed"], *rows]))
+    expect(page.locator(".said")).to_contain_text("split by time, in “day”")
+    expect(page.get_by_text("uses every field (14)")).to_be_visible()
+    pick(page, "choice-split_by", "billed")
+    expect(page.locator(".said")).to_contain_text("split by time, in “billed”")
+    assert parse_qs(urlsplit(page.url).query)["lineup"] == ["lr,deepfm,fibinet,tfnet"]
 
 
 def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page, host):

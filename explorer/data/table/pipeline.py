@@ -79,7 +79,8 @@ def _build(table: Table, choices: Choices) -> Prepared:
         reasons = _label_means(table, label, readings) | reasons
     columns = dict(zip(table.names, table.columns, strict=True))
     parts = split_table(table, readings, clicks, choices, speller, notes)
-    if parts.how in ("group", "column") and len(parts.by) == 1 and readings.pop(parts.by[0], None):
+    if parts.how in ("group", "column") and len(parts.by) == 1 and parts.by[0] in readings:
+        del readings[parts.by[0]]
         reasons[parts.by[0]] = _why("group")
     learner, fields = _learn(columns, readings, clicks, parts, choices)
     if not counts and parts.how in ("random", "time"):

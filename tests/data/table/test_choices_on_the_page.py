@@ -2,13 +2,18 @@
 
 from io import BytesIO
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from explorer.data.names import Names
 from explorer.data.table import Choices, prepare
-from explorer.text import Text
+from explorer.limits import VARIABLE
+from explorer.settings import Settings
+from explorer.text import Text, UserError
+from explorer.training import cost
 from explorer.ui.data import report
+from explorer.ui.data.upload import fitting_fields
 from explorer.ui.upload_state import Attempt, Upload
 
 CHOSEN = {"split": "time", "split_by": ("when",), "bins": 4, "kinds": {"city": "ignore"}}
@@ -52,6 +57,19 @@ def test_a_dates_parts_are_shown_and_picked_in_chinese(log, table_of):
     assert Names(prepared.dataset, Text()).fields == ["when.hour", "device"]
     page = report.fields(t, prepared.report, 2) + report.left_out(t, prepared.report)
     assert "when.星期" in page and "hour" not in page and "weekday" not in page
+
+
+def test_the_page_takes_as_many_fields_as_its_host_can_train(table_of, monkeypatch):
+    cells = np.random.default_rng(0).integers(2, size=(200, 31))
+    prepared = prepare(table_of(pd.DataFrame(cells).add_prefix("f")), Choices(label="f0"))
+    data, settings = prepared.dataset, Settings().replace(lineup=("lr", "fibinet"), dim=16)
+    most = fitting_fields(data, settings)
+    cost.require_room(cost.estimate(data.first(most), settings.model, settings.train))
+    with pytest.raises(UserError):
+        cost.require_room(cost.estimate(data.first(most + 1), settings.model, settings.train))
+    assert f"best {most} of the 30 fields" in report.no_room(Text(), prepared.report, most)
+    monkeypatch.setenv(VARIABLE, "own")
+    assert fitting_fields(data, settings) == 30
 
 
 def test_a_rare_click_is_not_rounded_to_none():

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from explorer.data.table import Choices, describe, prepare
+from explorer.export.table_options import earlier_choices
 from explorer.text import Text
 
 
@@ -53,3 +54,13 @@ def test_a_column_says_which_rows_test(name, words, parts, log, table_of):
     assert (prepared.report.parts, prepared.choices.split_by) == (parts, (name,))
     city = [field.name for field in prepared.dataset.fields].index("city")
     assert set(prepared.dataset.test.x[city]) == {4} and name not in prepared.report.available
+
+
+def test_an_earlier_run_keeps_its_split_fields_and_kinds(log, table_of):
+    log["tag"] = [f"{k % 9 + 1},{(k + k // 9 % 8 + 1) % 9 + 1}" for k in range(400)]
+    log["rate"] = log.groupby("user_id").clicked.transform("mean")
+    then = Choices(split="random", kinds={"tag": "number"}, fields=("rate", "tag", "when.hour"))
+    saved = prepare(table := table_of(log), then)
+    assert describe(table).kinds["tag"] == "list"
+    again = prepare(table, earlier_choices(Choices(), saved.encoding))
+    assert again.dataset.sha256 == saved.dataset.sha256
