@@ -26,7 +26,7 @@ def run(given: Given, t: Text) -> None:
         )
         for f in report.fields
     ]
-    say(summary(report, t))
+    say(summary(report, t), report.say_split(t))
     print_table(t.items("cli.inspect.headings"), rows, "llrrl")
     say(*remarks(report, t), *([report.obstacle.say(t)] if report.obstacle else []))
 
@@ -44,7 +44,7 @@ def open_table(file: str, given: Given) -> tuple[Table, Choices]:
 def summary(report: Report, t: Text) -> str:
     train, valid, test = report.parts
     key = "table.summary.counts" if report.impressions else "cli.inspect.summary"
-    return f"{t(key, **vars(report), train=train, valid=valid, test=test)} {report.say_split(t)}"
+    return t(key, **vars(report), train=train, valid=valid, test=test)
 
 
 def remarks(report: Report, t: Text) -> list[str]:

@@ -76,6 +76,7 @@ def _from_file(file: str, given: Given, t: Text) -> Plan:
     fields = settings.data.fields if "fields" in given else available
     if fields > available:
         raise UserError("cli.error.few_fields", fields=fields, available=available)
-    lines = [summary(prepared.report, t), *remarks(prepared.report, t)]
+    report = prepared.report
+    lines = [summary(report, t), report.say_split(t), *remarks(report, t)]
     kept = {"encoding": prepared.encoding, "choices": prepared.choices, "file": table.name}
     return Plan(settings.replace(fields=fields), prepared.dataset.first(fields), {}, kept, lines)

@@ -19,19 +19,19 @@ def cut_lines(lines: Iterable[str], separator: str, **dialect: Any) -> Any:
 def sniff_separator(sample: list[str], among: Sequence[str] = SEPARATORS) -> str:
     """Of those that cut most lines evenly: the tab, or else the one that gives most columns.
 
-    A mark that the header lacks is inside the cells, however often it occurs there.
+    A mark that is missing from another separator's header, just above, is inside the cells.
     """
     found = {}  # separator -> (the commonest width, the lines that have it)
-    for separator in among:
-        widths = [len(next(cut_lines([line], separator))) for line in sample]
-        for width, _ in Counter(width for width in widths if width > 1).most_common(1):
-            found[separator] = width, [k for k in range(len(sample)) if widths[k] == width]
+    for mark in among:
+        widths = [len(next(cut_lines([line], mark))) for line in sample]
+        for width, _ in Counter(n for n in widths if n > 1 + (mark == " ")).most_common(1):
+            found[mark] = width, [k for k in range(len(sample)) if widths[k] == width]
     most = max((len(lines) for _, lines in found.values()), default=0)
     even = {mark: lines for mark, (_, lines) in found.items() if len(lines) >= 0.6 * most}
-    tops = [
-        next((k for k, after in pairwise(own) if after == k + 1), own[0]) for own in even.values()
-    ]
-    headed = [mark for mark in even if mark in sample[min(tops)]]
-    usual = "," if "," in among else among[0]
-    best = max(headed, key=lambda mark: (mark != " ", found[mark][0]), default=usual)
-    return "\t" if "\t" in even else best
+
+    def rank(mark: str) -> tuple[bool, bool, int]:
+        top = next((k for k, after in pairwise(even[mark]) if after == k + 1), 0)
+        below_header = any(top - 1 in lines and top in lines for lines in even.values())
+        return not below_header or mark in sample[top - 1], mark != " ", found[mark][0]
+
+    return "\t" if "\t" in even else max(even, key=rank, default="," if "," in among else among[0])

@@ -109,7 +109,10 @@ def read_pending() -> None:
 
 
 def fitting_fields(dataset: Dataset, settings: Settings) -> int:
-    """With how many of its first fields this host trains the line-up. If with none, all of them."""
+    """With how many of its first fields this host compares the line-up. If with none, all of them.
+
+    A run without the time to try more steps would be cut short, and give no verdict.
+    """
     for fields in range(len(dataset.fields), 1, -1):
         with suppress(UserError):
             requests = lineup(dataset.first(fields), settings)
@@ -117,7 +120,8 @@ def fitting_fields(dataset: Dataset, settings: Settings) -> int:
                 cost.require_room(cost.estimate(*request))
             kept = sum(cost.kept_bytes(*request) for request in requests)
             cost.require_room_to_keep(kept, limits().private_bytes)
-            return fields
+            if settings.train.steps or all(len(cost.lengths(*one)) > 1 for one in requests):
+                return fields
     return len(dataset.fields)
 
 

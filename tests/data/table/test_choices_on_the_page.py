@@ -8,9 +8,9 @@ import pytest
 
 from explorer.data.names import Names
 from explorer.data.table import Choices, prepare
-from explorer.limits import VARIABLE
+from explorer.limits import SHARED, VARIABLE
 from explorer.settings import Settings
-from explorer.text import Text, UserError
+from explorer.text import Text
 from explorer.training import cost
 from explorer.ui.data import report
 from explorer.ui.data.upload import fitting_fields
@@ -64,9 +64,10 @@ def test_the_page_takes_as_many_fields_as_its_host_can_train(table_of, monkeypat
     prepared = prepare(table_of(pd.DataFrame(cells).add_prefix("f")), Choices(label="f0"))
     data, settings = prepared.dataset, Settings().replace(lineup=("lr", "fibinet"), dim=16)
     most = fitting_fields(data, settings)
-    cost.require_room(cost.estimate(data.first(most), settings.model, settings.train))
-    with pytest.raises(UserError):
-        cost.require_room(cost.estimate(data.first(most + 1), settings.model, settings.train))
+    for fields in (most, most + 1):
+        run = data.first(fields), settings.model, settings.train
+        fits = cost.estimate(*run).bytes <= SHARED.run_bytes and len(cost.lengths(*run)) > 1
+        assert fits == (fields == most)
     assert f"best {most} of the 30 fields" in report.no_room(Text(), prepared.report, most)
     monkeypatch.setenv(VARIABLE, "own")
     assert fitting_fields(data, settings) == 30

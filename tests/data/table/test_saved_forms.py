@@ -65,6 +65,7 @@ FORMS = {
     "Windows-1252": lambda f: text(f).encode("cp1252"),
     "loose accents": lambda f: text(f).replace("ü", "u\u0308", 9),
     "title": lambda f: "Clicks, by ad\n\nExported,2024-06-01\n" + text(f),
+    "details above": lambda f: "Made by, Ann Li\nMade on, 1 June\n" + text(f, sep=";", decimal=","),
     "padded title": lambda f: "Clicks,,,,,,\n,,,,,,\n" + text(f),
     "group names": lambda f: "who,who,where,where,what,what,what\n" + text(f),
     "sep line": lambda f: "sep=;\n" + text(f, sep=";"),
