@@ -71,7 +71,7 @@ def select(
         if pen.saved:  # where nothing drops down
             return
         tip = at.right - 12
-        pen.polygon((tip - 4, y - 2), (tip + 4, y - 2), (tip, y + 4), fill=MUTED)
+        pen.polygon((tip - 4, y - 2), (tip + 4, y - 2), (tip, y + 4), fill=MUTED, class_="offer")
         items = "".join(
             f'<option value="{plain(json.dumps(action))}"{" selected" * (k == chosen)}>'
             f"{plain(said[:80])}</option>"

@@ -7,10 +7,10 @@ import segno
 import streamlit as st
 
 from explorer.draw.lettering import plain
-from explorer.host import requests
+from explorer.host import requests, startup
 from explorer.ui import entry, session
 
-VARIABLE = "CTR_EXPLORER_PUBLIC_URL"
+VARIABLE = startup.PUBLIC_URL
 
 
 def _only_here(name: str) -> bool:
