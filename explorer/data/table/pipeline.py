@@ -1,6 +1,7 @@
 """From a Table and the user's choices to a report and a data set."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from explorer.data.table.report import Dropped, Note, Report
 from explorer.data.table.spelling import Ambiguous, Spec, Speller
 from explorer.data.table.splits import Parts, keep_together, split_table
 from explorer.data.table.store import Table
+from explorer.data.table.survey import with_spellings
 from explorer.data.table.usefulness import MOST_ROWS, FieldScorer
 from explorer.text import UserError
 
@@ -31,8 +33,14 @@ Fields = dict[str, tuple[ColumnReading, list[LearnedField]]]  # by column
 class Prepared:
     dataset: Dataset
     report: Report
-    encoding: list[Spec]  # one for each of the data set's fields; `cells.encode_rows` takes it
     choices: Choices  # as given, and with the split that was made
+    specs: list[Spec]
+    table: Table
+
+    @cached_property
+    def encoding(self) -> list[Spec]:
+        """One for each of the data set's fields; `cells.encode_rows` takes it."""
+        return with_spellings(self.specs, self.table)
 
 
 def describe(table: Table, choices: Choices | None = None) -> Report:
@@ -58,7 +66,7 @@ def build(table: Table, choices: Choices) -> Prepared:
 
 
 def _build(table: Table, choices: Choices) -> Prepared:
-    notes = list(table.notes)
+    whole, notes = table, list(table.notes)
     answers = choices.decimal, choices.date_order, choices.date_number
     spelled = [column for column in table.columns if not are_numbered_tags(column)]
     speller = Speller(spelled, table.separator, *answers)
@@ -126,7 +134,7 @@ def _build(table: Table, choices: Choices) -> Prepared:
     )
     dataset = _dataset(used, clicks, parts.split, parts.groups)
     settled = replace(choices, split=parts.how, split_by=parts.by)
-    return Prepared(dataset, report, [one.spec for one in used], settled)
+    return Prepared(dataset, report, settled, [one.spec for one in used], whole)
 
 
 def _why(reason: str) -> Note:

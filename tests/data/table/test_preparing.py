@@ -194,7 +194,7 @@ def test_nothing_is_learned_outside_the_train_part(log, table_of):
     changed.loc[280:, "city"] = np.where(log.clicked[280:], "Köln", "No town")
     changed.loc[280:, "clicked"] = 1 - log.clicked[280:]
     before, after = (prepare(table_of(frame), IN_ORDER) for frame in (log, changed))
-    assert (before.encoding, before.report.fields) == (after.encoding, after.report.fields)
+    assert (before.specs, before.report.fields) == (after.specs, after.report.fields)
     assert before.dataset.sha256 != after.dataset.sha256
 
 
