@@ -10,6 +10,7 @@ from safetensors.numpy import save
 
 from explorer.data.dataset import Dataset
 from explorer.export.command import run_options, settings_of
+from explorer.export.implied import with_spelling
 from explorer.export.script import script
 from explorer.export.sheets import to_csv
 from explorer.models import MODELS
@@ -36,7 +37,7 @@ def bundle(
         "predict.py": script(run.key.model.model).encode(),
         "weights.safetensors": save({k: np.ascontiguousarray(a) for k, a in run.weights.items()}),
         "model.json": _json(facts),
-        "encoding.json": _json(encoding_of(dataset, run, encoding)),
+        "encoding.json": _json(list(map(with_spelling, encoding_of(dataset, run, encoding)))),
     }
     if source := source_of(run.key.model):
         files["model.py"] = source.content or b""

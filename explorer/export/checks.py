@@ -8,11 +8,12 @@ import numpy as np
 from explorer.data.dataset import ID, MOST_VALUES, Dataset
 from explorer.data.date_parts import DATE_PARTS
 from explorer.data.truth import Truth
+from explorer.export.implied import with_spelling
 from explorer.limits import MB, limits
 from explorer.models import build
 from explorer.models.counts import total_for
 from explorer.settings import KIND
-from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
+from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.run import Run
@@ -106,7 +107,7 @@ def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
         require((spec["name"], spec["values"]) == (field.name, list(field.values)))
         check_texts([spec["column"], *spec.get("habits", ())])
         require(all(isinstance(spec.get(key, False), bool) for key in ("flag", "percent")))
-        require(0 <= spec.get("unread", 0) <= 1)
+        _check_spelling(**with_spelling(spec)["spelling"])
         if spec["kind"] in ("number", "date") or "decimal" in spec:
             require(spec["decimal"] in DECIMAL_MARKS)
         if spec["kind"] == "category":
@@ -120,7 +121,14 @@ def check_encoding(encoding: list[dict[str, Any]], dataset: Dataset) -> None:
             check_array(edges, [len(spec["labels"]) - 1], float, -np.inf, np.inf)
             check_texts([spec["unit"], *spec["labels"]])
             require(spec["edges"] == sorted(edges.tolist()))
-            require("percent" not in spec or spec["largest"] >= 0)
         else:
             require(spec["kind"] == "date" and spec["part"] in DATE_PARTS)
             require(spec["format"] in ("clock", "month", *DATE_ORDERS, *DATE_NUMBERS))
+
+
+def _check_spelling(
+    separator: str, charset: str | None, names: Any, shapes: Any, odd: Any, rare: int, blank: bool
+) -> None:
+    require(all(isinstance(one, list) for one in (names, shapes, odd)) and separator in SEPARATORS)
+    check_texts([charset or "", *names, *shapes])
+    require(all(isinstance(number, int) for number in [*odd, rare, blank]))

@@ -3,9 +3,9 @@
     pip install torch numpy "pandas>=3" safetensors "chardet>=7.8"
     python predict.py rows.csv                  # or: --output probabilities.csv
 
-rows.csv needs a header with the columns that encoding.json names. Where it is not sure how to read
-one, the script stops and names it. Keep weights.safetensors, model.json and encoding.json beside
-this file.
+rows.csv needs a header with the columns that encoding.json names. Each must be spelled as in
+training, or in a way that cannot be misread. Otherwise the script stops, and names the option that
+settles it. Keep weights.safetensors, model.json and encoding.json beside this file.
 """
 
 import argparse
@@ -19,10 +19,11 @@ import torch
 from safetensors.torch import load_file
 
 from explorer.data.table.cells import encode_rows
-from explorer.data.table.spelling import DATE_NUMBERS, Speller
+from explorer.data.table.shapes import TAG_MARKS
+from explorer.data.table.spelling import DATE_NUMBERS
 from explorer.export.chosen_model import CHOSEN
-from explorer.export.respelling import UnreadableColumn, cells_of, respell
-from explorer.export.rows import read_rows
+from explorer.export.respelling import Answers, UnreadableColumn, respell
+from explorer.export.rows import data_rows, read_rows
 from explorer.layers.base import Model
 from explorer.layers.randomness import Draw
 from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
@@ -48,7 +49,7 @@ def load_model(seed: int) -> Model:
 def main() -> None:
     fields, seeds = read_json("encoding.json"), read_json("model.json")["seeds"]
     parser = argparse.ArgumentParser(description="Print a click probability for each row.")
-    parser.add_argument("rows", type=Path, help="a CSV or TSV file")
+    parser.add_argument("rows", type=Path, help="a CSV, TSV or JSON Lines file")
     parser.add_argument("--output", type=Path, help="write to this file instead")
     parser.add_argument("--seed", type=int, choices=seeds, default=seeds[0], help="whose weights")
     parser.add_argument("--encoding", help="the file's, such as gb18030")
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark, for 1.234")
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="for 01/02/24")
     parser.add_argument("--date-number", choices=DATE_NUMBERS, help="for 20120301")
+    parser.add_argument("--list-separator", choices=TAG_MARKS, help="the mark between tags")
     parser.add_argument(
         "--trust", action="append", default=[], metavar="COLUMN", help="score it as it stands"
     )
@@ -63,14 +65,12 @@ def main() -> None:
 
     try:
         names = args.names.split(",") if args.names else None
-        needed = {field["column"] for field in fields}
-        rows, separator = read_rows(args.rows.read_bytes(), args.encoding, names, needed)
+        rows, separator = read_rows(args.rows.read_bytes(), args.encoding, names, fields)
     except (OSError, EOFError, ValueError, LookupError, zlib.error) as error:
         parser.exit(2, f"Cannot read {args.rows}: {str(error).strip()}\n")
-    columns = [cells_of(name, cells) for name, cells in rows.items()]
-    speller = Speller(columns, separator, args.decimal, args.date_order, args.date_number)
+    answers = Answers(*(getattr(args, option) for option in Answers._fields))
     try:
-        fields = respell(fields, speller, args.trust)
+        fields = respell(fields, data_rows(rows), separator, answers)
     except UnreadableColumn as error:
         parser.exit(2, f"{error}\n")
     ids = encode_rows(rows, fields)  # [field, row]

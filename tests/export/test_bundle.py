@@ -113,6 +113,7 @@ def test_pasting_the_modules_together_overwrites_no_name(model):
             [node.name] if hasattr(node, "name") else map(ast.unparse, getattr(node, "targets", []))
         )
     assert MODELS[model].model.__name__ in names and len(names) == len(set(names))
+    assert "TOTAL" in names and "Speller" not in names
 
 
 def test_a_bundle_needs_the_runs_own_data_and_encoding(table, short_run):

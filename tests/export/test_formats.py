@@ -30,6 +30,7 @@ def test_an_old_run_opens_on_its_own_rows_and_can_be_saved_again(path):
     saved, stored = open_run(path.read_bytes()), load(path.read_bytes())
     for name, part in zip(PARTS, saved.dataset.parts, strict=True):
         np.testing.assert_equal(part, [stored.get(f"{name}/{key}") for key in part._fields])
+    assert saved.run.key.train.checkpoint == "auc"
     logits = saved.run.models().predict(saved.dataset.test.x)
     assert logits == pytest.approx(saved.run.test_logits, abs=2e-3, rel=2e-3)
     assert aucs(logits, saved.dataset.test.y) == pytest.approx(saved.run.test_auc, abs=0.01)

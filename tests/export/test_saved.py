@@ -108,6 +108,8 @@ def test_every_array_is_checked(files, which):
         (["encoding", 2, "edges"], [2, 1]),
         (["encoding", 2, "decimal"], "]("),
         (["encoding", 3, "part"], "__class__"),
+        (["encoding", 3, "spelling", "shapes"], [9]),
+        (["encoding", 3, "spelling"], {}),
         (["choices", 0], ["bins", "0"]),
         (["choices", 0], ["label", None]),
         (["file"], "\ud800"),

@@ -7,6 +7,8 @@ id after the last). The missing value is "". Each kind has keys of its own:
     date      `format`, `decimal`, `part`
     list      `separator`, `tag`; the value is "1" where the list holds the tag, and otherwise "0"
     category  `whole`; `flag` if it holds true and false; `decimal` and `unit` if it holds numbers
+
+Its `spelling` is for the exported script, and shapes.py describes it.
 """
 
 import re
@@ -222,11 +224,11 @@ def field_values(parsed: Any, field: dict[str, Any]) -> pd.Series:
 def encode_rows(rows: Any, fields: list[dict[str, Any]]) -> np.ndarray:
     """Ids, [field, row]. `rows` is a DataFrame or a dict that maps column names to cells' text."""
     columns = {str(name).strip(): rows[name] for name in rows}
-    ids = []
+    ids, parsed = [], {}  # a date's parts, or a list's tags, share one reading
     for field in fields:
-        cells = clean_cells(pd.Series(columns[field["column"]]).reset_index(drop=True))
-        found = pd.Index(field["values"]).get_indexer(
-            field_values(parse_cells(cells, field), field)
-        )
+        if (key := (field["column"], field["kind"])) not in parsed:
+            cells = clean_cells(pd.Series(columns[field["column"]]).reset_index(drop=True))
+            parsed[key] = parse_cells(cells, field)
+        found = pd.Index(field["values"]).get_indexer(field_values(parsed[key], field))
         ids.append(np.where(found < 0, len(field["values"]), found))
     return np.stack(ids)

@@ -155,7 +155,7 @@ def _numbers(column: Cells, number: ColumnReading, amount: bool) -> ColumnReadin
     coded = texts.str.match(r"0[0-9eE]|[0-9]{2,}[eE][0-9]").any()  # no number is 007 or 12e1
     if texts.str.fullmatch(rf"{WHOLE}|[0-9]+[eE][0-9]+").all() and (coded or found[-1] > 1e15):
         return categories(column)
-    spelling = {key: number.spec[key] for key in ("decimal", "unit", "habits")}
+    spelling = {key: number.spec[key] for key in ("decimal", "unit")}
     ids = _read(column, {"kind": "category", "whole": True, **spelling})
     gapless = found[-1] - found[0] < 1.1 * len(found)
     common = (

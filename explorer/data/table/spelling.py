@@ -1,7 +1,4 @@
-"""How a column spells its numbers, dates or lists. Needs only numpy and pandas.
-
-The app and the exported script both ask here, so they read a file alike and have the same doubts.
-"""
+"""How a column spells its numbers, dates or lists. Needs only numpy and pandas."""
 
 import re
 from collections.abc import Sequence
@@ -122,15 +119,7 @@ class Speller:
             "decimal": self.decimal_mark(column, unit),
             "unit": unit,
             "percent": bool(has_percent(column.texts).any()),
-            "habits": self.number_habits(column),
         }
-
-    def number_habits(self, column: Cells) -> list[str]:
-        """What a later file must share with this one for its 1.234 to mean the same."""
-        marks = [
-            mark for mark in DECIMAL_MARKS if column.texts.str.contains(mark, regex=False).any()
-        ]
-        return [self.separator + mark for mark in marks] if self.separator else []
 
     def decimal_mark(self, column: Cells, unit: str) -> str:
         texts = bare_numbers(column.texts[column.texts.str.contains("[.,]")], unit)
@@ -169,12 +158,7 @@ class Speller:
         for form in (*DATE_ORDERS, "clock", "month"):
             if parse_dates(sample, form).count() > len(sample) / 3:
                 form = self._order(column) if form in DATE_ORDERS else form
-                return {
-                    "kind": "date",
-                    "format": form,
-                    "decimal": ".",
-                    "habits": date_habits(column),
-                }
+                return {"kind": "date", "format": form, "decimal": "."}
         return None
 
     def _order(self, column: Cells) -> str:
@@ -218,14 +202,6 @@ def date_numbers(column: Cells, decimal: str) -> list[str]:
             column, parse_cells(column.texts, {"kind": "date", "format": form, "decimal": decimal})
         )
     ]
-
-
-def date_habits(column: Cells) -> list[str]:
-    """What a later file must share with this one for its 01/02/2024 to mean the same.
-
-    That is the marks and the leading zeros, here "0/0/".
-    """
-    return sorted({re.sub(r"[1-9]\d*|\w{3,}", "", day) for day in _unclear_days(column)})
 
 
 def _unclear_days(column: Cells) -> pd.Series:
