@@ -17,6 +17,7 @@ FIGURE = r"\D{0,8}\d(?:[\d.,: ]*\d)?\D{0,8}"  # one number, as in Rp1,500, < 10%
 CALENDAR_NAME = re.compile(r"^(?:hour|day|weekday|week|month|year)\b|小时|星期|月份")
 FEW_FIGURES = 24  # as many as the hours of a day
 MOST_GROUPS = 2_000  # that are compared with their clicks
+MOST_TRIES = 10  # groupings for one column: an item's many attributes all group its rows alike
 
 
 def describes_row(column: Cells, reading: ColumnReading, counts: Counts) -> bool:
@@ -85,7 +86,8 @@ def label_means(
     that agree in any one column, which for a mean by several columns is the mean itself.
     """
     left = {c.name: c for c in columns if c.name in numbers and len(c.texts) > 2}
-    for by in columns if left else ():
+    tries = dict.fromkeys(left, 0)
+    for by in sorted(columns, key=lambda column: len(column.texts)) if left else ():
         cells = 2 * by.codes.astype(np.int32) + clicks
         sizes = np.bincount(cells, minlength=2 * len(by.texts)).reshape(-1, 2)
         groups = np.flatnonzero(sizes.sum(1) > 1)[:MOST_GROUPS]
@@ -94,9 +96,12 @@ def label_means(
         rows, sizes = ends.reshape(2, -1, 2)[:, groups], sizes[groups]
         for name in list(left):
             last, first = left[name].codes[rows]
-            if (last == first).all() and _from_label(numbers[name][last], sizes):
-                del left[name]
-                yield name
+            if len(groups) > 2 and (last == first).all():
+                tries[name] += 1
+                if found := _from_label(numbers[name][last], sizes):
+                    yield name
+                if found or tries[name] == MOST_TRIES:
+                    del left[name]
 
 
 def _from_label(values: np.ndarray, sizes: np.ndarray) -> bool:
