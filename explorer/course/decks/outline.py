@@ -4,9 +4,7 @@ import re
 import tomllib
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.text import UserError
 
@@ -63,7 +61,9 @@ def line_of(place: Place, source: str) -> int:
 
     def reached(cut: tuple[_Line, str]) -> bool:
         try:
-            reduce(getitem, place, tomllib.loads("\n".join([*whole[: cut[0].last], cut[1]])))
+            found: Any = tomllib.loads("\n".join([*whole[: cut[0].last], cut[1]]))
+            for key in place:
+                found = found[key]
         except (LookupError, RecursionError):
             return False
         return True

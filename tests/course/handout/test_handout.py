@@ -46,7 +46,8 @@ def test_a_slide_has_the_words_and_the_numbers_of_the_apps_own():
             slide = found.pop(f"{n}-answer" if shown and entry.steps[1:] else str(n))
             said = [screen.title, *screen.choices, screen.result or screen.text]
             assert all(words(screen.markup(one)) in words(slide) for one in said)
-            drawn = re.findall("<text.*?</text>", screen.figure.sheet(controls=False).html)
+            sheet = screen.figure.sheet(controls=False).html
+            drawn = re.findall("<text.*?</text>", re.sub('<g class="offer">.*?</g>', "", sheet))
             wide = re.findall("<text.*?</text>", slide.partition("picture wide")[2])
             assert [*map(words, wide)] == [*map(words, drawn)] != []
             right = re.findall(r'choice right"><b>(.)', slide)
