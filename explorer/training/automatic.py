@@ -10,19 +10,21 @@ from explorer.training.rates import fair_rate
 
 STEPS = 600  # on built-in data, and the fewest on a table
 BATCHES = (256, 512, 1024, 2048)  # built-in data takes the first
-MOST_L2 = 30.0
-CLICKS_PER_L2 = 100  # with little evidence, a strong penalty would flatten every embedding
+# The first is drawn while it trains, and serves alone where a host has no time for trials.
+PENALTIES = (3.0, 10.0, 30.0, 1.0, 0.0)
+OPEN_ROUNDS, FINALISTS = 2, 2  # after so many rounds of trials, only so many penalties go on
 
 
 def filled(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> TrainSettings:
-    """A table's steps stay open, because only training can tell. Built-in data has no penalty."""
+    """A table's steps and penalty stay open, because only training can tell."""
     rate = train.rate or fair_rate(dataset.name, model)
     train = replace(train, rate=rate, batch=batch_rows(dataset, train))
-    if dataset.name != UPLOAD:
-        return replace(train, steps=train.steps or STEPS)
-    if train.l2 is None:
-        return replace(train, l2=min(MOST_L2, dataset.train.scarcer / CLICKS_PER_L2))
-    return train
+    return train if dataset.name == UPLOAD else replace(train, steps=train.steps or STEPS)
+
+
+def penalties(dataset: Dataset, train: TrainSettings) -> tuple[float, ...]:
+    """Those that a run chooses from. Built-in data has none unless it is given."""
+    return PENALTIES if train.l2 is None and dataset.name == UPLOAD else (train.l2 or 0.0,)
 
 
 def batch_rows(dataset: Dataset, train: TrainSettings) -> int:

@@ -13,7 +13,14 @@ from explorer.models.counts import count, symbols
 from explorer.scene.versions import ROWS_AT_ONCE
 from explorer.settings import KIND, ModelSettings, TrainSettings
 from explorer.text import UserError
-from explorer.training.automatic import batch_rows, filled, first_length
+from explorer.training.automatic import (
+    FINALISTS,
+    OPEN_ROUNDS,
+    batch_rows,
+    filled,
+    first_length,
+    penalties,
+)
 
 CHECKPOINTS = 16
 TRAIN_SAMPLE = 2_000  # the fewest rows that the training loss is measured on
@@ -109,37 +116,62 @@ class Length(NamedTuple):
     """A number of steps that a run may take, and the seconds that they would need."""
 
     steps: int
-    trial: float  # for the first seed alone
-    final: float  # for all the seeds, after the trials. A lone seed's trial is its result.
+    trial: float  # for the first seed, with each penalty that may be tried. 0: there is no trial.
+    final: float  # for all the seeds, after the trials
+
+    @property
+    def seconds(self) -> float:
+        return self.trial + self.final
 
 
 def lengths(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> list[Length]:
     """The given steps. If they are open: ever longer ones, as far as this host's limit allows."""
-    size = Size.of(dataset, model)
+    size, options = Size.of(dataset, model), len(penalties(dataset, train))
+    first, at_once = first_length(dataset, train), trials_at_once(dataset, model, train)
 
     def seconds(steps: int, seeds: int) -> float:
         amounts = work(dataset, size, replace(train, steps=steps, seeds=seeds))
         return sum(n * each for n, each in zip(amounts, SECONDS[size.engine], strict=True))
 
-    def length(steps: int) -> Length:
-        return Length(steps, seconds(steps, 1), seconds(steps, train.seeds) * (train.seeds > 1))
+    def length(k: int) -> Length:
+        steps, tried = first << k, options if k < OPEN_ROUNDS else min(options, FINALISTS)
+        trial = sum(seconds(steps, min(at_once, left)) for left in range(tried, 0, -at_once))
+        # One seed's trial of one penalty is its result.
+        return Length(steps, trial, seconds(steps, train.seeds) * (train.seeds * options > 1))
 
-    first, ladder = first_length(dataset, train), []
-    if filled(dataset, model, train).steps is None:
-        ladder = [length(first << k) for k in range((KIND["steps"].high // first).bit_length())]
-        while ladder and _seconds(ladder) > limits().run_seconds:
-            ladder.pop()
-    return ladder if len(ladder) > 1 else [Length(first, 0.0, seconds(first, train.seeds))]
+    open_steps = filled(dataset, model, train).steps is None
+    rounds = (KIND["steps"].high // first).bit_length() if open_steps else 1
+    ladder = [length(k) for k in range(rounds)]
+    while ladder and _seconds(ladder) > limits().run_seconds:
+        ladder.pop()
+    return (
+        ladder if len(ladder) * options > 1 else [Length(first, 0.0, seconds(first, train.seeds))]
+    )
 
 
 def _seconds(ladder: list[Length]) -> float:
     return sum(length.trial for length in ladder) + ladder[-1].final
 
 
+def trials_at_once(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> int:
+    """Penalties share a pass as seeds do, as far as this host's memory allows."""
+    most = Size.of(dataset, model).group(len(penalties(dataset, train)), batch_rows(dataset, train))
+    sizes = {n: _memory(dataset, model, replace(train, seeds=n)) for n in range(2, most + 1)}
+    return max((n for n in sizes if sizes[n].bytes <= limits().run_bytes), default=1)
+
+
 def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
     """Where the steps are open, the time is for a run that doubles them once."""
-    size, seconds = Size.of(dataset, model), _seconds(lengths(dataset, model, train)[:2])
-    batch = batch_rows(dataset, train)
+    own, trial = (
+        _memory(dataset, model, replace(train, seeds=seeds))
+        for seeds in (train.seeds, trials_at_once(dataset, model, train))
+    )
+    seconds = _seconds(lengths(dataset, model, train)[:2])
+    return Cost(seconds, max(own.bytes, trial.bytes), max(own.paused, trial.paused), own.group)
+
+
+def _memory(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
+    size, batch = Size.of(dataset, model), batch_rows(dataset, train)
     group, scored = size.group(train.seeds, batch), max(len(dataset.test.y), len(dataset.valid.y))
     # Each seed: its weights, Adam's two moments, the best weights and two copies being compared,
     # a shuffle of the train part, and its logits.
@@ -149,7 +181,7 @@ def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Co
     working = group * (8 * size.parameters + 3 * size.pass_bytes(batch))
     working += 8 * len(dataset.sizes) * scored  # the ids being scored
     working += 8 * MB  # the allocator holds some more, at any size
-    return Cost(seconds, held + working, held, group)
+    return Cost(0.0, held + working, held, group)
 
 
 def kept_bytes(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> int:

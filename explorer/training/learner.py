@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 import torch
@@ -46,7 +47,10 @@ class Batches:
 class Learner:
     """Each seed has its own weights, batches and dropout, so none can affect another."""
 
-    def __init__(self, dataset: Dataset, key: RunKey, seeds: Sequence[int]) -> None:
+    def __init__(
+        self, dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[float] = ()
+    ) -> None:
+        """`l2s` gives each seed a penalty in place of the key's."""
         assert key.train.rate and key.train.batch  # RunKey.of fills them in
         self.part, self.rate, self.batch = dataset.train, key.train.rate, key.train.batch
         self.model = trainable(dataset.sizes, key.model, seeds)
@@ -65,9 +69,9 @@ class Learner:
         # Adam's state. The class torch.optim.Adam would import the compiler: 1 s and 100 MB.
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.count = torch.zeros(())
-        self.l2_terms = list(self._l2_terms(key.train.l2)) if key.train.l2 else []
+        self.l2_terms = list(self._l2_terms(l2s or [key.train.l2 or 0.0] * len(seeds)))
 
-    def _l2_terms(self, l2: float) -> Iterator[tuple[slice, float]]:
+    def _l2_terms(self, l2s: Sequence[float]) -> Iterator[tuple[slice, float]]:
         """Where each table of ids lies in the vector, and how hard it is pulled towards zero.
 
         The penalty l2 · ‖e‖² / 2 counts once for the whole train part, so a value with many rows
@@ -77,8 +81,11 @@ class Learner:
         for name, table in self.model.named_parameters():
             endings = [ending for ending in shares if name.endswith(ending) and table.requires_grad]
             for share in map(shares.__getitem__, endings):
-                start = int(table.storage_offset())
-                yield slice(start, start + table.numel()), share * l2 / len(self.part.y)
+                stop = int(table.storage_offset())
+                for l2, seeds in groupby(l2s):  # neighbours with one penalty share an operation
+                    start, stop = stop, stop + table.numel() // len(l2s) * len([*seeds])
+                    if l2:
+                        yield slice(start, stop), share * l2 / len(self.part.y)
 
     def step(self, progress: float) -> None:
         """One batch. `progress` runs from 0 to 1, and the model must be in training mode."""

@@ -1,6 +1,6 @@
-"""The training loop: step, score on validation at each checkpoint, keep each seed's best."""
+"""The training loop: step, score on validation at each checkpoint, keep one for each seed."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,13 +12,14 @@ from explorer.models import MODELS, essential
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost
+from explorer.training.automatic import batch_rows, penalties
 from explorer.training.checkpoints import checkpoint_steps, kept
 from explorer.training.learner import Learner
 from explorer.training.metrics import aucs, log_loss
 from explorer.training.run import Curves, Run, RunKey, Snapshot
+from explorer.training.search import Search, trials
 from explorer.training.trainable import load, predict
 
-LEAST_GAIN = 0.001  # in validation AUC, for which twice the steps are worth taking
 RASH_RATE = 0.1  # above every tuned rate
 
 
@@ -57,44 +58,52 @@ def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) ->
     model = essential(model)
     cost.require_room(cost.estimate(dataset, model, settings))
     key, lengths = RunKey.of(dataset, model, settings), cost.lengths(dataset, model, settings)
-    done = 0.0
+    options, done = penalties(dataset, settings), 0.0
+    at_once = cost.trials_at_once(dataset, model, settings)
 
-    def stage(steps: int, seeds: int, share: float) -> Training:
+    def stage(steps: int, seeds: Sequence[int], l2s: Sequence[float], share: float) -> Training:
         """One training from the start, which takes this share of what is left of the progress."""
         nonlocal done
         start, done = done, done + (1 - done) * share
-        fit = _fit(dataset, key._replace(train=replace(key.train, steps=steps, seeds=seeds)))
+        fit = _fit(dataset, key._replace(train=replace(key.train, steps=steps)), seeds, l2s)
         while isinstance(reached := advance(fit), Progress):
-            yield reached._replace(done=start + (done - start) * reached.done)
+            # Penalties side by side would look like seeds, so only the first is shown.
+            shown = reached.curves.first(len(set(seeds)))
+            yield reached._replace(done=start + (done - start) * reached.done, curves=shown)
         return reached
 
-    # Where the steps are open, the first seed tries twice as many until validation stops improving.
     # Each trial starts afresh, because the learning rate must fall to zero by its end.
-    run, cut_short = None, key.train.steps is None
-    for length in lengths if len(lengths) > 1 else []:
-        trial = yield from stage(length.steps, 1, length.trial / (3 * length.trial + length.final))
-        if run is not None and _peak(trial) < _peak(run) + LEAST_GAIN:
-            cut_short = False
+    search, steps, l2, run = Search(options), lengths[0].steps, options[0], None
+    for length in lengths if lengths[0].trial else []:
+        results, going = [], search.going
+        ahead = 3 * length.trial + length.final if key.train.steps is None else length.seconds
+        for start in range(0, len(going), at_once):
+            some = going[start : start + at_once]
+            share = length.trial / ahead * len(some) / len(going)
+            trial = yield from stage(length.steps, [settings.seed] * len(some), some, share)
+            results += trials(trial, some)
+        search.record(results, length.steps * batch_rows(dataset, settings) / len(dataset.train.y))
+        l2, steps = search.choice[:2]
+        if settings.seeds == len(options) == 1 and steps == length.steps:
+            run = trial  # it is the very run that was asked for
+        if not search.going:
             break
-        run = trial
-    if run is None or settings.seeds > 1:
-        run = yield from stage(run.steps if run else lengths[0].steps, settings.seeds, 1.0)
-    return replace(run, key=key, cut_short=cut_short)
+    if run is None:
+        run = yield from stage(steps, key.seeds, [l2] * settings.seeds, 1.0)
+    untried = len(options) > 1 and not lengths[0].trial
+    cut_short = untried or (key.train.steps is None and bool(search.going))
+    return replace(run, key=key, cut_short=cut_short, chosen_l2=l2 if len(options) > 1 else None)
 
 
-def _peak(run: Run) -> float:
-    return float(run.curves.peak_auc[0])
-
-
-def _fit(dataset: Dataset, key: RunKey) -> Training:
-    """Every seed, for a known number of steps."""
-    settings, learners = key.train, _learners(dataset, key)
+def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[float]) -> Training:
+    """Each of these seeds with its own penalty, for a known number of steps."""
+    settings, learners = key.train, _learners(dataset, key, seeds, l2s)
     assert settings.steps is not None
     valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
     steps = checkpoint_steps(settings.steps)
-    scores = np.zeros((3, settings.seeds, len(steps)))  # in the order of Curves
+    scores = np.zeros((3, len(seeds), len(steps)))  # in the order of Curves
     curves = Curves(steps[:0], *scores[:, :, :0])
-    weights, held = _state(learners), np.zeros(settings.seeds, int)  # and their checkpoints
+    weights, held = _state(learners), np.zeros(len(seeds), int)  # and their checkpoints
     frames = cost.HISTORY_BYTES // sum(array[0].nbytes // 2 for array in weights.values())
     remembered = np.unique(np.linspace(0, len(steps) - 2, min(frames, len(steps) - 1)).astype(int))
     history = {
@@ -114,7 +123,8 @@ def _fit(dataset: Dataset, key: RunKey) -> Training:
         curves = Curves(steps[: k + 1], *scores[:, :, : k + 1])
         state, snapshot = _state(learners), None
         if settings.seeds == 1 and stop < settings.steps and _excess(curves)[0, -1] <= 1:
-            snapshot = Snapshot(int(stop), settings.steps, state)
+            first = {name: array[:1].copy() for name, array in state.items()}
+            snapshot = Snapshot(int(stop), settings.steps, first)
         yield Progress(stop / settings.steps, curves, snapshot)
 
         best = kept(curves, settings.checkpoint) if k else held
@@ -123,13 +133,14 @@ def _fit(dataset: Dataset, key: RunKey) -> Training:
             weights[name][best == k] = array[best == k]
             history[name][remembered == k] = _half(array[0])
 
-    if _blew_up(key, curves, best, logits):
+    failed = _blew_up(key, curves, best, logits)
+    if failed.all() if len(set(l2s)) > 1 else failed.any():  # a bad penalty only loses its trial
         raise _diverged(key)
     # A late rise in AUC can move the choice to a checkpoint that was passed over. Holding them
     # all would take several times the memory, so training is retraced as far as that one.
     if (missed := best != held).any():
         learners.clear()
-        learners = _learners(dataset, key)
+        learners = _learners(dataset, key, seeds, l2s)
         for k in range(best[missed].max() + 1):
             for _ in _descend(learners, steps, k):
                 yield Progress(1.0, curves)
@@ -151,10 +162,12 @@ def _fit(dataset: Dataset, key: RunKey) -> Training:
     )
 
 
-def _learners(dataset: Dataset, key: RunKey) -> list[Learner]:
-    group = cost.estimate(dataset, key.model, key.train).group
-    starts = range(0, key.train.seeds, group)
-    return [Learner(dataset, key, key.seeds[start : start + group]) for start in starts]
+def _learners(
+    dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[float]
+) -> list[Learner]:
+    group = cost.Size.of(dataset, key.model).group(len(seeds), batch_rows(dataset, key.train))
+    passes = (slice(start, start + group) for start in range(0, len(seeds), group))
+    return [Learner(dataset, key, seeds[some], l2s[some]) for some in passes]
 
 
 def _descend(learners: list[Learner], steps: np.ndarray, k: int) -> Iterator[float]:
@@ -173,14 +186,14 @@ def _excess(curves: Curves) -> np.ndarray:
     return curves.train_loss / np.maximum(curves.train_loss[:, :1], 1.0)
 
 
-def _blew_up(key: RunKey, curves: Curves, best: np.ndarray, last_logits: np.ndarray) -> bool:
-    """As the rate falls to zero, even a wrecked model's loss comes down: its end is not enough."""
+def _blew_up(key: RunKey, curves: Curves, best: np.ndarray, last_logits: np.ndarray) -> np.ndarray:
+    """[seed] As the rate falls to zero, even a wreck's loss comes down: its end is not enough."""
     excess = _excess(curves)
     failed = excess[:, -1] > 1
     if (key.train.rate or 0) > RASH_RATE:
         dead = np.ptp(last_logits, axis=1) < 1e-5  # every row gets the same score
         failed |= dead | (excess[np.arange(len(best)), best] > 1) | (excess.max(axis=1) > 10)
-    return bool(failed.any())
+    return failed
 
 
 def _diverged(key: RunKey) -> UserError:

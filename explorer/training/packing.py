@@ -16,6 +16,7 @@ def pack(run: Run) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     arrays = {f"{group}/{name}": a for group, named in groups.items() for name, a in named.items()}
     arrays |= {name: getattr(run, name) for name in _PLAIN}
     arrays |= {"cut_short": np.array([True])} if run.cut_short else {}
+    arrays |= {} if run.chosen_l2 is None else {"l2": np.array([run.chosen_l2])}
     facts = {
         "data": run.key.data,
         "model": run.key.model.as_dict(),
@@ -37,5 +38,6 @@ def unpack(arrays: dict[str, np.ndarray], facts: dict[str, Any]) -> Run:
         weights=group("weights"),
         history=group("history"),
         cut_short="cut_short" in arrays,
+        chosen_l2=float(arrays["l2"].item()) if "l2" in arrays else None,
         **{name: arrays[name] for name in _PLAIN},
     )

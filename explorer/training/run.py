@@ -55,6 +55,9 @@ class Curves(NamedTuple):
         """[seed] The highest validation AUC that training reached."""
         return self.valid_auc[:, 1:].max(axis=1)
 
+    def first(self, seeds: int) -> "Curves":
+        return Curves(self.steps, *(line[:seeds] for line in self[1:]))
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -81,6 +84,7 @@ class Run:
     history_steps: np.ndarray  # [frame] checkpoints of the first seed, before its best
     history: Weights  # their weights, in half precision, with frames on the seed axis
     cut_short: bool = False  # the host's limit ended it before validation had stopped improving
+    chosen_l2: float | None = None  # by training, where the key leaves it open
 
     def __post_init__(self) -> None:
         for array in self._arrays:
@@ -98,6 +102,10 @@ class Run:
     @property
     def steps(self) -> int:
         return int(self.curves.steps[-1])
+
+    @property
+    def l2(self) -> float:
+        return (self.key.train.l2 or 0.0) if self.chosen_l2 is None else self.chosen_l2
 
     @property
     def best_steps(self) -> np.ndarray:
@@ -122,11 +130,10 @@ class Run:
     @cached_property
     def first_seed(self) -> "Run":
         """What training the first seed alone gives."""
-        steps, *lines = self.curves
         return replace(
             self,
             key=self.key._replace(train=replace(self.key.train, seeds=1)),
-            curves=Curves(steps, *(line[:1] for line in lines)),
+            curves=self.curves.first(1),
             best=self.best[:1],
             weights={name: array[:1] for name, array in self.weights.items()},
             test_auc=self.test_auc[:1],

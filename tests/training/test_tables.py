@@ -17,7 +17,9 @@ from explorer.training import automatic, cost
 from explorer.training.learner import Batches, Learner
 from explorer.training.loop import train
 from explorer.training.metrics import cross_entropy
+from explorer.training.packing import pack, unpack
 from explorer.training.run import RunKey
+from explorer.training.search import Search, Trial
 
 FM, LR, ONE = ModelSettings("fm"), ModelSettings("lr"), TrainSettings(seeds=1)
 SLOW = TrainSettings(seeds=2, batch=512, rate=0.01)  # one pass is far too little
@@ -34,26 +36,46 @@ def test_a_table_trains_until_twice_the_steps_no_longer_help(table):
     seen = []
     run = train(table, FM, SLOW, seen.append)
     assert run.steps >= 80 and not run.cut_short and run.key == RunKey.of(table, FM, SLOW)
-    short, same, long = (train(table, FM, replace(SLOW, steps=n)) for n in (20, run.steps, 800))
+    given = (replace(SLOW, steps=n, l2=run.l2) for n in (20, run.steps, 800))
+    short, same, long = (train(table, FM, settings) for settings in given)
     assert short.test_auc.mean() + 0.03 < long.test_auc.mean() < run.test_auc.mean() + 0.005
     np.testing.assert_equal(run.weights, same.weights)
     done = [progress.done for progress in seen]
     assert (np.diff(done) > -1e-12).all() and done[-1] == pytest.approx(1)
+    assert {len(progress.curves.valid_auc) for progress in seen} == {1, 2}  # never 5 penalties
 
 
 def test_the_first_seed_takes_the_same_steps_alone(table):
     together, alone = (train(table, FM, replace(SLOW, seeds=n)) for n in (3, 1))
     assert (together.first_seed.key, together.steps) == (alone.key, alone.steps)
+    assert together.first_seed.l2 == alone.l2
     assert together.test_auc[0] == pytest.approx(alone.test_auc[0], abs=1e-4)
 
 
 @pytest.mark.parametrize(("room", "steps"), [(1.2, 20), (4.5, 40)])
 def test_a_run_that_the_hosts_limit_ends_says_so(table, monkeypatch, room, steps):
-    seconds = room * cost.estimate(table, FM, replace(SLOW, steps=20)).seconds
+    given = replace(SLOW, l2=1.0)
+    seconds = room * cost.estimate(table, FM, replace(given, steps=20)).seconds
     monkeypatch.setattr(limits, "OWN", replace(limits.OWN, run_seconds=seconds))
-    run = train(table, FM, SLOW)
+    run = train(table, FM, given)
     assert run.cut_short and run.steps == steps
-    assert not train(table, FM, replace(SLOW, steps=20)).cut_short
+    assert not train(table, FM, replace(given, steps=20)).cut_short
+    assert train(table, FM, replace(SLOW, steps=20)).cut_short == (room < 2)  # no time to try l2
+
+
+def test_the_estimate_counts_the_penalties_that_are_tried(table):
+    model = ModelSettings("dcn-v2")  # it has no twin, so each trial costs a whole seed
+    one, given = (cost.estimate(table, model, replace(ONE, steps=20, l2=l2)) for l2 in (None, 1.0))
+    assert one.seconds == pytest.approx(6 * given.seconds) and one.bytes == given.bytes
+
+
+def test_penalties_take_turns_where_they_do_not_fit_together(table, monkeypatch):
+    settings = replace(ONE, steps=40)
+    together, needs = train(table, FM, settings), cost.estimate(table, FM, settings).bytes
+    least = cost.estimate(table, FM, replace(settings, l2=1.0)).bytes
+    monkeypatch.setattr(limits, "OWN", replace(limits.OWN, run_bytes=least))
+    assert needs > least and cost.trials_at_once(table, FM, settings) == 1
+    np.testing.assert_equal(train(table, FM, settings).weights, together.weights)
 
 
 def test_training_sees_every_row_of_a_table_and_built_in_data_keeps_its_steps():
@@ -86,22 +108,51 @@ def test_rare_clicks_all_count_in_validation():
     assert run.curves.train_loss[0, -1] == pytest.approx(run.curves.valid_loss[0, -1], rel=0.8)
 
 
-def test_the_default_penalty_keeps_rare_ids_from_being_memorised():
-    log, settings = click_log(20_000, 1_000, alone=0.6, together=0.0), replace(ONE, steps=600)
-    bare, default = (train(log, FM, replace(settings, l2=l2)).test_auc[0] for l2 in (0.0, None))
-    assert default > bare + 0.01
-    assert default > train(log, LR, settings).test_auc[0] - 0.005
+@pytest.mark.parametrize(
+    ("log", "strong"),
+    [
+        (click_log(20_000, 1_000, alone=0.6, together=0.0), True),  # rare ids would be memorised
+        (replace(load(DataSettings("chequerboard", 4, rows=300)), name=UPLOAD), False),
+    ],
+)
+def test_the_penalty_is_the_one_that_suits_the_table(log, strong):
+    run, *fixed = (train(log, FM, replace(ONE, steps=300, l2=l2)) for l2 in (None, 0.0, 3.0, 30.0))
+    aucs = [one.test_auc[0] for one in fixed]
+    assert (run.l2 == 30) == strong and run.key.train.l2 is None and not run.cut_short
+    assert run.test_auc[0] > max(aucs) - 0.005 > min(aucs)
+    assert unpack(*pack(run)).l2 == run.l2 and unpack(*pack(fixed[1])).l2 == 3
 
 
-def test_the_default_penalty_spares_a_small_table():
-    tiny = replace(load(DataSettings("chequerboard", 4, rows=300)), name=UPLOAD)
-    assert train(tiny, FM, replace(ONE, steps=300)).test_auc[0] > 0.75
+def rounds(*peaks, passes=1):
+    search = Search(list(peaks[0]))
+    for k, by_l2 in enumerate(peaks):
+        search.record([Trial(l2, 1 << k, auc, auc, -l2) for l2, auc in by_l2.items()], passes)
+    return search.going, search.choice[:2]
+
+
+def test_a_penalty_goes_on_while_it_gains_and_may_take_the_lead():
+    first = {0: 0.6, 1: 0.7, 3: 0.7, 10: 0.73, 30: 0.75}
+    assert rounds(first) == ([30, 10, 1, 3, 0], (30, 1))
+    second = {0: 0.65, 1: 0.74, 3: 0.76, 10: 0.71, 30: 0.7505}
+    assert rounds(first, second) == ([3, 1], (3, 2))
+    assert rounds(first, second | {1: 0.72}) == ([3], (3, 2))
+    assert rounds(first, second | {10: 0.755}) == ([3, 10], (3, 2))  # two at most
+    assert rounds(first, second, {3: 0.7605, 1: 0.745}) == ([], (3, 2))
+
+
+def test_a_long_trial_must_gain_more_to_be_doubled():
+    peaks = {3: 0.7}, {3: 0.71}
+    assert [rounds(*peaks, passes=n) for n in (40, 60)] == [([3], (3, 2)), ([], (3, 2))]
+
+
+def test_the_loss_decides_between_penalties_that_are_as_good():
+    assert rounds({1: 0.7, 3: 0.699, 10: 0.697})[1] == (3, 1)
 
 
 def test_the_penalty_is_the_one_that_the_docs_state():
     data = load(DataSettings(fields=3, rows=500))
-    key = RunKey.of(data, FM, TrainSettings(batch=64, rate=0.01, l2=50.0))
-    learner, model = Learner(data, key, [7]), build(data.sizes, FM, 7)
+    key = RunKey.of(data, FM, TrainSettings(batch=64, rate=0.01))
+    learner, model = Learner(data, key, [7] * 3, [0.0, 50.0, 5.0]), build(data.sizes, FM, 7)
     optimizer, batches = torch.optim.Adam(model.parameters(), 0.01), Batches(500, 7)
     for _ in range(10):
         learner.step(0)
@@ -114,4 +165,4 @@ def test_the_penalty_is_the_one_that_the_docs_state():
         (cross_entropy(logits, y) + squares * 50 / 1000).backward()
         optimizer.step()
     for name, array in learner.model.state().items():
-        np.testing.assert_allclose(array[0], model.state_dict()[name], atol=1e-4)
+        np.testing.assert_allclose(array[1], model.state_dict()[name], atol=1e-4)
