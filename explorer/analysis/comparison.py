@@ -6,14 +6,16 @@ from functools import cached_property
 from threading import Lock
 from weakref import ref
 
+import numpy as np
 from cachetools import LRUCache, cached
 
+from explorer.analysis.settling import Remedy, remedy
 from explorer.analysis.verdict import Verdict, compare, obstacle
 from explorer.data import load
 from explorer.data.dataset import Dataset, Part
 from explorer.models import essential
 from explorer.models.counts import total_for
-from explorer.models.identity import identity
+from explorer.models.identity import identity, in_use
 from explorer.options import entry_settings
 from explorer.settings import ModelSettings, Settings, TrainSettings
 from explorer.text import UserError
@@ -29,15 +31,27 @@ def requests_of(settings: Settings) -> list[Request]:
 
 def lineup(dataset: Dataset, settings: Settings) -> list[Request]:
     """Each entry, at each swept value. Of those that are the same model, the first stays."""
+    return [Request(dataset, same[0], settings.train) for same in _alike(dataset, settings)]
+
+
+def repeated_values(dataset: Dataset, settings: Settings) -> list[tuple[int, ...]]:
+    """Each set of swept values that give one model, although it reads the setting."""
+    sweep = settings.view.sweep
+    swept = (same for same in _alike(dataset, settings) if sweep in in_use(same[0]))
+    sets = (tuple(dict.fromkeys(model.get(sweep) for model in same)) for same in swept)
+    return sorted({values for values in sets if len(values) > 1})
+
+
+def _alike(dataset: Dataset, settings: Settings) -> list[list[ModelSettings]]:
     view = settings.view
     models = [entry_settings(entry, settings.model) for entry in view.lineup]
     if view.sweep != "none":
         swept: list[dict] = [{view.sweep: value} for value in sorted(view.sweep_values)]
         models = [model.replace(**value) for model in models for value in swept]
-    distinct: dict[Hashable, ModelSettings] = {}
+    alike: dict[Hashable, list[ModelSettings]] = {}
     for model in models:
-        distinct.setdefault(identity(model, len(dataset.fields)), essential(model))
-    return [Request(dataset, model, settings.train) for model in distinct.values()]
+        alike.setdefault(identity(model, len(dataset.fields)), []).append(essential(model))
+    return list(alike.values())
 
 
 # Filed under the runs themselves, held weakly, so that it keeps none of them alive.
@@ -104,6 +118,15 @@ class Comparison:
     def winner(self) -> int | None:
         """The one entry that is left when every other is beaten."""
         return self.contenders[0] if self.verdicts and len(self.contenders) == 1 else None
+
+    @property
+    def remedy(self) -> Remedy | None:
+        """What would settle it, if the two highest contenders are too close to call."""
+        if not self.verdicts or self.obstacle or self.winner is not None:
+            return None
+        a, b = self.contenders[:2]
+        aucs = np.array([self.finished[n].test_auc for n in sorted(self.finished)])
+        return remedy(aucs, (a, b), self.verdicts[a, b], len(self.dataset.test.y))
 
     def parameters(self, n: int) -> int:
         return total_for(self.dataset.sizes, self.models[n])

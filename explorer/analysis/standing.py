@@ -48,6 +48,22 @@ def verdict(
     return t(f"train.worse.{key}", said=said, names=comma.join(beaten), **counts)
 
 
+def advised(t: Text, c: Comparison, names: Sequence[str] = ()) -> str:
+    """The verdict, and after a tie what would settle it."""
+    said = verdict(t, c, names=names)
+    if (remedy := c.remedy) is None:
+        return said
+    cause, seeds, rows = remedy
+    has = {"has_seeds": c.train.seeds, "has_rows": len(c.dataset.test.y)}
+    more = "both"
+    if seeds is None:
+        more = "never"
+    elif seeds == has["has_seeds"] or rows == has["has_rows"]:
+        more = "rows" if seeds == has["has_seeds"] else "seeds"
+    needs = t(f"train.settle.{more}", seeds=seeds, rows=rows, **has)
+    return t(f"train.cause.{cause}", said=said, needs=needs)
+
+
 def rival(c: Comparison, n: int) -> int | None:
     """Whom an entry is measured against: the highest that beats it, or else the leader."""
     if not c.complete:

@@ -52,9 +52,8 @@ def compare(runs: Sequence[Run], test: Part) -> dict[tuple[int, int], Verdict]:
     aucs = np.array([run.test_auc for run in runs])  # [model, seed]
     margins = np.full((len(runs), len(runs)), inf)
     if obstacle(runs, test) is None:
-        tail = RISK / 2 / comb(len(runs), 2)  # Bonferroni's correction
         # Banerjee's interval: each source of noise is stretched by its own t.
-        margins = np.hypot(_seed_margins(aucs, tail), _test_margins(runs, test, tail))
+        margins = np.hypot(seed_margins(aucs, aucs.shape[1]), _test_margins(runs, test))
 
     verdicts = {}
     for a, b in permutations(range(len(runs)), 2):
@@ -63,10 +62,13 @@ def compare(runs: Sequence[Run], test: Part) -> dict[tuple[int, int], Verdict]:
     return verdicts
 
 
-def _seed_margins(aucs: np.ndarray, tail: float) -> np.ndarray:
-    """[model, model] How far other seeds might move each gap."""
-    models, seeds = aucs.shape
-    alone = critical(seeds - 1, RISK / 2)
+def _tail(models: int) -> float:
+    return RISK / 2 / comb(models, 2)  # Bonferroni's correction
+
+
+def seed_margins(aucs: np.ndarray, seeds: int) -> np.ndarray:
+    """[model, model] How far luck might move each gap, with so many seeds that vary as these do."""
+    models, alone = len(aucs), critical(seeds - 1, RISK / 2)
     if models == 2:  # there is nothing to pool, and the paired t is exact
         return alone * (aucs[:, None] - aucs).std(axis=2, ddof=1) / seeds**0.5
     # A few seeds often agree by luck, so no model counts as steadier than the line-up's average.
@@ -74,15 +76,15 @@ def _seed_margins(aucs: np.ndarray, tail: float) -> np.ndarray:
     variance = np.maximum(own, own.mean())
     # The pool has many degrees of freedom. But if one model makes all the noise, it has only that
     # model's, and the one comparison that matters is of that model with the rest.
-    t = max(critical(models * (seeds - 1), tail), alone)
+    t = max(critical(models * (seeds - 1), _tail(models)), alone)
     return t * np.sqrt((variance[:, None] + variance) / seeds)
 
 
-def _test_margins(runs: Sequence[Run], test: Part, tail: float) -> np.ndarray:
+def _test_margins(runs: Sequence[Run], test: Part) -> np.ndarray:
     """[model, model] How far other test rows might move each gap."""
     totals, _ = spread(np.array([influence(run.test_logits, test.y) for run in runs]), test)
     noise = np.array([np.linalg.norm(totals - own, axis=1) for own in totals])
-    return critical(auc_freedom(test), tail) * noise
+    return critical(auc_freedom(test), _tail(len(runs))) * noise
 
 
 def influence(logits: np.ndarray, y: np.ndarray) -> np.ndarray:

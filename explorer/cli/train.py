@@ -13,7 +13,7 @@ from rich.progress import Progress
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.evidence import found_pairs
 from explorer.analysis.pairs import pair_strengths, strongest, true_strengths
-from explorer.analysis.standing import standing, verdict
+from explorer.analysis.standing import advised, standing
 from explorer.cli.arguments import Given
 from explorer.cli.output import print_json, print_table, progress_bars, say
 from explorer.cli.plan import Plan, make_plan
@@ -69,6 +69,7 @@ def run(given: Given, t: Text) -> None:
         "verdicts": list(_verdicts(entries, race)),
         "winner": None if race.winner is None else entries[race.winner],
         "no_verdict": race.obstacle,
+        "to_settle": race.remedy and race.remedy._asdict(),
     }
     if given.get("json"):
         print_json(results)
@@ -104,7 +105,7 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
         "sharing": model.sharing if "sharing" in MODELS[model.model].reads else None,
         "parameters": total_for(run.sizes, model),
         "rate": run.key.train.rate,
-        "l2": run.key.train.l2 or 0.0,
+        "l2": run.l2,
         "steps": run.steps,
         "batch": run.key.train.batch,
         "cut_short": run.cut_short,
@@ -133,9 +134,11 @@ def _print(results: dict[str, Any], t: Text) -> None:
     for one in results["runs"]:
         aucs = one["test_auc"]
         mean, span = f"{sum(aucs) / len(aucs):.4f}", f"{min(aucs):.4f}–{max(aucs):.4f}"
-        rows.append((one["entry"], f"{one['parameters']:,}", f"{one['steps']:,}", mean, span))
+        sizes = f"{one['parameters']:,}", f"{one['steps']:,}", f"{one['l2']:g}"
+        rows.append((one["entry"], *sizes, mean, span))
     say(*results["notes"], t("cli.train.fields", fields=", ".join(results["fields"])))
-    print_table(t.items("cli.train.headings"), rows, "lrrrr")
+    *before, mean, span = t.items("cli.train.headings")
+    print_table([*before, "l2", mean, span], rows, "lrrrrr")
     if results["ceiling_auc"] is not None:
         say(t("cli.train.ceiling", auc=results["ceiling_auc"]))
         say(t("cli.train.true_pairs", pairs=listed(results["true_pairs"], 6)))
@@ -144,7 +147,7 @@ def _print(results: dict[str, Any], t: Text) -> None:
 
 
 def _print_verdict(entries: list[str], race: Comparison, t: Text) -> None:
-    say("", verdict(t, race, names=entries))
+    say("", advised(t, race, entries))
     for n in race.finished:
         if said := standing(t, race, n, entries):
             say(t("cli.train.standing", entry=entries[n], standing=said))

@@ -158,7 +158,7 @@ def keyed(
     """A plot above its legend. `entry` may alter the part that names each series."""
 
     def named(one: Series) -> Part:
-        mark = sample(one.look, 28 if one.joined else 14, one.dash)
+        mark = sample(one.look, 44 if one.joined else 14, one.dash)
         return entry(sized(row(mark, text(one.name), gap=5), height=24), one.name)
 
     key = row(*(named(one) for one in chart.series if one.name), gap=14)

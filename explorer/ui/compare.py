@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.analysis.comparison import Comparison, lineup
+from explorer.analysis.comparison import Comparison, lineup, repeated_values
 from explorer.draw.figure import Figure
 from explorer.models import MODELS
 from explorer.models.identity import in_use
@@ -15,6 +15,7 @@ from explorer.options import entry_settings, variants_of
 from explorer.settings import KIND, SHARING, Settings
 from explorer.text import UserError
 from explorer.training.request import Request
+from explorer.training.scene import SYMBOLS
 from explorer.ui import controls, layout, live, progress, session, widgets
 from explorer.ui.figure import show
 
@@ -80,6 +81,15 @@ def _controls() -> None:
             )
 
 
+def _name_repeats() -> None:
+    t, dataset, settings = session.text(), session.dataset(), session.settings()
+    if repeats := repeated_values(dataset, settings):
+        symbol, comma = SYMBOLS[settings.view.sweep][0], t("train.comma")
+        sets = [t("train.same", symbol=symbol, values=comma.join(map(str, one))) for one in repeats]
+        said = t("train.semicolon").join(sets)
+        layout.aside(t("train.repeats", fields=len(dataset.fields), sets=said))
+
+
 def _so_far(requests: list[Request]) -> Comparison:
     runs = live.so_far(requests)
     jobs = progress.jobs_for(progress.purpose_of(requests))
@@ -117,6 +127,7 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
 
     if mistakes:
         layout.aside(mistakes[0].say(t))
+    _name_repeats()
     with status:
         _controls()
         if training:

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from explorer.analysis.comparison import Comparison, lineup
-from explorer.analysis.pictures.comparison import curves, losses, sizes
-from explorer.analysis.standing import standing, verdict
+from explorer.analysis.comparison import Comparison, lineup, repeated_values
+from explorer.analysis.pictures.comparison import _looks, curves, losses, sizes
+from explorer.analysis.standing import advised, standing, verdict
 from explorer.data import load
 from explorer.draw.theme import number
 from explorer.models import MODELS, build
@@ -48,6 +48,23 @@ def test_the_same_model_enters_once(entries, sweep, values, names):
     settings = Settings().replace(lineup=entries.split(","), sweep=sweep, sweep_values=values)
     models = [request.model for request in lineup(WORLD, settings)]
     assert [model_name(T, model, models) for model in models] == names
+
+
+def test_swept_values_that_give_one_model_are_named():
+    settings = Settings().replace(lineup=("fm", "fibinet", "fibinet.each"), sweep="ratio")
+    assert repeated_values(WORLD, settings.replace(sweep_values=(8, 2, 3, 4, 5, 6))) == [
+        (3, 4),
+        (5, 6, 8),
+    ]
+    assert repeated_values(WORLD, settings) == repeated_values(WORLD, Settings()) == []
+
+
+def test_no_two_lines_of_a_sweep_look_alike():
+    values = {"sweep": "dim", "sweep_values": (1, 2, 3, 4, 5, 6)}
+    settings = Settings().replace(lineup=("fibinet", "fibinet.relu"), **values)
+    models = [request.model for request in lineup(WORLD, settings)]
+    looks = _looks(Comparison(WORLD, models, settings.train, [None] * 12, [None] * 12))
+    assert len(set(looks)) == 12 and len({dash for _, dash in looks[:6]}) == 6
 
 
 def test_a_swept_value_is_never_changed():
@@ -101,6 +118,37 @@ def test_a_model_is_beaten_by_any_rival_and_not_only_by_the_leader(runs):
     assert re.fullmatch("beaten: 0.0320 ± .* below B", said[2])
 
 
+def test_a_tie_says_what_would_settle_it_and_who_is_ahead(runs):
+    noisy = 0.8 + 0.01 * np.array([-1, -1, 0, 1, 1])
+    race = three(runs, noisy + 0.01, [0.8] * 5)
+    # 1.4 · t · 0.01 / √n first falls below the gap of 0.01 at n = 11, where t is 2.23.
+    assert advised(T, race).endswith(
+        "seeds. If the gap is real, about 11 seeds in place of 5 would show it."
+    )
+    assert curves(T, race).headline == advised(T, race)
+    assert "比 A 低 0.0100" in standing(Text("zh"), race, 1, "AB")
+    assert advised(T, three(runs, noisy + 0.001, [0.8] * 5)).endswith("not practical to settle.")
+    won = three(runs, noisy + 0.1, [0.8] * 5)
+    assert advised(T, won) == verdict(T, won)
+
+    steady = [with_seeds(runs[n], [auc] * 5) for n, auc in ((FM, 0.801), (TFNET, 0.8))]
+    race = Comparison.of(WORLD, steady)
+    rows = 8_000 * (1.4 * race.verdicts[0, 1].margin / 0.001) ** 2
+    assert race.remedy == ("rows", 5, pytest.approx(rows, rel=0.1))
+    assert f"about {race.remedy.rows:,} test rows in place of 8,000" in advised(T, race)
+
+
+def test_a_tables_standings_give_each_models_penalty_and_steps(runs):
+    chosen = [replace(runs[LR], chosen_l2=30.0), replace(runs[FM], chosen_l2=3.0)]
+    table, world = (
+        curves(T, Comparison.of(data, chosen)) for data in (replace(WORLD, name="upload"), WORLD)
+    )
+    saved = {line[:2]: line[3] for line in table.numbers()}
+    assert (saved["Penalty (l2)", "LR"], saved["Penalty (l2)", "FM"]) == (30, 3)
+    assert "3 · 600 steps" in table.svg(with_font=False)
+    assert "600 steps" not in world.svg(with_font=False)
+
+
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_run_that_was_cut_short_is_named_and_nobody_wins(runs, lang):
     t, cut = Text(lang), replace(runs[LR], cut_short=True)
@@ -149,7 +197,7 @@ def test_the_csv_holds_every_number_shown_under_the_real_seeds(draw):
 
     texts = ElementTree.fromstring(figure.svg(with_font=False)).iterfind(".//{*}text")
     words = " ".join([figure.summary, *("".join(text.itertext()) for text in texts)])
-    shown = set(re.findall(r"0\.\d{4}|(?<=rule\) )0\.\d+|\d,\d{3}", words))
+    shown = set(re.findall(r"0\.\d{4}|(?<=rule\) )0\.\d+|\d+,\d{3}", words))
     written = {number(value, digits) for value in saved.values() for digits in (0, 3, 4)}
     assert len(shown) >= 3 and shown <= written
     if draw is losses:

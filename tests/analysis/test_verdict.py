@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from explorer.analysis.settling import remedy
 from explorer.analysis.uncertainty import spread
 from explorer.analysis.verdict import (
     LEAST_CLICKS,
-    _seed_margins,
     band,
     compare,
     influence,
     obstacle,
+    seed_margins,
 )
 from explorer.data.dataset import Part
 from explorer.training.metrics import aucs
@@ -77,9 +78,8 @@ def test_unequal_seed_noise_alone_names_a_winner_at_most_5_percent_of_the_time(
     """The hardest case for pooling: no test noise widens the margin."""
     noise = np.where(np.arange(entries) < noisy, 0.01, 0.0001)[:, None]
     trials = np.random.default_rng(0).normal(0.8, noise, (1500, entries, seeds))
-    tail = 0.025 / (entries * (entries - 1) / 2)
     gaps = (abs(np.subtract.outer(*[one.mean(axis=1)] * 2)) for one in trials)
-    named = [(gap > _seed_margins(one, tail)).any() for gap, one in zip(gaps, trials, strict=True)]
+    named = [(gap > seed_margins(one, seeds)).any() for gap, one in zip(gaps, trials, strict=True)]
     assert np.mean(named) <= 0.05 + 2 * (0.05 * 0.95 / len(named)) ** 0.5
 
 
@@ -125,6 +125,38 @@ def test_the_closed_form_agrees_with_a_bootstrap(groups):
         gaps.append(np.subtract(*(aucs(r.test_logits[:, rows], test.y[rows]) for r in (a, b))))
     moved = influence(a.test_logits, test.y) - influence(b.test_logits, test.y)
     assert np.linalg.norm(spread(moved[None], test).totals) == pytest.approx(np.std(gaps), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("cause", "skills", "rows", "seed_noise"),
+    [
+        ("rows", [1.1, 1.0], 400, 0.01),
+        ("rows", [1.1, 1.0, 0.5], 400, 0.06),
+        ("seeds", [1.3, 1.0], 1500, 0.25),
+    ],
+)
+def test_the_advice_after_a_tie_settles_most_gaps_and_a_third_of_it_does_not(
+    cause, skills, rows, seed_noise
+):
+    rng = np.random.default_rng(4)
+
+    def trials(count, **how):
+        return [simulate(rng, skills, seed_noise=seed_noise, **how) for _ in range(count)]
+
+    def settled(**how):
+        return np.mean([compare(*trial)[0, 1].decided for trial in trials(40, **how)])
+
+    seen = [(runs, compare(runs, test)[0, 1]) for runs, test in trials(41, rows=rows)]
+    assert np.mean([verdict.decided for _, verdict in seen]) < 0.5
+    gap = np.mean([verdict.difference for _, verdict in seen])  # the advice assumes the true one
+    advice = [
+        remedy(np.array([r.test_auc for r in runs]), (0, 1), verdict._replace(difference=gap), rows)
+        for runs, verdict in seen
+    ]
+    assert np.mean([one.cause == cause for one in advice]) > 0.8
+    seeds, rows = np.median([one[1:] for one in advice if one.seeds], axis=0).astype(int)
+    assert settled(seeds=seeds, rows=rows) >= 0.7
+    assert settled(seeds=max(2, seeds // 3), rows=rows // 3) < 0.5
 
 
 def test_every_ordered_pair_gets_its_verdict():

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.analysis.beyond import pairs_ceiling
 from explorer.analysis.comparison import Comparison
-from explorer.analysis.standing import entry_names, rival, standing, verdict
+from explorer.analysis.standing import advised, entry_names, rival, standing
 from explorer.analysis.verdict import band
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
@@ -16,7 +16,7 @@ from explorer.draw.figure import Figure
 from explorer.draw.flow import START, column, equals, row, rule, sized
 from explorer.draw.part import Part, space
 from explorer.draw.plotly import live
-from explorer.draw.theme import INK, MUTED, SMALL, Look, number
+from explorer.draw.theme import INK, MARKERS, MUTED, SMALL, Look, number
 from explorer.draw.words import label, note, text
 from explorer.models.identity import in_use
 from explorer.models.names import look, model_name
@@ -25,13 +25,18 @@ from explorer.training.metrics import ceiling
 from explorer.training.scene import SYMBOLS
 
 HEIGHT = 370
-DASHES = (None, "7 4", "2 4", "10 4 2 4")  # for entries that share a colour
+DASHES = (None, "7 4", "2 4", "10 4 2 4", "3 10", "2 2 2 9")  # for entries that share a colour
 BEST = Look(INK, "circle")
 
 
 def _looks(c: Comparison) -> list[tuple[Look, str | None]]:
-    looks = [look(model) for model in c.models]
-    return [(own, DASHES[looks[:n].count(own) % len(DASHES)]) for n, own in enumerate(looks)]
+    """Entries that share a look take each dash in turn, and then each with the next marker."""
+    looks, markers, result = [look(model) for model in c.models], list(MARKERS), []
+    for n, own in enumerate(looks):
+        turn, dash = divmod(looks[:n].count(own), len(DASHES))
+        marker = markers[(markers.index(own.marker) + turn) % len(markers)]
+        result.append((replace(own, marker=marker), DASHES[dash]))
+    return result
 
 
 def _seeds(t: Text, c: Comparison) -> list[str]:
@@ -39,7 +44,7 @@ def _seeds(t: Text, c: Comparison) -> list[str]:
 
 
 def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
-    said = summary = verdict(t, c)
+    said = summary = advised(t, c)
     if seeds := max((len(curves.valid_auc) for curves in c.curves if curves), default=0):
         counts = {"seeds": seeds, "valid": len(c.dataset.valid.y), "rows": len(c.dataset.test.y)}
         summary = t("train.summary", **counts)
@@ -47,6 +52,9 @@ def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
             summary = t("train.own_lengths", said=summary)
         labels = [t(f"train.csv.{what}") for what in counts]
         body.record(t("train.csv.counts"), list(counts.values()), labels, [""])
+    if (remedy := c.remedy) and remedy.seeds:
+        labels = [t("train.csv.seeds"), t("train.csv.rows")]
+        body.record(t("train.csv.to_settle"), [remedy.seeds, remedy.rows], labels, [""])
     sizes = {"F": len(c.dataset.fields)} | _shared_sizes(c)
     body.record(t("figure.csv.sizes"), list(sizes.values()), list(sizes))
     origin = f"{summary}\n" * bool(seeds) + Names(c.dataset, t).origin(sizes)
@@ -117,11 +125,14 @@ def _standings(t: Text, c: Comparison) -> Part:
         size = label(f"{c.parameters(n):,}").record(
             t("train.parameters"), c.parameters(n), [names[n]], [""]
         )
-        auc = space()
+        auc, trained = space(), []
         if run is not None:
             auc = text(number(run.test_auc.mean(), 4), 17, bold=True, name=names[n])
             _record_seeds(t, c, auc, t("train.test_auc"), run.test_auc[:, None], [names[n]])
             auc.record(t("train.steps"), run.steps, [names[n]], [""])
+            if c.dataset.name == UPLOAD:
+                auc.record(t("options.label.l2"), run.l2, [names[n]], [""])
+                trained = [note(t("train.trained_with", l2=run.l2, steps=run.steps))]
             if (other := rival(c, n)) is not None:
                 gap, margin, _ = c.verdicts[other, n]
                 numbers = [[gap, margin if np.isfinite(margin) else np.nan]]
@@ -131,11 +142,12 @@ def _standings(t: Text, c: Comparison) -> Part:
         words = (
             line(text(names[n], bold=True, least=80), size, auc),
             text(standing(t, c, n), SMALL, INK if settled else MUTED),
+            *trained,
         )
         return column(
             rule(),
             row(
-                sized(sample(own, 32, dash), height=22),
+                sized(sample(own, 44, dash), height=22),
                 column(*words, gap=0),
                 down=START,
                 wraps=False,
@@ -197,8 +209,9 @@ def sizes(t: Text, c: Comparison, sweep: str = "none") -> Figure:
         if places := [n for n in sorted(c.finished) if entries[n] == entry]:
             mean, low, high = np.array([band(c.finished[n].test_auc) for n in places]).T
             name, size = model_name(t, entry, entries), [*map(c.parameters, places)]
+            own, dash = _looks(c)[entries.index(entry)]
             series.append(
-                Series(name, look(entry), size, mean, (low, high), False, bool(swept), size=7)
+                Series(name, own, size, mean, (low, high), False, bool(swept), dash, size=7)
             )
     counts = [*map(c.parameters, range(len(c.models)))]
     across = Axis.decades(t("train.parameters_log"), counts, t("train.parameters"))
