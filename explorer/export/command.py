@@ -23,6 +23,13 @@ def settings_of(run: Run, settings: Settings) -> Settings:
     return consistent(replace(settings, train=run.key.train).replace(fields=len(run.sizes), **own))
 
 
+def settled(run: Run, settings: Settings) -> Settings:
+    """With the steps and penalty that training chose, as a later release may choose others."""
+    own = settings_of(run, settings)
+    l2 = own.train.l2 if run.chosen_l2 is None else run.chosen_l2
+    return own.replace(steps=run.steps, l2=l2)
+
+
 def run_options(settings: Settings) -> dict[str, str]:
     """The options that differ from the defaults, without those that only change the view."""
     return write_settings(replace(settings, view=ViewSettings(preset=settings.view.preset)))

@@ -9,7 +9,7 @@ import streamlit as st
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.export.bundle import bundle, zipped
-from explorer.export.command import command, settings_of
+from explorer.export.command import command, settings_of, settled
 from explorer.export.saved import SUFFIX, Saved, save_run
 from explorer.models.names import model_name
 from explorer.settings import Settings
@@ -68,6 +68,7 @@ def _downloads(dataset: Dataset, run: Run, settings: Settings) -> None:
         column.download_button(t(f"export.{kind}.button"), build, file, on_click="ignore")
         column.text(t(f"export.{kind}.holds", rows=sum(len(part.y) for part in dataset.parts)))
     if repeatable:
-        line = command(settings_of(run, settings), table.get("file", ""), table.get("choices"))
+        own = (settled if isinstance(loaded, Saved) else settings_of)(run, settings)
+        line = command(own, table.get("file", ""), table.get("choices"))
         st.text(t("export.command_on_file" if table else "export.command"))
         st.code(line, language=None, wrap_lines=True)

@@ -6,10 +6,12 @@ from dataclasses import fields
 import pytest
 
 from explorer.data.table import Choices
-from explorer.export.command import command, settings_of
+from explorer.export.command import command, settings_of, settled
+from explorer.export.saved import open_run, save_run
 from explorer.export.table_options import TABLE_OPTIONS, read_choices, write_choices
 from explorer.paths import ROOT
 from explorer.settings import PRESETS, Settings
+from explorer.training.loop import train
 
 
 def in_a_shell(line, folder):
@@ -42,6 +44,14 @@ def test_the_line_repeats_a_run_on_a_table(tmp_path, table):
     line = command(table.settings, name, table.choices, lineup=["lr", "fibinet.all"])
     lr, again = in_a_shell(line, tmp_path)
     assert lr["model"] == "lr" and again["test_auc"] == table.run.test_auc.tolist()
+
+
+def test_a_chosen_penalty_is_saved_and_gives_the_same_run(table):
+    saved = open_run(save_run(table.dataset, table.run, table.settings, table.encoding))
+    assert saved.settings.train.l2 is None
+    own = settled(saved.run, saved.settings)
+    assert own.train.l2 == table.run.chosen_l2 is not None
+    assert train(saved.dataset, own.model, own.train).test_auc == pytest.approx(table.run.test_auc)
 
 
 def test_the_line_is_short():

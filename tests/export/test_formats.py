@@ -4,6 +4,7 @@ In format-2, NAME.csv is the table of NAME.ctr.safetensors, and NAME.predicted.c
 release's script gave for it.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from safetensors.numpy import load
 
 from explorer.data.table import prepare, read_table
 from explorer.data.table.cells import encode_rows
+from explorer.export.command import settled
 from explorer.export.saved import PARTS, open_run, save_run
 from explorer.training.metrics import aucs
 
@@ -71,3 +73,9 @@ def test_an_old_runs_choices_give_its_split_and_fields_again(name):
         prepare(read_table(content, saved.file), saved.choices).dataset.sha256
         == saved.dataset.sha256
     )
+
+
+def test_an_old_run_is_repeated_with_the_steps_that_it_chose():
+    saved = opened("timed")
+    assert saved.settings.train.steps is None
+    assert settled(saved.run, saved.settings).train == replace(saved.run.key.train, steps=2400)
