@@ -1,9 +1,13 @@
 """The kinds of value that a setting can take, each read from and written to text."""
 
 import re
+import unicodedata
 from typing import Any, Protocol
 
 from explorer.text import Text
+
+_SIGNS = str.maketrans("−–—。", "---.")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
 
 
 class Kind(Protocol):
@@ -17,14 +21,21 @@ class Kind(Protocol):
         """What `read` accepts."""
 
 
+def _typed(text: str) -> str:
+    """With the plain form of each digit and sign that a keyboard, or a copy from a page, gives."""
+    if "_" in text:  # Python would read 1_5 as 15
+        raise ValueError(text)
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS).strip()
+
+
 class Whole(Kind):
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
 
     def read(self, text: str) -> int:
         """With or without commas between thousands, as `describe` writes them."""
-        grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text.strip())
-        value = int(text.replace(",", "") if grouped else text)
+        text = _typed(text)
+        value = int(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
         if not self.low <= value <= self.high:
             raise ValueError(text)
         return value
@@ -38,9 +49,12 @@ class Real(Kind):
         self.low, self.high = low, high
 
     def read(self, text: str) -> float:
-        if not self.low <= float(text) <= self.high:
+        """A comma is a decimal point, but 1,500 could mean either of two numbers."""
+        text = _typed(text)
+        value = float(text.replace(",", "."))
+        if _THOUSANDS.fullmatch(text) or not self.low <= value <= self.high:
             raise ValueError(text)
-        return float(text)
+        return value
 
     def write(self, value: float) -> str:
         return str(value).removesuffix(".0")
@@ -115,6 +129,7 @@ class ListOf(Kind):
         self.item, self.least, self.most = item, least, most
 
     def read(self, text: str) -> tuple[Any, ...]:
+        text = text.replace("，", ",")
         parts = [] if text == "none" else text.split(",")
         thousands = re.search(r",0\d\d\b", text)  # 1,024 does not mean 1 and 24
         if thousands or not self.least <= len(parts) <= self.most:

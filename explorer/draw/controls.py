@@ -85,4 +85,5 @@ def select(
 def entry(pen: Pen, at: Rect, name: str, value: float, action: Action) -> None:
     """Lets the number that is drawn here be edited. In `action`, # stands for what is typed."""
     said = f'aria-label="{plain(name)}" data-template="{plain(json.dumps(action))}"'
-    pen.control(at, f'<input type="number" step="any" value="{value:.12g}" {said}>')
+    # A box of type number would drop what it does not know, and so read 1,5 as 15.
+    pen.control(at, f'<input maxlength="20" autocomplete="off" value="{value:.12g}" {said}>')

@@ -111,6 +111,9 @@ def each(values: np.ndarray, digits: int = 2) -> list[str]:
     return [number(value, digits) for value in values.tolist()]
 
 
-def percent(share: float) -> str:
-    """A probability is never rounded to a certainty."""
-    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
+def percent(share: float, digits: int = 2) -> str:
+    """In significant digits, since real click rates are small. Never rounded to a certainty."""
+    if share < 0.0001:
+        return "<0.01%"
+    written = f"{100 * share:.{digits}g}"
+    return f"{written}%" if float(written) < 100 else f">{100 - 10 ** (2 - digits)}%"

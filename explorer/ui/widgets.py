@@ -99,7 +99,7 @@ def written(name: str, **more: Any) -> None:
         session.withdraw_refusal(name)
         try:
             empty = not text.strip() and Settings().get(name) is None
-            session.change(**{name: None if empty else kind.read(text.replace("，", ","))})
+            session.change(**{name: None if empty else kind.read(text)})
         except ValueError:
             raise Refused(name, kind) from None
 

@@ -1,5 +1,8 @@
 """Pin a gate, close a pair or silence a slice, and see the prediction and the AUC move."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from explorer.analysis.cache import analysed
@@ -16,7 +19,7 @@ from explorer.draw.figure import Figure
 from explorer.draw.flow import card, column, either, equals, painted, row, sized, table
 from explorer.draw.part import Part, space
 from explorer.draw.pen import Pen, Rect
-from explorer.draw.theme import INK, MUTED, ORANGE, number
+from explorer.draw.theme import INK, MUTED, ORANGE, number, percent
 from explorer.draw.triangle import Grid
 from explorer.draw.words import label, note, text, title
 from explorer.layers.base import Edits
@@ -144,10 +147,10 @@ def _result(scene: RunScene, edits: Edits, report: Report) -> tuple[Part, str]:
     chance = prediction_change(scene.run, scene.x, edits)
     result = card(
         first,
-        _before_after(scene, auc, "auc", "{:.3f}", t("probe.intervene.guessing")),
+        _before_after(scene, auc, "auc", "{:.3f}".format, t("probe.intervene.guessing")),
         space(height=20),
         second,
-        _before_after(scene, chance, "probability", "{:.1%}"),
+        _before_after(scene, chance, "probability", partial(percent, digits=3)),
         next_impression(scene),
         chosen=any(edits),
     )
@@ -158,7 +161,9 @@ def _result(scene: RunScene, edits: Edits, report: Report) -> tuple[Part, str]:
     return result, t("probe.intervene.summary", count=count, moved=number(moved, 3, sign=True))
 
 
-def _before_after(scene: RunScene, change: Change, name: str, form: str, half: str = "") -> Part:
+def _before_after(
+    scene: RunScene, change: Change, name: str, write: Callable[[float], str], half: str = ""
+) -> Part:
     """`half` names the middle of the bars."""
     t, values = scene.t, [float(side[0]) for side in change]
     labels = [t(f"probe.intervene.{key}") for key in ("before", "after")]
@@ -172,6 +177,6 @@ def _before_after(scene: RunScene, change: Change, name: str, form: str, half: s
         *(bar(v, ink, 232, 24) for v, ink in zip(values, ("#9AA0AA", ORANGE), strict=True))
     )
     names = column(*(sized(note(one), height=24) for one in labels))
-    said = text(" → ".join(map(form.format, values)), 30, bold=True, name=name, least=260)
+    said = text(" → ".join(map(write, values)), 30, bold=True, name=name, least=260)
     both = row(names, painted(bars, middle) if half else bars, wraps=False)
     return column(said.record(t(TITLES[name]), values, labels), both)
