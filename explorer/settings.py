@@ -16,7 +16,7 @@ MOST_FIELDS = 40
 MOST_TYPED = 4  # the largest d of the calculator
 MOST_BEATS = 60  # in a deck
 # The settings that say where a visitor is in a lecture, in Start here or in the lab
-OF_COURSE = ("deck", "beats", "beat", "reveal", "room", "step", "tap", "tasks")
+OF_COURSE = ("deck", "beats", "beat", "reveal", "room", "step", "tap", "tasks", "detour")
 SHARING = ("all", "each", "interaction")
 _FIELD = Whole(0, MOST_FIELDS - 1)
 _PAIR = Record(_FIELD, _FIELD)
@@ -164,6 +164,8 @@ class ViewSettings:
     tasks: tuple[int, ...] | None = setting(None, ListOf(Whole(1, 9), 1, 9))  # of the lab
     stage: str = setting("", Word())  # of the picture, whose code is open
     entry: int | None = setting(None, Whole(0, 31))  # of the worked pair, whose sum is spelled out
+    frame: int | None = setting(None, Whole(0, 1_000_000))  # the step at which a replay is paused
+    detour: str | None = setting(None, Choice("start", "family", "lecture"))  # from this page
     tab: str = setting("", Word())  # the part of the page that is open
 
 

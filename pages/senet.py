@@ -9,7 +9,7 @@ from functools import partial
 
 from explorer.course import gain
 from explorer.course.views import VIEWS
-from explorer.models.fibinet.pictures.senet import gates_are_steady
+from explorer.models.fibinet.pictures.senet import why_steady
 from explorer.ui import code, controls, export, layout, live, session
 from explorer.ui.figure import show
 
@@ -25,12 +25,12 @@ def offer_switch() -> None:
 views = VIEWS["senet"]
 tab, status = layout.header("senet", list(views), offer=offer_switch)
 now = live.viewing(status, views[tab])
-figure, steady = views[tab].draw(now), gates_are_steady(now.scene)
+figure, steady = views[tab].draw(now), why_steady(now.scene)
 show(replace(figure, summary=f"{figure.summary} {t('senet.why_below')}") if steady else figure)
+if steady:
+    layout.message(steady, "note")
 if data == gain.WORLD:
     layout.message(gain.senet_gain(t), "note")
-elif steady:
-    layout.message(t("senet.little_to_do"), "note")
 export.offer_scene(now.scene)
 layout.footer(["impression", "embedding", "senet", "gate", "ratio", "relu", "replay"])
 code.of_model(now.scene)

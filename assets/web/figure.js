@@ -32,29 +32,49 @@ class View {
 
     const act = (text) => text && this.send("act", JSON.parse(text));
     this.picture.onclick = ({ target }) => act(target.closest("[data-set]")?.dataset.set);
+    // Typing replaces a cell's number. Safari's own click would put a caret inside it.
+    this.picture.onmousedown = (event) => {
+      if (!event.target.dataset.template || event.target.typing) return;
+      event.preventDefault();
+      event.target.focus();
+    };
+    this.picture.onchange = ({ target }) => target.options && act(target.value);
+    // Whatever was typed is sent, even the number that is drawn: another may be on its way.
+    const enter = (box) => {
+      if (box.typing) this.send("act", filledIn(box));
+      box.typing = false;
+    };
+    this.picture.oninput = ({ target }) => (target.typing = !target.options);
     this.picture.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing && event.target.dataset.template) {
+        enter(event.target);
+        event.target.select();
+      }
       if (event.target.dataset.set && ["Enter", " "].includes(event.key)) {
         event.preventDefault();
         act(event.target.dataset.set);
       }
     };
-    this.picture.oninput = ({ target }) => (target.typing = true);
-    this.picture.onchange = ({ target }) => {
-      target.typing = false;
-      act(target.dataset.template?.replace("#", target.value) ?? target.value);
-    };
-    for (const type of ["focusin", "focusout"]) {
-      this.picture.addEventListener(type, ({ target }) => {
-        target.typing = false;
-        asDrawn(target); // what it last sent may have been refused
-        if (type === "focusin") target.select?.();
-      });
-    }
+    this.picture.addEventListener("focusout", ({ target }) => enter(target));
+    this.picture.addEventListener("focusin", ({ target }) => {
+      if (!target.dataset.template) return;
+      asDrawn(target); // what it last sent may have been refused
+      target.select();
+    });
     this.play.onclick = () => (this.timer ? this.pause() : this.start());
     this.scrub.oninput = () => {
-      this.pause();
+      this.stop();
+      this.held = true;
       this.seek(Number(this.scrub.value));
     };
+    this.scrub.onchange = this.scrub.onpointerup = () => this.pause();
+    // Whatever is clicked, such as a download, is meant for the frame on screen.
+    const interrupt = (event) => {
+      if (!root.isConnected) return removeEventListener("click", interrupt, true);
+      if (this.timer && event.composedPath()[0] !== this.play) this.pause();
+    };
+    addEventListener("click", interrupt, true);
+    addEventListener("popstate", () => (this.sent = null));
     // A clicker's keys. In the middle of typing, only Page Up and Page Down are ours.
     const press = (event) => {
       if (!root.isConnected) return removeEventListener("keydown", press, true);
@@ -70,8 +90,7 @@ class View {
     addEventListener("keydown", press, true);
     for (const button of this.saves) {
       button.onclick = () => {
-        const asked = { name: this.data.name, kind: button.value, frame: Number(this.scrub.value) };
-        asked.id = Math.random();
+        const asked = { name: this.data.name, kind: button.value, id: Math.random() };
         awaited.add(asked.id);
         this.send("save", asked);
       };
@@ -84,6 +103,7 @@ class View {
     // The first picture waits for its width, so that a phone never shows the wide one.
     if ((this.fits() || this.html) && data.html !== this.html) this.draw();
     if (this.html) this.plots.show(data);
+    this.follow();
     Object.assign(this.root.dataset, { name: data.name, untrained: data.untrained });
     this.picture.classList.toggle("still", data.still);
     this.root.lang = data.lang;
@@ -111,7 +131,7 @@ class View {
     const focused = this.picture.querySelector(":focus")?.ariaLabel;
     const fresh = this.picture.cloneNode();
     fresh.innerHTML = this.data.html;
-    const working = () => [...this.picture.querySelectorAll('[data-name="working"]')].at(-1);
+    const working = () => this.working().at(-1);
     const asked = this.picture.firstChild && !working();
     morph(this.picture, fresh);
     if (asked) working()?.scrollIntoView({ block: "nearest" }); // it opens below the fold
@@ -119,44 +139,72 @@ class View {
     const controls = [...this.picture.querySelectorAll("[aria-label]")];
     if (focused) controls.find((one) => one.ariaLabel === focused)?.focus({ preventScroll: true });
     this.moving = null;
-    this.last = this.data.frames.length - 1;
+  }
+
+  working() {
+    return [...this.picture.querySelectorAll('[data-name="working"]')];
+  }
+
+  // Go to the server's frame, unless the visitor is ahead of it: playing, dragging, or just paused.
+  follow() {
+    const { frames, frame } = this.data;
+    const film = frames.map((one) => one.label).join();
+    if (film !== this.film) this.stop();
+    if (film !== this.film || frame === this.sent) this.sent = null;
+    [this.film, this.last] = [film, frames.length - 1];
     this.play.hidden = this.scrub.hidden = this.step.hidden = this.last < 1;
-    this.scrub.value = this.scrub.max = this.last;
-    this.step.textContent = this.data.frames[this.last];
-    this.pause();
+    this.play.textContent = this.data.words[this.timer ? "pause" : "play"];
+    this.scrub.max = this.last;
+    if (film) this.seek(this.timer || this.held ? this.frame : (this.sent ?? frame));
+    else this.summary.style.visibility = "";
   }
 
   seek(frame) {
-    this.moving ??= [...this.picture.querySelectorAll("[data-frames]")].map((element) => [
-      element,
-      Object.entries(JSON.parse(element.dataset.frames)),
-    ]);
-    for (const [element, tracks] of this.moving) {
+    const drawn = frame === this.data.frame;
+    if (!drawn) {
+      this.moving ??= [...this.picture.querySelectorAll("[data-frames]")].map((element) => [
+        element,
+        Object.entries(JSON.parse(element.dataset.frames)),
+      ]);
+    }
+    for (const [element, tracks] of this.moving ?? []) {
       for (const [name, values] of tracks) {
         if (name === "text") element.textContent = values[frame];
         else element.setAttribute(name, values[frame]);
       }
     }
-    this.scrub.value = frame;
-    this.step.textContent = this.data.frames[frame];
-    // The summary speaks of the trained model.
-    this.summary.style.visibility = frame === this.last ? "" : "hidden";
+    this.scrub.value = this.frame = frame;
+    this.step.textContent = this.data.frames[frame].label;
+    // Sentences and sums speak of the frame that the server drew.
+    for (const words of [this.summary, ...this.working()]) words.style.visibility = drawn ? "" : "hidden";
   }
 
   start() {
-    if (Number(this.scrub.value) === this.last) this.seek(0);
+    if (this.frame === this.last) this.seek(0);
     this.play.textContent = this.data.words.pause;
     this.timer = setInterval(() => {
-      this.seek(Number(this.scrub.value) + 1);
-      if (Number(this.scrub.value) === this.last) this.pause();
+      this.seek(this.frame + 1);
+      if (this.frame === this.last) this.pause();
     }, FRAME_MS);
   }
 
-  pause() {
+  stop() {
     this.timer = clearInterval(this.timer);
+    this.held = false;
     this.play.textContent = this.data.words.play;
-    if (Number(this.scrub.value) === this.last) this.summary.style.visibility = "";
   }
+
+  // The frame becomes part of the view, so the link, a download and a slide all hold it.
+  pause() {
+    this.stop();
+    if (this.frame === (this.sent ?? this.data.frame)) return;
+    this.sent = this.frame === this.data.frame ? null : this.frame;
+    this.send("act", this.data.frames[this.frame].pause);
+  }
+}
+
+function filledIn({ dataset, value }) {
+  return JSON.parse(dataset.template, (_, text) => text.replace?.("#", () => value) ?? text);
 }
 
 // Alters only what differs, so that a redraw loses no half-made click and no half-typed number.

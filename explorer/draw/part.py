@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.draw.pen import Pen, Rect
+from explorer.draw.pen import Pen, Rect, at_frame
 
 Value = float | str
 Paint = Callable[[Pen, Rect], None]
@@ -21,7 +21,7 @@ class Record(NamedTuple):
     columns: Sequence[str]
 
     def lines(self, frame: int) -> list[tuple[str, str, str, Value]]:
-        values = self.film[frame if len(self.film) > 1 else 0]
+        values = at_frame(self.film, frame)
         table = np.reshape(values, (len(values) if values.ndim else 1, -1)).tolist()
         rows, columns = (
             own or [str(n + 1) for n in range(size)]

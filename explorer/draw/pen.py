@@ -1,6 +1,6 @@
 """A small SVG pen.
 
-Replay: wherever an attribute or a text is a list, it holds one value for each frame. The last is
+Replay: wherever an attribute or a text is a list, it holds one value for each frame. One is
 drawn, and the browser swaps in the others.
 """
 
@@ -47,14 +47,24 @@ def _attribute(name: str) -> str:
     return name.rstrip("_").replace("_", "-")
 
 
+def at_frame(film: Any, frame: int) -> Any:
+    """What never moves has one value for all the frames."""
+    return film[frame if len(film) > 1 else 0]
+
+
 def _points(points: tuple[Point, ...]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
 class Pen:
-    def __init__(self, find: Find | None = None, saved: bool = False) -> None:
-        """`find` picks out the terms that a click explains."""
-        self._find, self.saved = find, saved  # it draws for a file
+    def __init__(
+        self,
+        find: Find | None = None,  # picks out the terms that a click explains
+        saved: bool = False,  # it draws for a file
+        frame: int = -1,
+        plays: bool = False,  # it also writes the other frames
+    ) -> None:
+        self._find, self.saved, self._frame, self._plays = find, saved, frame, plays
         self.marks: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which a saved image leaves out
         self.plots: list[str] = []  # for Plotly, as JSON: see plotly.py
@@ -65,19 +75,19 @@ class Pen:
         written = ""
         for name, value in attributes.items():
             if type(value) is list:
-                if value.count(value[-1]) < len(value):
+                if self._plays and value.count(value[-1]) < len(value):
                     frames[_attribute(name)] = [
                         one if type(one) is str else f"{one:.5g}" for one in value
                     ]
-                value = value[-1]
+                value = at_frame(value, self._frame)
             if type(value) is str:
                 written += f' {_attribute(name)}="{plain(value)}"'
             elif value is not None:
                 written += f' {_attribute(name)}="{value:.5g}"'
         if type(inner) is list:
-            if inner.count(inner[-1]) < len(inner):
+            if self._plays and inner.count(inner[-1]) < len(inner):
                 frames["text"] = inner
-            inner = plain(inner[-1])
+            inner = plain(at_frame(inner, self._frame))
         if frames:
             packed = plain(_compact(frames)).replace("&quot;", '"')
             written += f" data-frames='{packed}'"
@@ -180,4 +190,5 @@ class Pen:
     def control(self, at: Rect, html: str) -> None:
         """The browser's own input, transparent, over what is drawn here."""
         place = " ".join(f'{name}="{value:.5g}"' for name, value in at._asdict().items())
-        self.controls.append(f"<foreignObject {place}>{html}</foreignObject>")
+        ring = f'<rect class="focus" {place} rx="6" fill="none"></rect>'
+        self.controls.append(f"<foreignObject {place}>{html}</foreignObject>{ring}")

@@ -1,5 +1,6 @@
 """What a model's pictures draw: one model, as it trained, looking at one impression."""
 
+from bisect import bisect
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +11,12 @@ import torch
 
 from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.names import Names
-from explorer.draw.figure import Figure
+from explorer.draw.figure import Figure, Frame
 from explorer.draw.flow import column
 from explorer.draw.part import Part
 from explorer.layers.base import Model, Trace
 from explorer.layers.formulas import Formula, evaluate
+from explorer.scene.actions import action, edit
 from explorer.scene.versions import Versions
 from explorer.settings import Settings
 from explorer.text import Text
@@ -46,6 +48,16 @@ class Scene:
         return Names(self.dataset, self.t)
 
     @property
+    def frame(self) -> int:
+        """The one on screen: the last, or the last by the step at which the replay is paused."""
+        step = self.settings.view.frame
+        return len(self.steps) - 1 if step is None else max(0, bisect(self.steps, step) - 1)
+
+    @property
+    def paused(self) -> bool:
+        return self.frame < len(self.steps) - 1
+
+    @property
     def row(self) -> int:
         return self.settings.view.row % len(self.dataset.test.y)
 
@@ -75,11 +87,11 @@ class Scene:
 
     @property
     def logit(self) -> float:
-        return float(self._trace.logit[-1, 0])
+        return float(self._trace.logit[self.frame, 0])
 
     @property
     def probability(self) -> float:
-        return float(self._trace.logit[-1, 0].sigmoid())
+        return float(self._trace.logit[self.frame, 0].sigmoid())
 
     @property
     def count(self) -> int:
@@ -115,8 +127,7 @@ class Scene:
     def figure(self, name: str, summary: str, *parts: Part | None) -> Figure:
         """The parts in a column. The CSV also gets the model's sizes and the impression."""
         t, body = self.t, column(*parts)
-        labels = [t("figure.step", step=step) for step in self.steps] if self.steps[1:] else []
-        if labels:
+        if replay := self._replay():
             body.record(t("figure.scrub"), self.steps, replayed=True)
         sizes = {symbol: self.symbols[symbol] for symbol in self.sizes}
         body.record(t("figure.csv.sizes"), list(sizes.values()), list(sizes))
@@ -124,6 +135,14 @@ class Scene:
         caveat = "" if self.trained else t("figure.untrained")
         if not self.trained and self.steps[-1]:
             caveat = t("figure.learning", step=self.steps[-1])
+        if self.paused:
+            caveat = t("figure.paused", step=self.steps[self.frame], steps=self.steps[-1])
+        if caveat and self.steps[-1]:
             summary = f"{caveat} {summary}"
         origin = f"{self.title} · {self.names.origin(sizes)}"
-        return Figure(name, summary, body, labels, caveat, origin=origin)
+        return Figure(name, summary, body, replay, caveat, origin=origin, frame=self.frame)
+
+    def _replay(self) -> list[Frame]:
+        pauses = [*(action(frame=step) for step in self.steps[:-1]), edit("frame", "clear")]
+        labels = [self.t("figure.step", step=step) for step in self.steps]
+        return list(map(Frame, labels, pauses)) if self.steps[1:] else []

@@ -56,12 +56,13 @@ def show(
         "summary": figure.summary,
         "explained": html_terms(figure.summary, Finder(t), plain),
         "untrained": bool(figure.caveat),
-        "frames": figure.frames,
+        "frames": [frame._asdict() for frame in figure.frames],
+        "frame": figure.frame,
         "tools": tools,
         "words": {word: t(f"figure.{word}") for word in words},
         "lang": t.lang,
         "files": [
-            asked | {"content": _file(figure, asked["kind"], asked["frame"])}
+            asked | {"content": _file(figure, asked["kind"])}
             for asked in saves
             if asked["name"] == figure.name
         ],
@@ -71,9 +72,9 @@ def show(
     _component(key=state.inbox.trigger(key, take, automatic="width"), data=sent)
 
 
-def _file(figure: Figure, kind: str, frame: int) -> str:
+def _file(figure: Figure, kind: str) -> str:
     if kind != "csv":
-        return figure.svg(frame)
+        return figure.svg()
     heading = [[figure.caveat]] if figure.caveat else []
     columns = session.text().items("figure.csv_columns")
-    return to_csv([*heading, columns, *figure.numbers(frame)]).decode()
+    return to_csv([*heading, columns, *figure.numbers()]).decode()

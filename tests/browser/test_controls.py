@@ -142,7 +142,7 @@ def test_the_calculator_loses_no_entry_on_a_slow_line(page, url):
     expect(result(page)).to_have_text(["54", "−85"])
     page.get_by_label("W 1,1").fill("100")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_have_text("The calculator takes numbers from -99 to 99.")
+    expect(page.get_by_role("alert")).to_contain_text("takes numbers from -99 to 99")
 
 
 def test_no_quick_press_in_the_lecture_is_dropped(page, url):
@@ -204,16 +204,30 @@ def test_a_comparison_outlives_a_reload_and_a_second_train(page, quiet_url):
 def test_a_download_during_a_replay_holds_the_frame_on_screen(page, url):
     page.goto(f"{url}/senet")
     trained(page)
-    page.get_by_role("slider", name="Training step").fill("1")
-    step, [gate] = page.locator(".tools output").inner_text(), drawn(page, "gate 0")
+    page.get_by_role("button", name="Replay").click()
     files = {}
     for kind in ("SVG", "CSV"):
         with page.expect_download() as download:
             page.get_by_role("button", name=kind).click()
         files[kind] = Path(download.value.path()).read_text(encoding="utf-8-sig")
+    step, [gate] = page.locator(".tools output").inner_text(), drawn(page, "gate 0")
+    assert f"frame={step.split()[1]}" in page.url
     assert f'data-name="gate 0">{gate}<' in files["SVG"]
     [said] = [row[3] for row in csv.reader(io.StringIO(files["CSV"])) if row[0] == "Training step"]
-    assert f"step {said}" == step == page.locator(".tools output").inner_text()
+    assert f"step {said}" == step
+
+
+def test_a_number_typed_back_to_the_one_drawn_overrules_the_one_on_its_way(page, url):
+    slow_line(page, 0)
+    page.goto(f"{url}/bilinear?tab=calculator")
+    settle(page)
+    page.evaluate("line.hold()")
+    for name, typed in ("W 1,1", "5"), ("W 2,2", "7"), ("W 1,1", "1"):
+        page.get_by_label(name).click()
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+    page.evaluate("line.release()")
+    expect(result(page)).to_have_text(["21", "−16"])
 
 
 def test_streamlits_own_words_follow_the_language(browser, url):

@@ -218,25 +218,41 @@ def test_the_calculator_works_the_numbers_that_are_typed(page, url):
     page.get_by_label("W 1,1").fill("2.5")
     page.keyboard.press("Enter")
     expect(text(page, "p_ij")).to_have_text(["13.5", "−1"])
+    for typed, first in ("1,5", "10.5"), ("−3", "−3"):
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+        expect(text(page, "p_ij")).to_have_text([first, "−1"])
+    page.keyboard.type('"')
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("such as 1.5")
 
 
 @pytest.mark.parametrize(
     ("path", "name"), [("senet", "gate 0"), ("bilinear", "W"), ("tfnet", "T₂[1]")]
 )
-def test_the_replay_plays_and_scrubs_with_no_trip_to_the_server(page, url, path, name):
+def test_a_paused_replay_is_in_the_link_and_plays_with_no_trip_to_the_server(page, url, path, name):
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    page.goto(f"{url}/{path}")
+    page.goto(f"{url}/{path}?entry=0")
     trained(page)
-    last, step = drawn(page, name), page.locator(".tools output").inner_text()
+    step, words = page.locator(".tools output"), page.locator('.tools p, [data-name="working"]')
+    last, last_step, last_words = drawn(page, name), step.inner_text(), words.all_text_contents()
+    page.get_by_role("slider", name="Training step").fill("0")
+    expect(page).to_have_url(f"{url}/{path}?entry=0&frame=0")
+    expect(page.locator(".tools p")).to_contain_text("Paused at step 0")
+    expect(page.locator(".badge")).to_contain_text("Replay")
+    expect(step).to_have_text("step 0")
+    assert drawn(page, name) != last
+    assert not set(words.all_text_contents()) & set(last_words)
+    settle(page)
     assert sent
     sent.clear()
-    page.get_by_role("slider", name="Training step").fill("0")
-    expect(page.locator(".tools output")).to_have_text("step 0")
-    assert drawn(page, name) != last
     page.get_by_role("button", name="Replay").click()
-    expect(page.locator(".tools output")).to_have_text(step)
-    assert (drawn(page, name), sent) == (last, [])
+    expect(step).not_to_have_text("step 0")
+    assert (words.filter(visible=True).count(), sent) == (0, [])
+    expect(page).to_have_url(f"{url}/{path}?entry=0")
+    expect(words).to_have_text(last_words)
+    assert (drawn(page, name), step.inner_text(), len(sent)) == (last, last_step, 1)
 
 
 def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, quiet_url):

@@ -1,10 +1,11 @@
-"""A file that is saved during a replay holds the frame that is on screen."""
+"""A paused replay is the model of that step: in its cells, its sums, its files and a deck."""
 
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
+from explorer.course.decks.links import Link
 from explorer.data import load
 from explorer.models.fibinet.pictures import bilinear, senet
 from explorer.models.tfnet.pictures import gates, slices
@@ -29,18 +30,33 @@ def texts(svg):
 )
 def test_an_earlier_frame_is_saved_as_the_model_of_that_step(draw):
     settings = Settings().replace(model="tfnet" if "tfnet" in draw.__module__ else "fibinet")
+    settings = settings.replace(entry=1)
     dataset = load(settings.data)
     run = baked.find(Request(dataset, settings.model, settings.train).key).first_seed
     then = {name: frames[FRAME : FRAME + 1].astype("f") for name, frames in run.history.items()}
-    film = draw(scene_of(T, settings, dataset, run, replay=True))
+    step, last = int(run.history_steps[FRAME]), int(run.best_steps[0])
     still = draw(scene_of(T, settings, dataset, replace(run, weights=then)))
-    step = int(run.history_steps[FRAME])
+    trained, paused, between, beyond = (
+        draw(scene_of(T, settings.replace(frame=frame), dataset, run, replay=True))
+        for frame in (None, step, step + 1, last + 1)
+    )
 
-    saved = {line[:3]: line[3] for line in film.numbers(FRAME)}
+    saved = {line[:3]: line[3] for line in paused.numbers()}
     assert saved.pop((T("figure.scrub"), "1", "1")) == step
     assert saved == pytest.approx({line[:3]: line[3] for line in still.numbers()}, abs=1e-5)
-    assert texts(film.svg(FRAME)) == [T("figure.step", step=step), *texts(still.svg())]
-    assert texts(film.svg()) != texts(still.svg())
-    assert film.summary not in film.svg(FRAME)
-    for last in (len(film.frames) - 1, len(film.frames)):
-        assert (film.svg(last), film.numbers(last)) == (film.svg(), film.numbers())
+    said = T("figure.paused", step=step, steps=last)
+    assert texts(paused.svg()) == [said, *texts(still.svg())]
+    assert paused.summary == f"{said} {still.summary}"
+    assert texts(trained.svg()) != texts(still.svg())
+    assert (between.svg(), beyond.svg()) == (paused.svg(), trained.svg())
+
+
+def test_a_view_that_is_added_to_a_deck_at_step_0_is_presented_at_step_0():
+    link = Link.read(str(Link.to("bilinear", Settings().replace(tab="matrices", frame=0))))
+    [(dataset, model, _)] = link.requests()
+    run = baked.find(Request(dataset, model, link.settings.train).key).first_seed
+    slide = link.figure(T, [run])
+    on_page = bilinear.matrices(scene_of(T, link.settings, dataset, run, replay=True))
+    assert slide.svg() == on_page.svg()
+    assert "Paused at step 0" in link.caption(T, slide)
+    assert "data-frames" not in slide.sheet(controls=False).html

@@ -69,7 +69,8 @@ class Link:
         if not all(runs):
             raise UserError("decks.untrained")
         dataset = load(self.settings.data)
-        return self.view.draw(Viewing(t, self.settings, dataset, self.requests(), runs))
+        paused = self.view.replay and self.settings.view.frame is not None
+        return self.view.draw(Viewing(t, self.settings, dataset, self.requests(), runs, paused))
 
     def caption(self, t: Text, figure: Figure) -> str:
         """A slide has no sidebar, so this names the data and each setting that was changed."""

@@ -51,14 +51,14 @@ def bilinear_pair(scene: Scene) -> Part:
     e = frames(trace.embeddings)
     projected, p = (frames(part)[:, scene.place] for part in trace.plain)
     scale = theme.signed(e[:, [i, j]], w, projected, p)
-    entry = scene.settings.view.entry
+    entry, now = scene.settings.view.entry, scene.frame
 
     def working(k: int) -> list[str]:
-        terms = (f"{factor(a)}·{factor(b)}" for a, b in zip(e[-1, i], w[-1, :, k], strict=True))
-        mixed, result = projected[-1, k], number(p[-1, k], 3)
+        terms = (f"{factor(a)}·{factor(b)}" for a, b in zip(e[now, i], w[now, :, k], strict=True))
+        mixed, result = projected[now, k], number(p[now, k], 3)
         return [
             f"(e_i W)[{k + 1}] = {' + '.join(terms)} = {number(mixed, 3)}",
-            f"p_ij[{k + 1}] = {factor(mixed)}·{factor(e[-1, j, k])} = {result}",
+            f"p_ij[{k + 1}] = {factor(mixed)}·{factor(e[now, j, k])} = {result}",
         ]
 
     blocks = steps(

@@ -39,13 +39,21 @@ def gates_of(models: Versions[FiBiNet], x: np.ndarray) -> np.ndarray:
     return models.each(gates).numpy()
 
 
-def gates_are_steady(scene: Scene) -> bool:
-    """The gates hardly move, in a world whose rule gives them no cause to."""
-    truth, x = scene.dataset.truth, scene.dataset.test.x[:, : 4 * IMPRESSIONS]
-    if truth is None or truth.beyond_pairs or not scene.trained:
-        return False
-    model = Versions(scene.models.of(FiBiNet)[-1])
-    return bool(gates_of(model, x).std(axis=1).max() < STEADY)
+def why_steady(scene: Scene) -> str | None:
+    """If the trained gates hardly move, and the cause is known."""
+    if not scene.trained or scene.paused:
+        return None
+    model, settings = scene.models.of(FiBiNet)[-1], scene.settings.model
+    assert model.senet is not None
+    layer = model.senet.trace(model.embedding(as_ids(scene.dataset.test.x[:, : 4 * IMPRESSIONS])))
+    if not layer.hidden.any():
+        k = layer.hidden.shape[1]
+        advice = scene.t("senet.dead.lower" if settings.ratio > 1 else "senet.dead.seed")
+        return scene.t("senet.dead.why", r=settings.ratio, k=k, advice=advice)
+    truth = scene.dataset.truth
+    if truth and not truth.beyond_pairs and layer.gates.std(dim=0).max() < STEADY:
+        return scene.t("senet.little_to_do")
+    return None
 
 
 def senet(scene: Scene, departures: bool = False) -> Figure:
@@ -59,9 +67,10 @@ def senet(scene: Scene, departures: bool = False) -> Figure:
     x[:, scene.row - start] = scene.x
     gates = gates_of(scene.models.of(FiBiNet), x)
     scale = theme.gated(gates)
-    varied = int(np.ptp(gates[-1], axis=0).argmax())
-    low, high = (number(extreme(gates[-1, :, varied])) for extreme in (np.min, np.max))
-    summary = scene.t("senet.summary", field=scene.names.field(varied), low=low, high=high)
+    varied = int(np.ptp(now := gates[scene.frame], axis=0).argmax())
+    low, high = (number(extreme(now[:, varied])) for extreme in (np.min, np.max))
+    said = "senet.constant" if low == high else "senet.summary"
+    summary = scene.t(said, field=scene.names.field(varied), low=low, high=high)
     shown = gates - gates.mean(axis=1, keepdims=True) if departures else gates
     heatmap = _heatmap(scene, rows, x, shown, theme.signed(shown) if departures else scale)
     if departures:

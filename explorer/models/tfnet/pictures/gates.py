@@ -23,10 +23,9 @@ LINE = 630  # the width of a line of numbers with its words
 def gates(scene: Scene) -> Figure:
     t, tensor = scene.t, scene.trace(TfnetTrace).tensor
     control = tensor.control.numpy()
-    widest, closed = list(scene.pairs)[int(control[-1].argmax())], (control < SHUT).sum(axis=1)
-    summary = t(
-        "tfnet.gates_summary", pair=scene.names.pair(widest), closed=closed[-1], q=len(scene.pairs)
-    )
+    widest = scene.names.pair(list(scene.pairs)[int(control[scene.frame].argmax())])
+    closed = (control < SHUT).sum(axis=1)
+    summary = t("tfnet.gates_summary", pair=widest, closed=closed[scene.frame], q=len(scene.pairs))
     both = row(
         _one_pair(scene, tensor),
         sized(_patterns(scene, tensor), 290, down=START),

@@ -55,14 +55,14 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
     tiles = equals(*map(tile, range(model.slices)), most=columns, gap=10)
     for name, values in (("e_iᵀ T₂ e_j", ungated), ("g_a", gate), ("s_ij", score)):
         tiles.record(name, values, replayed=True)
-    best = int(gate[-1].argmax())
+    best = int(gate[scene.frame].argmax())
     return scene.figure(
         "slices",
         t(
             "tfnet.summary",
             pair=scene.names.pair(scene.pair),
             k=best + 1,
-            gate=number(gate[-1, best]),
+            gate=number(gate[scene.frame, best]),
         ),
         row(title(t("tfnet.slices")), note(t("tfnet.slices_note")), legend(scale), gap=16),
         tiles,
@@ -90,12 +90,13 @@ def slice_pair(scene: Scene) -> Part:
     )
 
     def working(r: int) -> list[str]:
+        now = scene.frame
         products = (
             f"{factor(a)}·{factor(b)}"
-            for a, b in zip(outer[-1, r], operating[-1, k, r], strict=True)
+            for a, b in zip(outer[now, r], operating[now, k, r], strict=True)
         )
-        rows = terms[-1, k].sum(axis=1)
-        total = f"{' + '.join(map(factor, rows))} = {number(score[-1], 3)}"
+        rows = terms[now, k].sum(axis=1)
+        total = f"{' + '.join(map(factor, rows))} = {number(score[now], 3)}"
         return [
             f"{t('figure.entry.slice', k=r + 1)}: {' + '.join(products)} = {number(rows[r], 3)}",
             f"{t('tfnet.all_rows')}: s_ij[{k + 1}] = {total}",
