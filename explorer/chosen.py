@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.options import consistent, defaults, kind_of
-from explorer.settings import GROUP, KIND, PRESETS, DataSettings, Settings, key_of
+from explorer.settings import GROUP, KIND, OF_COURSE, PRESETS, DataSettings, Settings, key_of
 from explorer.text import Text, UserError
 
 # Each data set keeps its own of these.
@@ -19,6 +19,8 @@ OF_DATA = [one.name for one in fields(DataSettings)] + [
 ]
 # Lists with items that a smaller F, m or range puts out of sight, until there is room again.
 SHELVED = ("plant", "change", "pin", "close", "silence", "sweep_values")
+# What a visitor brings back from a detour
+CARRIED = ("lang", "tab", *(name for name in OF_COURSE if name != "detour"))
 
 
 class Refused(UserError):
@@ -53,6 +55,15 @@ def _of(settings: Settings, names: Iterable[str]) -> dict[str, Any]:
     return {name: settings.get(name) for name in names}
 
 
+class _Underneath(NamedTuple):
+    """All that a visitor had chosen when their detour began."""
+
+    wanted: Settings
+    kept: dict[str, dict[str, Any]]
+    displaced: dict[str, Any]
+    tabs: dict[str | None, str]
+
+
 class Chosen:
     def __init__(self) -> None:
         self._wanted = Settings()  # with what is shelved
@@ -60,6 +71,7 @@ class Chosen:
         self._displaced: dict[str, Any] = {}  # by settings that came with the data
         self._page: str | None = None
         self._tabs: dict[str | None, str] = {}  # by page, as the visitor left it
+        self._underneath: _Underneath | None = None
         self.settings = self._wanted  # what is in force
 
     def _set(self, **values: Any) -> None:
@@ -104,16 +116,32 @@ class Chosen:
         self._enter(data)
 
     def open(self, view: Settings) -> None:
-        """Show exactly this view, as a link or Back asks, on the page that is visited next."""
+        """Show exactly this view, as a link or Back asks, on the page that is visited next.
+
+        A view that names a detour lies over the visitor's own settings until `come_back`.
+        """
         self._tabs[self._page], self._page = self.settings.view.tab, None
+        if view.view.detour is None:
+            self.come_back()
+        elif self._underneath is None:
+            kept, tabs = dict(self._kept), dict(self._tabs)
+            self._underneath = _Underneath(self._wanted, kept, self._displaced, tabs)
         self._go_to(view.data.data)
         view = consistent(view)
         while differing := [n for n in GROUP if view.get(n) != self.settings.get(n)]:
             self._set(**_of(view, differing))  # a larger F may bring back what the view lacks
 
+    def come_back(self) -> None:
+        """End the detour, if there is one."""
+        if self._underneath is not None:
+            carried = _of(self.settings, CARRIED)
+            self._wanted, self._kept, self._displaced, self._tabs = self._underneath
+            self._underneath = None
+            self._set(**carried, stage="", frame=None)
+
     def visit(self, page: str) -> None:
-        """A tab belongs to its page, and so does open code; everything else carries over."""
+        """A tab belongs to its page, as do open code and a replay. All else carries over."""
         if self._page not in (None, page):
             self._tabs[self._page] = self.settings.view.tab
-            self._set(tab=self._tabs.get(page, ""), stage="")
+            self._set(tab=self._tabs.get(page, ""), stage="", frame=None)
         self._page = page

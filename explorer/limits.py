@@ -22,6 +22,7 @@ class Limits:
     queue_bytes: int  # the built-in data that waiting runs hold
     cache_bytes: int  # finished runs, shared by all visitors
     private_bytes: int  # one visitor's runs on their own table
+    absent_bytes: int  # the work of tabs that are away. With none, their training stops too
 
     @property
     def file_bytes(self) -> int:
@@ -41,6 +42,7 @@ SHARED = Limits(
     queue_bytes=36 * MB,
     cache_bytes=30 * MB,
     private_bytes=16 * MB,
+    absent_bytes=0,
 )
 OWN = Limits(
     memory_bytes=14_000 * MB,
@@ -54,6 +56,7 @@ OWN = Limits(
     queue_bytes=4_000 * MB,
     cache_bytes=2_000 * MB,
     private_bytes=2_000 * MB,
+    absent_bytes=2_000 * MB,
 )
 
 

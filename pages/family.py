@@ -4,8 +4,6 @@ from explorer.ui.entry import enter
 
 enter()
 
-from dataclasses import replace
-
 import streamlit as st
 
 from explorer.analysis.lineage import outcome
@@ -16,6 +14,7 @@ from explorer.data import load
 from explorer.draw.lettering import plain
 from explorer.draw.pen import Action
 from explorer.ui import layout, session, sidebar
+from explorer.ui.clicks import values_of
 from explorer.ui.figure import show
 
 layout.header("family", offer=sidebar.language_switch)
@@ -27,11 +26,10 @@ wanted = family.requests(settings)
 def act(action: Action) -> None:
     """A way out of the card leads to the very model that it shows."""
     if "page" in action:
-        now = session.settings()
-        shown = view.settled(now)
-        kept = replace(now.view, preset=shown.view.preset, change=())
-        session.work().chosen.open(replace(shown, view=kept))
-    session.act(action)
+        shown = view.settled(session.settings())
+        session.detour("family", action["page"], shown.replace(**values_of(action, shown)))
+    else:
+        session.act(action)
 
 
 show(view.draw(Viewing(t, settings, load(settings.data), wanted, baked_runs(wanted))), on_act=act)

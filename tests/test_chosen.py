@@ -103,3 +103,40 @@ def test_a_refusal_names_the_limit_and_no_link_syntax(action, limit, lang):
 def test_a_plus_in_a_link_is_a_plus():
     settings, problems = read_link("model=fibinet++&lineup=fm,fibinet++")
     assert (settings.model.model, settings.view.lineup[1], problems) == ("fibinet++",) * 2 + ([],)
+
+
+def test_a_detour_lies_over_all_that_the_visitor_had():
+    chosen = chosen_with(plant=((0, 7, 1.5),), dim=9)
+    chosen.change(fields=4)
+    chosen.change(data="flights", fields=3)
+    chosen.visit("probe")
+    chosen.change(tab="gates")
+    chosen.visit("start")
+    mine = chosen.settings
+    chosen.open(view := Settings().replace(fields=2, dim=2, tab="table", detour="start"))
+    chosen.visit("probe")
+    assert chosen.settings == view
+    chosen.change(lang="zh", ratio=5)
+    chosen.open(chosen.settings)  # as a reload does
+    chosen.visit("probe")
+    chosen.visit("start")
+    chosen.come_back()
+    assert chosen.settings == mine.replace(lang="zh")
+    chosen.change(data="secret-pairs", fields=8)
+    chosen.visit("probe")
+    assert (chosen.settings.data.plant, chosen.settings.view.tab) == (((0, 7, 1.5),), "gates")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("1,5", 1.5), ("−3", -3), ("－１。５", -1.5), ("0,025", 0.025), (" 2e1 ", 20), (",5", 0.5)],
+)
+def test_the_calculator_reads_a_number_as_people_type_it(typed, read):
+    assert values_of(edit("typed", "cell", 0, typed), Settings())["typed"][0] == read
+
+
+@pytest.mark.parametrize("typed", ["1,500", "1_5", "1 5", "1,2,3", "nan", ""])
+def test_a_number_that_could_be_misread_is_refused(typed):
+    with pytest.raises(Refused):
+        values_of(edit("typed", "cell", 0, typed), Settings())
+    assert read_link(f"l2={typed}")[1]

@@ -1,6 +1,6 @@
 // What Streamlit leaves undone on every page: the page's language, its own few words in that
-// language, one step of Back for each thing that the visitor did, work that survives a reload,
-// and a new step that starts at the top.
+// language, one step of Back for each thing that the visitor did, work that survives a reload
+// or a sleep, a new step that starts at the top, and a place inside a host's frame.
 
 const TOKEN = "ctr-explorer.left";
 
@@ -9,6 +9,7 @@ export default function ({ data, setTriggerValue }) {
   const { lang, token, hints, meanings, place, drawer } = JSON.parse(data);
   const changed = window.frame?.lang !== lang;
   if (!first && window.frame.place !== place) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+  if (!first && window.frame.token !== token) setTriggerValue("resume", window.frame.token);
   window.frame = { lang, token, meanings, place, hints: hints.map(([from, to]) => [pattern(from), to]) };
   document.documentElement.lang = lang;
   if (first) {
@@ -16,7 +17,8 @@ export default function ({ data, setTriggerValue }) {
     oneEntryForEachGesture();
     closeTheDrawerBehindALink();
     swipesLeaveSlidersAlone();
-    if (window === parent) dropReportsToNobody();
+    markWhyFilesFailed();
+    window === parent ? dropReportsToNobody() : settleInFrame();
     handOver((earlier) => setTriggerValue("resume", earlier));
     new MutationObserver((changes) => {
       if (window.frame.lang === "en") return;
@@ -70,11 +72,28 @@ function swipesLeaveSlidersAlone() {
   for (const type of ["pointerdown", "touchstart"]) addEventListener(type, hide, true);
 }
 
+// A file that is refused and one whose upload breaks off look alike. data.css tells them apart.
+function markWhyFilesFailed() {
+  new MutationObserver(() => {
+    if (!window.frame.place.startsWith("data ")) return;
+    for (const why of document.querySelectorAll('[data-testid="stFileChip"] [role="alert"]')) {
+      why.dataset.cause ??= /or smaller|Only one|code 413/.test(why.textContent) ? "refused" : "broken";
+    }
+  }).observe(document.body, { subtree: true, childList: true });
+}
+
 // Streamlit reports each redraw to the page that embeds it. With no such page it hears itself, and
 // checks every report against its list of trusted hosts, which delays the picture.
 function dropReportsToNobody() {
   const post = postMessage.bind(window);
   window.postMessage = (message, ...rest) => message?.stCommVersion || post(message, ...rest);
+}
+
+// Community Cloud shows the app in a frame, which gets no key until it has the focus. It also lays
+// its own buttons over two corners, which the style sheets keep clear.
+function settleInFrame() {
+  document.documentElement.classList.add("framed");
+  focus();
 }
 
 // The token is stored only between leaving and loading, so a duplicated tab does not get it.
@@ -87,8 +106,11 @@ function handOver(resume) {
   try {
     const earlier = take();
     if (earlier) resume(earlier);
-    addEventListener("pagehide", () => sessionStorage.setItem(TOKEN, window.frame.token));
+    const leave = () => sessionStorage.setItem(TOKEN, window.frame.token);
+    addEventListener("pagehide", leave);
     addEventListener("pageshow", take);
+    document.addEventListener("freeze", leave); // a frozen tab may be discarded with no other event
+    document.addEventListener("resume", take);
   } catch {
     // The browser forbids storage, so a reload starts afresh.
   }

@@ -4,8 +4,8 @@ Its words are in assets/text, under its name. Every number in them, and which of
 right, is worked out from baked runs.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from explorer.analysis.comparison import requests_of
@@ -50,10 +50,15 @@ class Beat:
     heads: tuple[str, ...] = ()  # it also needs its line-up with each of these heads
     minutes: int = 3
     called: str = ""  # its name, if `draw` serves several beats
+    taps: Sequence[dict[str, Any]] = field(default=({},), compare=False)  # what each choice sets
 
     @property
     def name(self) -> str:
         return self.called or self.draw.__name__
+
+    def view(self, tap: int = 0) -> Settings:
+        """What it draws with this choice tapped, which is also what Explore opens."""
+        return self.settings.replace(**self.taps[min(tap, len(self.taps) - 1)], tap=tap)
 
     def requests(self) -> list[Request]:
         every = [self.settings, *(self.settings.replace(head=head) for head in self.heads)]
@@ -63,7 +68,7 @@ class Beat:
         self, t: Text, shown: bool, typed: tuple[float, ...] | None = None, tap: int = 0
     ) -> Slide:
         """`typed` replaces the numbers in its calculator, and `tap` picks one of its choices."""
-        settings = self.settings.replace(typed=typed or self.settings.view.typed, tap=tap)
+        settings = self.view(tap).replace(typed=typed) if typed else self.view(tap)
         return self.draw(Stage(t, settings, baked_runs(self.requests()), shown))
 
 

@@ -126,7 +126,7 @@ def _senet_scenes(stage: Stage) -> tuple[Scene, Scene]:
 
 
 def gates(stage: Stage) -> Slide:
-    scenes = stage.scene(change=((0, 0),)), stage.scene(change=((0, 1),))  # only the device differs
+    scenes = stage.scene(), stage.scene(change=((0, 1),))  # only the device differs
     a, b = (gates_of(scene.models.of(FiBiNet), scene.x[:, None])[-1, 0] for scene in scenes)
     i = int(np.abs(a - b).argmax())
     answer = first_true(abs(a[i] - b[i]) < 0.05, abs(b.sum() - 1) < 0.05, True)
@@ -204,7 +204,7 @@ BEATS = (
     Beat(budget, "parameters", on(WORLD, sharing="interaction", criteo=True)),
     Beat(every_pair, "train", on("every-pair-differs", *MODES, head="shallow"), heads=("deep",)),
     Beat(one_rule, "train", on("one-shared-rule", *MODES, head="shallow"), heads=("deep",)),
-    Beat(gates, "senet", on("switch", "fibinet")),
+    Beat(gates, "senet", on("switch", "fibinet", change=((0, 0),))),
     Beat(importance, "probe", on(WORLD, "fibinet.sigmoid", "fibinet.relu", tab="gates"), minutes=4),
     Beat(slices, "tfnet", on(WORLD, "tfnet")),
     Beat(two_gates, "tfnet", on(WORLD, "tfnet", tab="gates"), minutes=2),

@@ -51,7 +51,7 @@ def _tapped(stage: Stage, count: int) -> int:
 
 def _on_a_phone(stage: Stage) -> tuple[Scene, list[str]]:
     """The impression at the tapped hour, and the hours."""
-    scene = stage.scene(change=((0, 0), (1, HOURS[_tapped(stage, len(HOURS))])))
+    scene = stage.scene()
     return scene, [scene.names.value(1, hour) for hour in HOURS]
 
 
@@ -96,7 +96,7 @@ def vectors(stage: Stage) -> Slide:
 
 def matrix(stage: Stage) -> Slide:
     tap = _tapped(stage, len(MATRICES))
-    operands = Operands.of((1, 2, 3, -1, *MATRICES[tap]))
+    operands = Operands.of(stage.settings.view.typed)
     p = operands.work()[1]
     facts = {"p": ", ".join(number(one, 0) for one in p), "total": number(p.sum(), 0)}
     choices, picture = (
@@ -107,7 +107,7 @@ def matrix(stage: Stage) -> Slide:
 
 
 def sharing(stage: Stage) -> Slide:
-    mode, scene = SHARING[_tapped(stage, len(SHARING))], stage.scene()
+    mode, scene = stage.settings.model.sharing, stage.scene()
     choices = [stage.t(f"options.sharing.{one}") for one in SHARING]
     cost = count(scene.count, 0, scene.settings.model.replace(sharing=mode))["bilinear"].value
     facts = {
@@ -123,7 +123,7 @@ def sharing(stage: Stage) -> Slide:
 
 
 def gates(stage: Stage) -> Slide:
-    scene = stage.scene(change=((0, _tapped(stage, 2)),))
+    scene = stage.scene()
     senet, fields = scene.trace(FibinetTrace).senet, range(1, 5)
     assert senet is not None
     own = frames(senet.gates)[-1]
@@ -161,8 +161,7 @@ def together(stage: Stage) -> Slide:
 
 
 def slices(stage: Stage) -> Slide:
-    scenes = [stage.scene(row=row) for row in ROWS]
-    scene = scenes[_tapped(stage, len(ROWS))]
+    scene, scenes = stage.scene(), [stage.scene(row=row) for row in ROWS]
     tensor = scene.trace(TfnetTrace).tensor
     adaptive = frames(tensor.adaptive)[-1, scene.place]
     facts = {"k": int(adaptive.argmax()) + 1, "weight": number(adaptive.max())}
@@ -189,15 +188,31 @@ def verdict(stage: Stage) -> Slide:
 
 WORLD = "secret-pairs"
 SMALLEST = on("chequerboard", "fm", model="fm", fields=2, dim=2)
+EACH_HOUR = [{"change": ((0, 0), (1, hour))} for hour in HOURS]  # on a phone
 
 STEPS = (
-    Beat(impression, "overview", SMALLEST),
-    Beat(weights, "probe", on("chequerboard", "lr", model="fm", tab="table")),
-    Beat(vectors, "overview", SMALLEST),
-    Beat(matrix, "bilinear", on(WORLD, tab="calculator")),
-    Beat(sharing, "bilinear", on(WORLD, "fibinet")),
-    Beat(gates, "senet", on("switch", "fibinet")),
+    Beat(impression, "overview", SMALLEST, taps=EACH_HOUR),
+    Beat(weights, "probe", on("chequerboard", "lr", model="lr", tab="table")),
+    Beat(vectors, "overview", SMALLEST, taps=EACH_HOUR),
+    Beat(
+        matrix,
+        "bilinear",
+        on(WORLD, tab="calculator"),
+        taps=[{"typed": (1, 2, 3, -1, *w)} for w in MATRICES],
+    ),
+    Beat(sharing, "bilinear", on(WORLD, "fibinet"), taps=[{"sharing": mode} for mode in SHARING]),
+    Beat(
+        gates,
+        "senet",
+        on("switch", "fibinet"),
+        taps=[{"change": ((0, device),)} for device in (0, 1)],
+    ),
     Beat(together, "overview", on(WORLD, "fibinet")),
-    Beat(slices, "tfnet", on(WORLD, "tfnet", model="tfnet", tab="gates")),
+    Beat(
+        slices,
+        "tfnet",
+        on(WORLD, "tfnet", model="tfnet", tab="gates"),
+        taps=[{"row": row} for row in ROWS],
+    ),
     Beat(verdict, "train", on(WORLD, "lr", "fm", "tfnet", "fibinet.all")),
 )

@@ -10,7 +10,7 @@ from streamlit.runtime import Runtime
 from explorer.host import process, rerun
 
 CHECKS = 24  # of a tab's connection, within the time for which Streamlit lets it reconnect
-CHECKS_BEFORE_STOP = CHECKS // 4  # in a row that find it away; then its training stops
+CHECKS_UNTIL_ABSENT = CHECKS // 4  # in a row that find it away; then its visitor counts as absent
 
 _collecting = False
 
@@ -23,21 +23,22 @@ def rerun_on_return() -> None:
     """
 
 
-def free_when_gone(stop_training: Callable[[], None]) -> None:
-    """Free what this visitor holds once they have gone. Called once, from their script."""
+def follow(absent: Callable[[], None], gone: Callable[[], None]) -> None:
+    """Tell when this tab has been away a while, and when its session ends. Called once, by it."""
     runtime, session_id = Runtime.instance(), rerun.session_id()
     pause = st.get_option("server.disconnectedSessionTTL") / CHECKS
     loop = cast(asyncio.Future, runtime.stopped).get_loop()  # only its thread may close a session
 
     def check(away: int) -> None:
         away = 0 if runtime.is_active_session(session_id) else away + 1
-        if away >= CHECKS_BEFORE_STOP:
-            stop_training()
+        if away >= CHECKS_UNTIL_ABSENT:
+            absent()
         if away < CHECKS - 1:
             loop.call_later(pause, check, away)
         else:
+            gone()
             runtime.close_session(session_id)
-            _collect_later(loop, CHECKS_BEFORE_STOP * pause)
+            _collect_later(loop, CHECKS_UNTIL_ABSENT * pause)
 
     loop.call_soon_threadsafe(check, 0)
 

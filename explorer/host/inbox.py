@@ -82,9 +82,6 @@ class Inbox:
         self._triggers[key] = _Control(take, self._redraws, automatic=automatic)
         return key
 
-    def forget(self, key: str) -> None:
-        self._triggers.pop(key, None)
-
     def redrawn(self) -> None:
         self._redraws += 1
         for controls in (self._widgets, self._triggers):

@@ -76,7 +76,8 @@ class RunQueue:
             raise UserError("errors.queue_data" if asked else "errors.busy")
 
     def visitors_waiting(self, *lanes: Lane) -> int:
-        return len({visitor for job in self.jobs if job.lane in lanes for visitor in job.visitors})
+        visitors = {visitor for job in self.jobs if job.lane in lanes for visitor in job.visitors}
+        return sum(not visitor.absent for visitor in visitors)
 
     def _lines(self) -> dict[Lane, list[Job]]:
         """Visitors who pressed Train take turns. Elsewhere, the run that is due first goes on."""

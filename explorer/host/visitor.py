@@ -33,6 +33,7 @@ class Visitor:
         self.opened: Run | None = None  # from a file, so no cache may let it go
         self.jobs: dict[str, list[Job]] = {}
         self.last_turn = 0.0
+        self.absent = False  # their runs go on, in the time that others leave
 
 
 class Lane(Enum):
@@ -41,7 +42,7 @@ class Lane(Enum):
     PICTURE = auto()  # a view that is drawn as it learns has nothing worth seeing yet
     RESULT = auto()  # a view, such as a lab task or a probe, needs the finished run
     ASKED = auto()  # someone pressed Train
-    FINISH = auto()  # a view has its picture, and waits for the rest
+    FINISH = auto()  # a view has its picture, and waits for the rest; or its visitor is absent
 
 
 @dataclass(eq=False)
@@ -66,7 +67,7 @@ class Job:
 
     @property
     def lane(self) -> Lane:
-        wanted = set(self.watchers.values())
+        wanted = {lane for (visitor, _), lane in self.watchers.items() if not visitor.absent}
         wanted -= {Lane.PICTURE} if worth_seeing(self.snapshot) else set()
         return next((lane for lane in Lane if lane in wanted), Lane.FINISH)
 

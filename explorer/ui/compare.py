@@ -119,9 +119,9 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
     jobs, training = progress.jobs_for(purpose), not progress.finished(purpose)
     so_far = _so_far(requests)  # only now, so that it has a run that ended just before
 
-    @st.fragment(run_every=progress.pause(weight=2) if training else None)
-    def figure() -> None:
-        if training and progress.finished(purpose):
+    @st.fragment(run_every=progress.pause(weight=2))
+    def growing() -> None:
+        if progress.finished(purpose):
             st.rerun()
         show(draw(_so_far(requests)))
 
@@ -140,7 +140,11 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
             _button(
                 [r for r, run in zip(requests, so_far.runs, strict=True) if run is None], requests
             )
-    figure()
+    if training:
+        growing()
+    else:  # Streamlit would keep a fragment, and so its data. The container takes its place.
+        with st.container():
+            show(draw(so_far))
     return so_far
 
 
@@ -153,4 +157,5 @@ def _button(missing: list[Request], requests: list[Request]) -> None:
             name = model_name(t, request.model, [one.model for one in requests])
             layout.aside(t("train.refused", model=name, why=refusal.say(t)))
             return
-    progress.train_button("train-all", requests, seconds)
+    wanted = progress.requests_for(lambda *given: _working(lineup(*given))[0])
+    progress.train_button("train-all", wanted, seconds)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from explorer.data import UPLOAD
+from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.export.bundle import bundle, zipped
 from explorer.export.command import command, settings_of, settled
@@ -57,12 +58,14 @@ def _downloads(dataset: Dataset, run: Run, settings: Settings) -> None:
         encoding, choices = loaded.prepared.encoding, loaded.prepared.choices
         table = {"encoding": encoding, "choices": choices, "file": loaded.name}
 
+    # A button keeps its function while the visitor stays, so built-in data is loaded again.
+    data = (lambda held=dataset: held) if loaded else partial(load, settings.data)
     files = {
         "script": (
             f"{name}-pytorch.zip",
-            lambda: zipped(bundle(dataset, run, settings, table.get("encoding"))),
+            lambda: zipped(bundle(data(), run, settings, table.get("encoding"))),
         ),
-        "run": (f"{name}{SUFFIX}", lambda: save_run(dataset, run, settings, **table)),
+        "run": (f"{name}{SUFFIX}", lambda: save_run(data(), run, settings, **table)),
     }
     for column, (kind, (file, build)) in zip(st.columns(2), files.items(), strict=True):
         column.download_button(t(f"export.{kind}.button"), build, file, on_click="ignore")

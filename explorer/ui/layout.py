@@ -59,11 +59,10 @@ def header(
         status = st.container(
             horizontal=True, vertical_alignment="center", width="content", key="status"
         )
-    here, deck = session.state().way_back
-    if here == page:
+    if origin := session.settings().view.detour:
         with status:
-            said = t("app.back_to", page=t(f"app.page.{deck}"))
-            controls.button("to-deck", said, partial(session.go_to, deck))
+            said = t("app.back_to", page=t(f"app.page.{origin}"))
+            controls.button("come-back", said, partial(session.go_to, origin))
     st.session_state["aside"] = st.empty()
     return Header(tab, status)
 

@@ -11,7 +11,7 @@ from explorer.text import UserError
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey, Snapshot
 from explorer.ui import layout, progress, session
-from explorer.ui.progress import AUTO
+from explorer.ui.progress import AUTO, Wanted
 
 AUTOMATIC = 5.0  # seconds. A longer run waits for a click.
 
@@ -23,7 +23,11 @@ def viewing(status: DeltaGenerator, view: View) -> Viewing:
     if len(requests) == 1:
         session.state().shown = len(dataset.sizes), sum(dataset.sizes), requests[0].model
     found = so_far(requests)
-    snapshot = _follow(status, requests, found, view.early) if requests else None
+    snapshot = None
+    if not all(found):
+        snapshot = _follow(status, requests, progress.requests_for(view.needs), found, view.early)
+    elif requests:
+        _finished(status, found, settings.view.frame if view.replay else None)
     return Viewing(t, settings, dataset, requests, found, view.replay, live=True, snapshot=snapshot)
 
 
@@ -32,30 +36,48 @@ def so_far(requests: Sequence[Request]) -> list[Run | None]:
 
 
 def runs(status: DeltaGenerator, requests: Sequence[Request]) -> list[Run] | None:
-    """All these runs, or None while any is missing. `status` says which, and why."""
-    _follow(status, requests, found := so_far(requests), early=False)
-    return [run for run in found if run] if all(found) else None
+    """All these runs, or None while any is missing. `status` says which, and why.
+
+    Their data is held while the visitor stays, so it must be small.
+    """
+    if not all(found := so_far(requests)):
+        _follow(status, requests, lambda: requests, found, early=False)
+        return None
+    return _finished(status, found)
+
+
+def _finished(
+    status: DeltaGenerator, found: list[Run | None], frame: int | None = None
+) -> list[Run]:
+    """Say that they are trained, unless the picture is of an earlier step."""
+    t, done = session.text(), [run for run in found if run]
+    first, kind = done[0], "trained"
+    if frame is not None and frame < first.best_steps[0]:
+        said, kind = "live.replay", "replay"
+    elif len(done) * len(first.best) > 1:
+        said = "live.trained"
+    else:
+        said = "live.cut_short" if first.cut_short else "live.trained_one"
+    progress.stop(AUTO)
+    with status:
+        progress.badge(t(said, auc=first.test_auc[0]), kind)
+    return done
 
 
 def _follow(
-    status: DeltaGenerator, requests: Sequence[Request], found: list[Run | None], early: bool
+    status: DeltaGenerator,
+    requests: Sequence[Request],
+    again: Wanted,
+    found: list[Run | None],
+    early: bool,
 ) -> Snapshot | None:
     """Say how far the runs are. For an early view, this returns the snapshot that it has named."""
     t = session.text()
     with status:
-        if all(found) and (first := found[0]):
-            progress.stop(AUTO)
-            one = t(
-                "live.cut_short" if first.cut_short else "live.trained_one", auc=first.test_auc[0]
-            )
-            progress.badge(
-                one if len(found) * len(first.best) == 1 else t("live.trained"), "trained"
-            )
-            return None
         try:
             for dataset, model, _ in requests:
                 MODELS[model.model].check(dataset.sizes, model)
-            if purpose := _obtain(requests, found, early):
+            if purpose := _obtain(requests, again, found, early):
                 return _watch(purpose, found, early)
         except UserError as refusal:
             progress.badge(_unfinished(found), "untrained")
@@ -73,7 +95,9 @@ def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
     return [job.key for job in jobs] == keys and any(job.error or not job.finished for job in jobs)
 
 
-def _obtain(requests: Sequence[Request], found: list[Run | None], early: bool) -> str | None:
+def _obtain(
+    requests: Sequence[Request], again: Wanted, found: list[Run | None], early: bool
+) -> str | None:
     """The purpose under which they train. If they do not, there is a button."""
     t, visitor, keys = session.text(), session.work().visitor, [r.key for r in requests]
     purposes = progress.purpose_of(requests), AUTO
@@ -95,7 +119,7 @@ def _obtain(requests: Sequence[Request], found: list[Run | None], early: bool) -
     elif purpose is not None:
         return purpose
     progress.badge(_unfinished(found), "untrained")
-    progress.train_button("train-live", requests, seconds)
+    progress.train_button("train-live", again, seconds)
     return None
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import streamlit as st
 
+from explorer.course.views import Needs
 from explorer.draw.lettering import plain
 from explorer.host.visitor import Job, Lane, held_up
 from explorer.models.names import model_name
@@ -17,6 +18,7 @@ POLL = 0.25  # seconds between a page's looks at its training, on a quiet server
 LOOKS = 12  # each second, by all pages together, on a busy one
 QUIET = 2  # visitors who wait for training. With more, the server counts as busy.
 AUTO = "auto"  # the purpose of a run that nobody asked for. Any other replaces it.
+Wanted = Callable[[], Sequence[Request]]
 
 
 def purpose_of(requests: Sequence[Request]) -> str:
@@ -24,9 +26,20 @@ def purpose_of(requests: Sequence[Request]) -> str:
     return f"asked{hash(tuple(request.key for request in requests))}"
 
 
-def train_button(name: str, requests: Sequence[Request], seconds: float) -> None:
+def requests_for(needs: Needs) -> Wanted:
+    """Under the settings as they are now.
+
+    A button outlives its rerun. If it held the requests, it would hold their data, outside the
+    memory budget, for as long as its visitor stays.
+    """
+    settings = session.settings()
+    return lambda: needs(session.dataset(settings.data), settings)
+
+
+def train_button(name: str, wanted: Wanted, seconds: float) -> None:
     def ask() -> None:
         stop(AUTO)
+        requests = wanted()
         session.trainer().want(session.work().visitor, purpose_of(requests), requests, asked=True)
 
     controls.button(name, train_label(seconds), ask, type="primary")
@@ -53,7 +66,7 @@ def stop(purpose: str) -> None:
 
 
 def badge(text: str, kind: str, done: float | None = None) -> None:
-    """`kind` is a class of app.css: trained, untrained or failed."""
+    """`kind` is a class of app.css: trained, untrained or replay."""
     style = "" if done is None else f' style="--done:{done:.0%}"'
     st.html(f'<div class="badge {kind}" role="status"{style}>{plain(text)}</div>', width="content")
 

@@ -4,6 +4,7 @@ import math
 import secrets
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Condition
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -12,7 +13,8 @@ import streamlit as st
 from cachetools import cached
 
 from explorer import options
-from explorer.chosen import Chosen, Refused
+from explorer.chosen import Refused
+from explorer.course.views import VIEWS
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import WIDTH
@@ -20,28 +22,15 @@ from explorer.draw.pen import Action
 from explorer.host import connections, memory, page_queue, requests, rerun
 from explorer.host.inbox import Inbox
 from explorer.host.trainer import Trainer
-from explorer.host.visitor import Visitor
 from explorer.limits import Limits, grant
-from explorer.settings import ModelSettings, Settings
+from explorer.settings import OF_COURSE, DataSettings, ModelSettings, Settings
 from explorer.text import Text, UserError
 from explorer.ui.clicks import values_of
 from explorer.ui.entry import language
-from explorer.ui.upload_state import Upload
+from explorer.ui.work import Absences, Work
 
 T = TypeVar("T")
 READING = 2.0  # seconds. A click that comes sooner was made before its visitor saw the problem.
-
-
-@dataclass
-class Work:
-    """What a reload keeps."""
-
-    chosen: Chosen = field(default_factory=Chosen)
-    visitor: Visitor = field(default_factory=Visitor)
-    upload: Upload = field(default_factory=Upload)  # what the visitor brought, and how it was read
-    own_data: Dataset | None = None  # their table, or the data of a run that they opened
-    first_fields: Dataset | None = None  # of that, kept so that it is hashed once
-    tab: str = field(default_factory=secrets.token_hex)  # tells it from its browser's other tabs
 
 
 @dataclass(eq=False)
@@ -52,7 +41,6 @@ class Session:
     token: str = field(default_factory=secrets.token_urlsafe)  # known only to its browser tab
     page: str | None = None
     next_page: str | None = None
-    way_back: tuple[str, str] = ("", "")  # a page that was opened from a deck, and that deck's
     width: int = WIDTH  # that its browser has for a figure
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
@@ -71,10 +59,15 @@ def state() -> Session:
         session = st.session_state["session"] = Session(Inbox(session_id), most)
         _sessions[session_id] = _sessions[session.token] = session
         _open(rerun.query_string())
-        own = trainer()
-        connections.free_when_gone(lambda: own.stop(session.work.visitor))
+        absences = _absences(most)
+        connections.follow(lambda: absences.away(session.work), partial(_end, session, absences))
     grant(session.limits)
     return session
+
+
+def _end(session: Session, absences: Absences) -> None:
+    absences.gone(session.token, session.work)
+    session.work = Work()  # the session itself lingers until the next collection
 
 
 def work() -> Work:
@@ -90,6 +83,11 @@ def kept(kind: type[T]) -> T:
 @cached({}, condition=Condition())
 def _trainer(limits: Limits) -> Trainer:
     return Trainer(memory.budget(limits), page_queue.give_way)
+
+
+@cached({}, condition=Condition())
+def _absences(limits: Limits) -> Absences:
+    return Absences(limits, memory.budget(limits), _trainer(limits))
 
 
 def trainer() -> Trainer:
@@ -109,8 +107,8 @@ def query() -> dict[str, str]:
     return options.write_settings(settings())
 
 
-def dataset() -> Dataset:
-    chosen, own = settings().data, work()
+def dataset(chosen: DataSettings | None = None) -> Dataset:
+    chosen, own = chosen or settings().data, work()
     if chosen.data != UPLOAD or own.own_data is None:
         return load(chosen)
     if chosen.fields == len(own.own_data.fields):
@@ -142,11 +140,18 @@ def go_to(page: str) -> None:
     state().next_page = page
 
 
+def detour(origin: str, page: str, view: Settings) -> None:
+    """Open this view on its page. Coming back restores the visitor's own settings."""
+    course = {name: settings().get(name) for name in ("lang", *OF_COURSE)}
+    work().chosen.open(view.replace(**course | {"detour": course["detour"] or origin}))
+    go_to(page)
+
+
 def arrive(page: str) -> None:
     session = state()
     session.work.chosen.visit(page)
-    if page not in session.way_back:
-        session.way_back = "", ""
+    if page == settings().view.detour or page not in VIEWS:
+        session.work.chosen.come_back()
     session.page, session.next_page, session.shown, session.watched = page, None, None, set()
 
 
@@ -164,6 +169,9 @@ def catch_up() -> None:
                 tell(refusal.with_traceback(None))
         if message.link is not None:
             _open(message.link)
+    session.work.visitor.absent = False
+    while session.work.lost:
+        tell(session.work.lost.pop())
 
 
 def tell(*problems: UserError) -> None:
@@ -192,11 +200,18 @@ def _open(query: str) -> None:
 
 
 def resume(token: str) -> None:
-    """After a reload, take over the work of the session that this tab had before."""
-    new, old = state(), _sessions.get(token)
-    if old is not None and old is not new and (old.token, old.limits) == (token, new.limits):
-        view = settings()
+    """After a reload or a long absence, take over the work of this tab's earlier session."""
+    new, old, view = state(), _sessions.get(token), settings()
+    earlier = _absences(new.limits).back(token)
+    if (
+        earlier is None
+        and old
+        and old is not new
+        and (old.token, old.limits) == (token, new.limits)
+    ):
+        earlier, old.work = old.work, Work()
+    if earlier is not None:
         trainer().stop(new.work.visitor)
-        new.work, old.work = old.work, new.work
-        new.work.chosen.open(view)
+        new.work = earlier
+        earlier.chosen.open(view)
         change()

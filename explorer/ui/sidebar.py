@@ -94,7 +94,7 @@ def draw(places: Places) -> None:
             _changed(matters)
     with places.buttons:
         language_switch()
-        share.qr_button({k: v for k, v in session.query().items() if k != "lang"})
+        share.qr_button({k: v for k, v in session.query().items() if k not in ("lang", "detour")})
 
 
 def _matters() -> Callable[[str], bool]:

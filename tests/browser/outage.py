@@ -31,9 +31,9 @@ def connected(page, wanted=True):
 
 @contextmanager
 def cut(page):
-    page.context.set_offline(True)
+    page.route("**/_stcore/**", lambda route: route.abort())  # offline, a busy socket cannot close
     page.evaluate("socket.close()")
     connected(page, False)
     yield
-    page.context.set_offline(False)
+    page.unroute("**/_stcore/**")
     connected(page)

@@ -1,5 +1,7 @@
 """The map, from the front page, and the sidebar that follows the view."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.harness import choose, drawn, go, layout_faults, settle, slide, trained
@@ -16,7 +18,7 @@ def sliders(page):
 
 
 def test_a_card_leads_to_the_model_that_it_shows_and_back_returns_my_sizes(page, url):
-    page.goto(url)
+    page.goto(f"{url}/?plant=0_3_1.5")
     settle(page)
     slide(page, "Embedding size d", "ArrowRight")
     page.wait_for_url("**dim=5")
@@ -37,6 +39,12 @@ def test_a_card_leads_to_the_model_that_it_shows_and_back_returns_my_sizes(page,
     press(page, "Train ›")
     trained(page)
     expect(page.locator(".headline")).to_contain_text("DCN-V2 beats DCN")
+    page.get_by_role("button", name="Back to Model family").click()
+    press(page, "Secret pairs")
+    press(page, "Look inside ›")
+    expect(page).not_to_have_url(re.compile("plant"))
+    page.get_by_role("button", name="Back to Model family").click()
+    expect(page).to_have_url(f"{url}/family?plant=0_3_1.5&model=dcn-v2&dim=5&head=shallow")
 
 
 def test_a_setting_that_does_not_apply_is_hidden_and_keeps_its_value(page, url):

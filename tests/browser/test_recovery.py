@@ -6,12 +6,9 @@ from playwright.sync_api import expect
 
 from benchmarks.soak import table
 from tests.browser.harness import free_port, go, serving, settle, tab, tampered, trained
+from tests.browser.outage import cut, cuttable
 
 QUERY = "/bilinear?steps=60&seed=7"
-# Streamlit's socket, where a test can close it
-SOCKETS = """window.WebSocket = class extends WebSocket {
-  constructor(...given) { super(...given); window.socket = this; }
-}"""
 
 
 def dim(page):
@@ -53,25 +50,49 @@ def test_a_run_that_fails_half_way_says_so_and_the_next_one_works(page):
         raise_dim(page, 6)
 
 
-def test_a_dropped_connection_loses_neither_the_settings_nor_the_table(page, url):
-    page.add_init_script(SOCKETS)
-    page.goto(f"{url}/data?steps=60&dim=5")
+def compare_on_a_table(page, url, steps):
+    cuttable(page)
+    page.goto(f"{url}/data?steps={steps}&dim=5&lineup=fm,fibinet")
     bring_table(page)
     expect(page).to_have_url(re.compile("data=upload"))
-    go(page, "bilinear")
-    trained(page)
+    go(page, "train")
+    page.get_by_role("button", name="Train (about").click()
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
 
-    page.context.set_offline(True)
-    page.evaluate("socket.close()")
-    app = page.get_by_test_id("stApp")
-    expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
-    page.wait_for_timeout(3000)
-    page.context.set_offline(False)
-    expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+
+def test_on_ones_own_machine_a_long_sleep_loses_neither_the_table_nor_a_comparison(page):
+    with tampered("", "--server.disconnectedSessionTTL=2", CTR_EXPLORER_HOST="own") as server:
+        compare_on_a_table(page, server.url, steps=1000)
+        with cut(page):
+            page.wait_for_timeout(3000)  # its session ends
+        trained(page)
+        assert "dim=5" in page.url
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_shared_host_bears_a_short_cut_and_says_what_a_longer_one_cost(page):
+    ttl = 16  # a quarter of it stops the training
+    with tampered("", f"--server.disconnectedSessionTTL={ttl}") as server:
+        compare_on_a_table(page, server.url, steps=20_000)
+        with cut(page):
+            pass
+        settle(page)
+        expect(page.get_by_role("button", name="Stop")).to_be_visible()
+        with cut(page):
+            page.wait_for_timeout(1000 * (ttl / 4 + 1))
+        expect(page.get_by_role("alert")).to_contain_text("Your training was stopped")
+        expect(page.get_by_role("button", name="Train (about")).to_be_visible()
+        with cut(page):
+            page.wait_for_timeout(1000 * (ttl + 1))
+        expect(page.get_by_role("alert").first).to_contain_text("table and its runs were deleted")
+
+
+def test_an_upload_that_breaks_off_is_not_blamed_on_its_size(page, url):
+    page.route("**/_stcore/upload_file/**", lambda route: route.abort("connectionreset"))
+    page.goto(f"{url}/data")
     settle(page)
-
-    raise_dim(page, 6)
-    expect(page.locator(".picture")).to_contain_text(re.compile(r"field\d"))
+    bring_table(page)
+    expect(page.locator(".not-sent:visible")).to_have_text(re.compile("^The upload broke off"))
 
 
 def test_a_restart_of_the_server_keeps_the_settings(page):

@@ -39,23 +39,28 @@ def test_each_step_fits_one_screen_and_answers_each_tap(browser, url, size, lang
         expect(page.locator("h1")).to_have_text(t("lab.title"))
 
 
-def test_a_step_has_a_link_and_exploring_it_needs_no_training(page, url):
-    page.goto(f"{url}/start?step=6&tap=1")
-    expect(page.locator(".result")).to_contain_text("On a laptop")
-    page.get_by_role("button", name="Explore this").click()
-    expect(page.locator(".figure")).to_have_attribute("data-name", "senet")
-    expect(page.locator(".figure")).to_have_attribute("data-untrained", "false")
-    page.get_by_role("button", name="Back to Start here").click()
-    expect(page.locator(".result")).to_contain_text("On a laptop")
+def test_exploring_a_step_opens_what_it_shows_and_coming_back_restores_mine(page, url):
+    page.goto(f"{url}/start?dim=7&tap=1")
     settle(page)
-    page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(f"{url}/start?data=switch&step=7")  # Explore chose the data
+    chance = drawn(page, "probability")
+    page.get_by_role("button", name="Explore this").click()
+    trained(page)
+    assert drawn(page, "probability") == chance
+    expect(page.locator("select[aria-label=hour] :checked")).to_have_text("03:00")
+    go(page, "parameters")
+    expect(page.locator("h1")).to_have_text(T("parameters.title"))
+    page.reload()
+    settle(page)
+    page.get_by_role("button", name="Back to Start here").click()
+    expect(page).to_have_url(f"{url}/start?dim=7&tap=1")
     go(page, "overview")
     trained(page)
     expect(page.get_by_role("button", name=T("start.invite"))).to_have_count(0)
 
 
 def test_one_click_on_the_senet_page_gives_the_gates_a_job(page, url):
+    page.goto(f"{url}/senet?ratio=8")
+    expect(page.locator(".message")).to_contain_text("no unit of it is alive")
     page.goto(f"{url}/senet")
     expect(page.locator(".message")).to_contain_text("little to respond to")
     page.get_by_role("button", name=T("senet.to_switch")).click()

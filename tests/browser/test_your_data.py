@@ -322,7 +322,7 @@ def test_a_saved_world_opens_with_its_truth_and_only_for_its_owner(browser, page
 def test_a_file_that_the_browser_refuses_gets_its_reason_and_advice(page, host):
     start(page, host)
     upload(page, awkward())
-    said = page.locator(".st-key-bring-table .not-sent")
+    said = page.locator(".st-key-bring-table .not-sent.refused")
     expect(said).to_be_hidden()
     large = {"name": "large.csv", "mimeType": "text/csv", "buffer": bytes(11_000_000)}
     page.locator("input[type=file]").first.set_input_files(large)
@@ -332,7 +332,7 @@ def test_a_file_that_the_browser_refuses_gets_its_reason_and_advice(page, host):
     page.get_by_role("button", name="Remove large.csv").click()
     expect(said).to_be_hidden()
     page.locator("input[type=file]").last.set_input_files(large | {"buffer": bytes(28_000_000)})
-    said = page.locator(".st-key-bring-run .not-sent")
+    said = page.locator(".st-key-bring-run .not-sent.refused")
     expect(said).to_be_visible()
     expect(said).to_contain_text("26 MB. On your own machine, CTR Explorer takes up to 2,500 MB.")
 

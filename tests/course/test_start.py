@@ -8,6 +8,8 @@ from scipy.special import expit
 
 from explorer.course.gain import senet_gain
 from explorer.course.start import STEPS
+from explorer.course.views import view_of
+from explorer.data import load
 from explorer.settings import KIND
 from explorer.terms import Finder
 from explorer.text import LANGUAGES, Text
@@ -126,3 +128,10 @@ def test_senet_gains_with_the_shallow_head_alone():
     said = senet_gain(T)
     plain, gated = map(float, re.search(r"shallow head.* from (\S+) to (\S+) ", said).groups())
     assert gated - plain >= 0.04 and "deep head, SENET gains nothing" in said
+
+
+@pytest.mark.parametrize("beat", [b for b in STEPS if b.requests()], ids=lambda beat: beat.name)
+def test_explore_opens_a_model_that_the_step_shows(beat):
+    view = beat.view()
+    opened = view_of(beat.page, view).needs(load(view.data), view)
+    assert {one.key.model for one in opened} <= {one.key.model for one in beat.requests()}

@@ -47,16 +47,16 @@ def _megabytes(kind: str, allowed: Limits) -> int:
 
 
 def _not_sent(kind: str, most: int) -> None:
-    """The browser refuses a large file without telling the server, so data.css shows this."""
+    """The server never hears of a file that does not arrive, so data.css shows one of these."""
     t = session.text()
     said = [t("data.bring.refused", most=most)]
     if kind == "table":
         said.append(t("data.bring.fewer", rows=limits().upload_rows))
     if most < (at_home := _megabytes(kind, OWN)):
         said.append(t("data.bring.higher", most=at_home))
-    if session.work().upload.loaded is not None:
-        said.append(t("data.stays"))
-    st.html(f'<p class="not-sent">{plain(" ".join(said))}</p>')
+    stays = [t("data.stays")] * (session.work().upload.loaded is not None)
+    for cause, words in {"refused": said, "broken": [t("errors.upload_broken")]}.items():
+        st.html(f'<p class="not-sent {cause}">{plain(" ".join(words + stays))}</p>')
 
 
 def _receive(file: UploadedFile, upload: Upload) -> None:
@@ -145,8 +145,6 @@ def _set_loaded(loaded: Attempt | Saved | None, dataset: Dataset | None) -> None
     for purpose, jobs in list(work.visitor.jobs.items()):
         if any(job.private for job in jobs):
             session.trainer().want(work.visitor, purpose, [], asked=False)
-    for button in ("train-live", "train-all"):  # each holds the data that it would train on
-        session.state().inbox.forget(button)
     work.visitor.opened = loaded.run if isinstance(loaded, Saved) else None
     work.upload.loaded, work.own_data, work.first_fields = loaded, dataset, None
 

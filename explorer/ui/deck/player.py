@@ -10,7 +10,7 @@ from explorer.course.decks import BuiltIn, Deck, Entry, Screen
 from explorer.course.decks.links import Link
 from explorer.draw.figure import WIDTH
 from explorer.draw.pen import Action
-from explorer.settings import OF_COURSE, Settings
+from explorer.settings import Settings
 from explorer.text import Text, UserError
 from explorer.ui import controls, live, session
 from explorer.ui.clicks import values_of
@@ -68,7 +68,9 @@ def screen_of(entry: Entry, shown: bool, tap: int = 0) -> Screen:
 
 def source_of(entry: Entry) -> Link | None:
     """The view that a beat's figure comes from."""
-    return Link(entry.beat.page, entry.beat.settings) if isinstance(entry, BuiltIn) else entry.link
+    if isinstance(entry, BuiltIn):
+        return Link(entry.beat.page, entry.beat.view(session.settings().view.tap))
+    return entry.link
 
 
 @dataclass(frozen=True)
@@ -141,13 +143,6 @@ class Player:
 
     def explore(self) -> None:
         """Open the beat's own view on its page."""
-        if (source := source_of(self.step().entry)) is None:
-            return
-        now, shown, page = session.settings().view, self._settings(), source.page
-        kept = ["lang", *OF_COURSE]  # and what the beat's page does not show
-        kept += ["lineup", "sweep", "sweep_values"] * (page != "train")
-        kept += ["typed"] * (shown.view.tab != "calculator")
-        kept += ["criteo", "values"] * (page != "parameters")
-        session.work().chosen.open(shown.replace(**{name: getattr(now, name) for name in kept}))
-        session.go_to(page)
-        session.state().way_back = page, session.state().page or ""
+        if source := source_of(self.step().entry):
+            origin = "lecture" if self.counter == "beat" else "start"
+            session.detour(origin, source.page, self._settings())

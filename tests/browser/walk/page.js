@@ -85,6 +85,7 @@ walk.picture = () => {
     text: figure.querySelector(".picture").textContent,
     width: figure.querySelector(".picture > svg")?.viewBox.baseVal.width ?? 0,
     untrained: figure.dataset.untrained === "true",
-    replaying: !scrub.hidden && scrub.value !== scrub.max,
+    playable: !scrub.hidden,
+    replaying: Boolean(figure.parentNode.view.timer),
   };
 };

@@ -23,11 +23,12 @@ COUPLINGS = {
     "sweep": {"sweep_values"},  # likewise
     "preset": set(PRESETS["paper"]),
     "row": {"change"},  # another impression has no edits
-    "page": {"tab", "stage"},  # each page has its own
+    "page": {"tab", "stage", "frame"},  # each page has its own
     "dim": {"entry"},  # an entry past d is out of sight
     "back": {"beat", "reveal", "step", "tap"},
     "next": {"beat", "reveal", "step", "tap"},
-    "explore": set(GROUP) - {"lang", *OF_COURSE} | {"page"},  # opens the beat's own view
+    "explore": set(GROUP) - {"lang", *OF_COURSE} | {"page", "detour"},  # a detour, out or back
+    "come-back": set(),
     "decks": {"tab"},
     "deck": {"tab"},  # the editor's way back
     "present": {"deck", "beats", "beat", "reveal", "tab"},
@@ -35,8 +36,8 @@ COUPLINGS = {
     "unplant": {"plant"},
     "leave": {"tab"},
     "erase": {"tab"},
-    "way": OF_DATA | {"page", "tab", "stage"},
-    "to": OF_DATA | {"page", "tab", "stage"},
+    "way": OF_DATA | {"page", "tab", "stage", "frame"},
+    "to": OF_DATA | {"page", "tab", "stage", "frame"},
     **dict.fromkeys(["table", "run", "forget", "choice", "several", "answer"], OF_DATA),
 }
 
@@ -127,6 +128,7 @@ def picture_of(url, width):
     return {
         "text": text,
         "untrained": data["untrained"],
+        "playable": bool(data["frames"]),
         "replaying": False,
         "width": data["width"],
     }

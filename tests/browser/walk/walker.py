@@ -43,6 +43,8 @@ class Walker:
 
     def _step(self):
         self.touched, self.wanted, self.shown, self.presses = set(), {}, {}, 0
+        if (picture := self.page.evaluate("walk.picture()")) and picture["playable"]:
+            self.touched.add("frame")  # a replay pauses at any click, and ends by itself
         self.refused = None
         self.log.append(f"{len(self.log)}: {self.page.url.split('/', 3)[3]}")
         chance, before, undo, single = self.random.random(), self.state, self.undo, False
@@ -64,7 +66,12 @@ class Walker:
                 self._use(first=n == 0)
                 if self.touched & {"page", "explore", "way", "to", "lang", "decks", "present"}:
                     break
-            single = count == 1 and self.presses < 2 and self.kind not in ("box", "file", "missed")
+            single = (
+                "frame" not in self.touched
+                and count == 1
+                and self.presses < 2
+                and self.kind not in ("box", "file", "missed")
+            )
         self._check(before)
         if self.state != before:
             self.undo = before if single else None
@@ -94,6 +101,8 @@ class Walker:
             names |= {"explore"}
         if control["kind"] == "link":
             names |= {"page"}
+        if self.state["detour"] and (names & {"page", "come-back", "to"}):  # which may end it
+            names |= {"explore"}
         self.touched |= names
         for one in rules.may_change(names):  # this action overrules an earlier one
             self.wanted.pop(one, None)
@@ -151,7 +160,6 @@ class Walker:
 
     def _box(self, element, control):
         text = self.random.choice(TYPED)
-        text = text.replace(",", "") if element.get_attribute("type") == "number" else text
         element.click(timeout=REACH)
         element.fill(text, timeout=REACH)
         self.page.keyboard.press(self.random.choice(["Enter", "Tab"]))
