@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser.cloud import framing
 from tests.browser.harness import chromium, serving, tab
 
 
@@ -19,8 +20,15 @@ def url():
 @pytest.fixture(scope="package")
 def shared_url():
     """A warm server with the limits of a shared host."""
-    with serving() as server:
+    with serving(STREAMLIT_CLIENT_ALLOWED_ORIGINS="http://127.0.0.1:*") as server:
         yield server.url
+
+
+@pytest.fixture(scope="package")
+def hosted_url(shared_url):
+    """The same server, in a frame like Community Cloud's."""
+    with framing(shared_url) as address:
+        yield address
 
 
 @pytest.fixture

@@ -55,12 +55,14 @@ def serving(command=None, port=None, cwd=ROOT, **environment):
         process.wait()
 
 
-def tampered(code, *options):
+def tampered(code, *options, **environment):
     """A shared host that runs `code` before it starts."""
     port, start = free_port(), "import runpy; runpy.run_module('streamlit', run_name='__main__')"
     command = [sys.executable, "-c", f"{code}\n{start}", "run", "app.py", "--server.headless=true"]
     return serving(
-        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *options], port
+        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *options],
+        port,
+        **environment,
     )
 
 
@@ -145,10 +147,10 @@ def drawn(page, name):
 
 def layout_faults(page, least=14):
     """Text in figures that is too small, lies outside its picture, or overlaps other text."""
-    return page.locator(".picture").evaluate_all(_LAYOUT, least)
+    return page.locator(".picture").evaluate_all(LAYOUT, least)
 
 
-_LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
+LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
   const faults = [], boxes = [];
   for (const text of picture.querySelectorAll("text")) {
     const said = text.firstChild?.textContent.trim(), m = text.getScreenCTM();

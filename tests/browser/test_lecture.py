@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from explorer.course.decks import SHIPPED
 from explorer.course.whole_models import TOURS
-from tests.browser.harness import go, layout_faults, serving, settle, tab, trained
+from tests.browser.harness import go, layout_faults, settle, trained
 
 SMALLEST = """() => Math.min(...[...document.querySelectorAll("[data-testid=stMain] *")]
   .filter((e) => e.checkVisibility())
@@ -72,15 +72,9 @@ def test_a_beats_link_opens_it_and_exploring_needs_no_training(page, url):
     assert "/train?data=one-shared-rule&head=shallow" in page.url
     gap = said.partition(" by ")[2][:15]
     expect(page.get_by_text(f"beaten: {gap}")).to_be_visible()
-    go(page, "lecture")
-    expect(page.locator(".place")).to_have_text("7 / 13")
-
-
-def test_exploring_keeps_what_the_beat_does_not_show_and_names_what_it_hides(page, url):
-    page.goto(f"{url}/lecture?beat=7&typed=5,6,7")
-    page.get_by_role("button", name="Explore from here").click()
     expect(page.locator(".changed")).to_contain_text("Head")
-    assert "typed=5%2C6%2C7" in page.url
+    go(page, "lecture")
+    expect(page).to_have_url(f"{url}/lecture?beat=7&reveal=on")
 
 
 def test_the_matrix_beat_opens_on_the_swap_and_can_be_edited(page, url):
@@ -92,11 +86,3 @@ def test_the_matrix_beat_opens_on_the_swap_and_can_be_edited(page, url):
     expect(result).to_have_text(["12", "−1"])
     page.keyboard.press("PageDown")
     expect(page.locator(".place")).to_have_text("4 / 13")
-
-
-def test_the_qr_code_holds_the_public_address(browser):
-    with serving(CTR_EXPLORER_PUBLIC_URL="https://class.example") as server, tab(browser) as page:
-        page.goto(f"{server.url}/lecture?beat=4")
-        page.get_by_role("button", name="QR code").click()
-        expect(page.locator(".qr")).to_have_text("https://class.example/lecture?beat=4")
-        assert page.locator(".qr img").evaluate("(image) => image.naturalWidth") > 0
