@@ -16,6 +16,7 @@ from explorer.settings import KIND
 from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS
 from explorer.text import UserError
 from explorer.training import cost
+from explorer.training.automatic import penalties
 from explorer.training.run import Run
 
 MOST_CHECKPOINTS = 1_000
@@ -76,6 +77,8 @@ def check_run(run: Run, dataset: Dataset) -> None:
     for line, highest in zip(lines, (1, LARGE, LARGE), strict=True):
         check_array(line, [seeds, len(steps)], np.float64, 0, highest)
     check_array(run.best, [seeds], np.int64, 0, len(steps) - 1)
+    require((run.chosen_l2 is not None) == (len(penalties(dataset, train)) > 1))
+    require(0 <= run.l2 <= KIND["l2"].high)
     check_array(run.test_auc, [seeds], np.float64, 0, 1)
     check_array(run.test_logits, [seeds, len(dataset.test.y)], np.float16)
     frames = run.history_steps.size

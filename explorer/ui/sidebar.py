@@ -40,7 +40,7 @@ MORE: dict[str, Widget] = {
     "dropout": partial(widgets.slider, step=0.05),
     "gate": _choice,
     **dict.fromkeys(("senet", "bilinear", "senet_bias", "shared_w", "linear"), widgets.toggle),
-    **dict.fromkeys(("steps", "batch"), _open_ended("train.automatic")),
+    **dict.fromkeys(("steps", "batch", "l2"), _open_ended("train.automatic")),
     "rate": _open_ended("app.tuned"),
     **dict.fromkeys(("seed", "data_seed", "rows"), widgets.written),
 }

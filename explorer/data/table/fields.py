@@ -13,7 +13,7 @@ from explorer.data.table.cells import field_values
 from explorer.data.table.column import Cells
 from explorer.data.table.kinds import ROWS_PER_VALUE, ColumnReading, categories
 from explorer.data.table.report import FieldReport, Note
-from explorer.data.table.spelling import Spec, stated, unread
+from explorer.data.table.spelling import Spec, stated
 from explorer.data.table.usefulness import FieldScorer, follows_click
 
 EXAMPLES = 12
@@ -60,8 +60,7 @@ class FieldLearner:
         codes = column.codes[self.split.train]
         numbers = reading.parsed[codes]
         edges, labels = learn_bins(numbers, self.bins)
-        largest = float(np.nanmax(np.abs(numbers), initial=0))
-        learned = self._learn(column, reading, edges=edges, labels=labels, largest=largest)
+        learned = self._learn(column, reading, edges=edges, labels=labels)
         return learned._replace(fault=learned.fault or self._leak(self.scorer.ordered_auc(numbers)))
 
     def _winning_rival(
@@ -99,9 +98,6 @@ class FieldLearner:
         self, column: Cells, reading: ColumnReading, suffix: str = "", **more: object
     ) -> LearnedField:
         spec: Spec = {"name": column.name + suffix, "column": column.name, **reading.spec, **more}
-        if spec["kind"] in ("number", "date"):
-            lost = unread(column, reading.parsed)[column.codes[self.split.train]]
-            spec["unread"] = float(lost.sum() / max(len(lost), 1))
         codes, values = _in_order(field_values(reading.parsed, spec), spec)
         valued = Column(spec["name"], values.array, codes[column.codes])
         least = self.least if spec["kind"] == "category" else 1
