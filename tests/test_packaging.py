@@ -11,6 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
+from explorer.ui.entry import PAGES
 from scripts.supported import obstacle
 
 ROOT = Path(__file__).parents[1]
@@ -71,3 +72,11 @@ def test_all_that_the_app_imports_is_a_dependency():
     outside, owners = imported - sys.stdlib_module_names - {"explorer"}, packages_distributions()
     needed = {owners[module][0].lower().replace("_", "-") for module in outside}
     assert needed <= {re.match(r"[\w-]+", line)[0] for line in PROJECT["dependencies"]}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_enters_through_the_router_before_anything_else(name):
+    """A cold server runs a deep link's page without app.py."""
+    _, *statements = ast.parse((ROOT / "pages" / f"{name}.py").read_text(encoding="utf-8")).body
+    first = [ast.unparse(statement) for statement in statements[:2]]
+    assert first == ["from explorer.ui.entry import enter", "enter()"]

@@ -32,13 +32,6 @@ def hosted_url(shared_url):
 
 
 @pytest.fixture
-def quiet_url():
-    """A server to oneself. On a warm one, earlier tests' runs may go on and make it busy."""
-    with serving(CTR_EXPLORER_HOST="own") as server:
-        yield server.url
-
-
-@pytest.fixture
 def page(browser):
     with tab(browser) as one:
         yield one

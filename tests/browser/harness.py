@@ -6,10 +6,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from explorer.text import Text
 from explorer.ui.entry import MENU
@@ -68,8 +68,9 @@ def tampered(code, *options, **environment):
 
 @contextmanager
 def chromium():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert path, "Install Chromium (`sudo apt-get install chromium`), or set CHROMIUM to its path."
+    """The headless shell opens a new visitor's tab in well under the full browser's time."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell")
+    assert path, "Install Debian's chromium-headless-shell, or set CHROMIUM to any Chromium's path."
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=path, args=["--disable-background-networking"]
@@ -83,6 +84,7 @@ def tab(browser, width=1280, height=720, **options):
     """A new visitor. It fails on a script error, a traceback, or a request to another machine."""
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
     context.set_default_timeout(PATIENCE)
+    context.add_init_script(_NOTE_QUESTIONS)
     page, faults = context.new_page(), []
     local = ("http://127.0.0.1:", "data:", "blob:")
     page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
@@ -92,7 +94,16 @@ def tab(browser, width=1280, height=720, **options):
         assert page.get_by_test_id("stException").count() == 0
         assert not faults
     finally:
+        with suppress(Error):
+            _stop_training(page)
         context.close()
+
+
+def _stop_training(page):
+    """Runs outlast their tab, and would slow the tests that share its server."""
+    stops = page.locator('[class*="st-key-stop-"] button:enabled')
+    if stops.evaluate_all("(all) => all.map((stop) => stop.click()).length"):
+        stops.first.wait_for(state="detached", timeout=5000)
 
 
 def slow_line(page, latency=300):
@@ -106,8 +117,18 @@ def settle(page):
     page.locator(".picture svg, .message, .lead").first.wait_for()
     page.locator(".picture:empty").wait_for(state="detached")  # it is asking for its width
     page.wait_for_timeout(150)
-    page.locator('[data-testid=stApp][data-test-script-state="notRunning"]').wait_for()
+    page.wait_for_function(_IDLE)
     page.wait_for_timeout(150)
+
+
+def show(page, address):
+    """Open a link as Back does, which takes a fifth of the time of loading the app again."""
+    if page.url.split("/")[:3] != address.split("/")[:3]:
+        page.goto(address)
+    else:
+        page.evaluate(_AS_BACK, address)
+        page.wait_for_function(_IDLE)
+    settle(page)
 
 
 def trained(page):
@@ -150,6 +171,22 @@ def layout_faults(page, least=14):
     return page.locator(".picture").evaluate_all(LAYOUT, least)
 
 
+_NOTE_QUESTIONS = """{
+  const send = WebSocket.prototype.send;
+  const answered = () => setTimeout(() => (window.askedAt = -Infinity), 30);
+  WebSocket.prototype.send = function (data) {
+    window.askedAt = performance.now();
+    EventTarget.prototype.addEventListener.call(this, "message", answered);
+    send.call(this, data);
+  };
+}"""
+# A poll from a page that has been left is never answered.
+_IDLE = """() => !(performance.now() < window.askedAt + 5000)
+  && document.querySelector('[data-testid=stApp][data-test-script-state="notRunning"]')"""
+_AS_BACK = """(address) => {
+  history.replaceState(null, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}"""
 LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
   const faults = [], boxes = [];
   for (const text of picture.querySelectorAll("text")) {

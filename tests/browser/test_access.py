@@ -1,28 +1,26 @@
 """Everyone's screen: a phone, a keyboard, a dark system and a screen reader."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from explorer.ui.entry import FRONT, PAGES
-from tests.browser.harness import settle, tab, trained
+from tests.browser.harness import settle, show, tab, trained
 
 OURS = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
 WITHOUT_A_PICTURE = ("data", "vote", "lab")  # until the visitor brings a table, or a name
-every = pytest.mark.parametrize("path", ["", *(name for name in PAGES if name != FRONT)])
 
 
-@every
-def test_axe_finds_no_serious_fault_in_our_markup_when_the_system_is_dark(browser, url, path):
+def test_axe_finds_no_serious_fault_in_our_markup_when_the_system_is_dark(browser, url):
     with tab(browser, color_scheme="dark") as page:
-        page.goto(f"{url}/{path}")
-        settle(page)
-        found = Axe().run(page, context=OURS).response["violations"]
-        serious = [one for one in found if one["impact"] in ("serious", "critical")]
-        assert [(one["id"], one["nodes"][0]["html"][:200]) for one in serious] == []
-        expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(255, 255, 255)")
-        labels = [one.get_attribute("aria-label") for one in page.locator(".picture").all()]
-        assert all(labels) and (labels or path in WITHOUT_A_PICTURE)
+        for name in PAGES:
+            show(page, f"{url}/{'' if name == FRONT else name}")
+            found = Axe().run(page, context=OURS).response["violations"]
+            serious = [one for one in found if one["impact"] in ("serious", "critical")]
+            assert [(one["id"], one["nodes"][0]["html"][:200]) for one in serious] == [], name
+            app = page.get_by_test_id("stApp")
+            expect(app).to_have_css("background-color", "rgb(255, 255, 255)")
+            labels = [one.get_attribute("aria-label") for one in page.locator(".picture").all()]
+            assert all(labels) and bool(labels) != (name in WITHOUT_A_PICTURE), name
 
 
 def test_a_phones_menu_closes_behind_the_chosen_page(browser, url):

@@ -56,9 +56,9 @@ def test_a_drag_zooms_and_the_button_resets(page, url):
     assert chart.evaluate(RANGE) == whole
 
 
-def test_a_zoom_outlasts_a_redraw_and_a_reset_gives_the_latest_ranges(page, quiet_url):
+def test_a_zoom_outlasts_a_redraw_and_a_reset_gives_the_latest_ranges(page, url):
     chart, up = (
-        plotted(page, f"{quiet_url}/train?steps=100&seeds=2&lineup=lr,fm&data=flights"),
+        plotted(page, f"{url}/train?steps=100&seeds=2&lineup=lr,fm&data=flights"),
         RANGE.replace("xaxis", "yaxis"),
     )
     empty = chart.evaluate(up)

@@ -30,8 +30,8 @@ def result(page):
     return page.locator('text[data-name="p_ij"]')
 
 
-def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, quiet_url):
-    page.goto(quiet_url)
+def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, url):
+    page.goto(url)
     trained(page)
     go(page, "train")
     settle(page)
@@ -46,7 +46,7 @@ def test_by_mouse_alone_a_verdict_on_flights_is_the_command_lines(page, quiet_ur
     page.get_by_text("Models to compare").last.click(force=True)  # closes the list
     track = page.get_by_role("group", name="Seeds").locator("> div").first
     track.click(position={"x": track.bounding_box()["width"] * 2 / 19, "y": 4})
-    expect(page).to_have_url(f"{quiet_url}/train?data=flights&seeds=3&lineup=lr%2Cfm")
+    expect(page).to_have_url(f"{url}/train?data=flights&seeds=3&lineup=lr%2Cfm")
     page.locator("h1").click()
     press(page, "Train (about")
     trained(page)
@@ -186,8 +186,8 @@ def test_back_undoes_each_change_however_first_or_fresh(page, url):
     assert link(page) == {}
 
 
-def test_a_comparison_outlives_a_reload_and_a_second_train(page, quiet_url):
-    page.goto(f"{quiet_url}/train?steps=50000&lineup=lr,fm")
+def test_a_comparison_outlives_a_reload_and_a_second_train(page, url):
+    page.goto(f"{url}/train?steps=50000&lineup=lr,fm")
     press(page, "Train (about")
     page.reload()
     expect(page.locator(".st-key-status .badge")).to_contain_text("s left")
@@ -294,9 +294,9 @@ def test_no_message_refers_to_one_that_the_browser_may_have_dropped(page, url):
     assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
 
 
-def test_a_poll_from_the_last_page_does_not_blank_the_next(page, quiet_url):
+def test_a_poll_from_the_last_page_does_not_blank_the_next(page, url):
     slow_line(page, 1200)
-    page.goto(f"{quiet_url}/?model=tfnet&steps=50000&seed=5")
+    page.goto(f"{url}/?model=tfnet&steps=50000&seed=5")
     press(page, "Train (about")
     page.locator(".badge[style]").wait_for()
     page.get_by_role("button", name="Slice scores", exact=True).click()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from explorer.ui.entry import FRONT, PAGES
-from tests.browser.harness import ROOT, free_port, serving, settle
+from tests.browser.harness import ROOT, free_port, serving, show
 
 # Python loads this at start. It refuses, and notes, any look-up or connection beyond loopback.
 NO_NETWORK = """
@@ -78,8 +78,7 @@ def test_an_install_serves_every_page(source, repository, tmp_path, page):
         command, port, tmp_path, PYTHONPATH="", STREAMLIT_SERVER_HEADLESS="true"
     ) as server:
         for name in PAGES:
-            page.goto(f"{server.url}/{'' if name == FRONT else name}")
-            settle(page)
+            show(page, f"{server.url}/{'' if name == FRONT else name}")
             faults = page.locator("[data-testid=stException], [role=alert]")
             assert faults.all_inner_texts() == [], name
     log = venv / "network.log"

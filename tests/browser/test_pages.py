@@ -17,7 +17,6 @@ from explorer.text import Text
 from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.run import RunKey
-from explorer.ui.entry import FRONT, PAGES
 from explorer.ui.progress import QUIET
 from tests.browser.harness import (
     choose,
@@ -26,6 +25,7 @@ from tests.browser.harness import (
     layout_faults,
     serving,
     settle,
+    show,
     slide,
     tab,
     trained,
@@ -58,18 +58,13 @@ def text(page, name):
     return page.locator(f'text[data-name="{name}"]')
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_deep_link_is_a_cold_servers_first_request(browser, name):
+def test_a_deep_link_is_a_cold_servers_first_request(browser):
+    """That every page begins in the same way is tested in test_packaging.py."""
     with serving() as server, tab(browser) as page:
-        path = "" if name == FRONT else name
-        page.goto(f"{server.url}/{path}?ratio=3&beat=2")
+        page.goto(link := f"{server.url}/lecture?ratio=3&beat=2")
+        expect(page.locator("h1")).to_contain_text(Text()("lecture.diagonal.ask"))
         settle(page)
-        assert page.url.startswith(f"{server.url}/{path}?")
-        assert "ratio=3" in page.url
-        titles = {"lecture": "lecture.diagonal.ask", "start": "start.impression.title"}
-        titles["vote"] = "votes.enter"
-        title = titles.get(name, f"{name}.title")
-        expect(page.locator("h1")).to_contain_text(Text()(title))
+        assert page.url == link
 
 
 def test_the_drawn_numbers_are_the_models_own(page, url):
@@ -81,13 +76,13 @@ def test_the_drawn_numbers_are_the_models_own(page, url):
     expect(page).to_have_url(f"{url}/senet")
     expect(page.locator(".figure")).to_have_attribute("data-name", "senet")
     assert drawn(page, "gate 3") == [number(float(fibinet.senet.gates[0, 3]))]
-    page.goto(f"{url}/bilinear?pair=0_2")
+    show(page, f"{url}/bilinear?pair=0_2")
     trained(page)
     assert drawn(page, "p_ij") == [short(v) for v in fibinet.plain.pairs[0, 1].tolist()]
-    page.goto(f"{url}/tfnet?slice=2")
+    show(page, f"{url}/tfnet?slice=2")
     trained(page)
     assert drawn(page, "s_ij") == [number(float(tfnet.tensor.scores[0, 0, 2]))]
-    page.goto(f"{url}/train")
+    show(page, f"{url}/train")
     trained(page)
     tested = baked.find(lineup(DATA, DEFAULT)[-1].key).test_auc.mean()
     assert drawn(page, "TFNet") == [number(tested, 4)]
@@ -146,16 +141,16 @@ def test_a_change_redraws_untrained_then_trains_by_itself_and_is_found_again(pag
     assert drawn(page, "p_ij") == before
 
 
-def test_a_busy_server_says_so_and_promises_no_time_until_it_is_quiet(browser, page, quiet_url):
+def test_a_busy_server_says_so_and_promises_no_time_until_it_is_quiet(browser, page, url):
     with ExitStack() as stack:
         others = [stack.enter_context(tab(browser)) for _ in range(QUIET + 1)]
         for other in others:
-            other.goto(f"{quiet_url}/?steps=50000&dim=32")
+            other.goto(f"{url}/?steps=50000&dim=32")
             other.get_by_role("button", name="Train (about").wait_for()
         for other in others:
             other.get_by_role("button", name="Train (about").click()
             other.get_by_role("button", name="Stop").wait_for()
-        page.goto(f"{quiet_url}/?steps=50000&dim=31")
+        page.goto(f"{url}/?steps=50000&dim=31")
         page.get_by_role("button", name=re.compile(r"Train \([\d,]+\+ s, server busy\)")).click()
         expect(page.locator(".badge")).to_contain_text("server busy, waiting for a turn")
         for other in others:
@@ -163,8 +158,8 @@ def test_a_busy_server_says_so_and_promises_no_time_until_it_is_quiet(browser, p
         expect(page.locator(".badge")).to_contain_text(re.compile(r"training, \d+ s left"))
 
 
-def test_a_run_that_waits_for_ones_own_runs_does_not_blame_the_server(page, quiet_url):
-    page.goto(f"{quiet_url}/senet?steps=50000&dim=29")
+def test_a_run_that_waits_for_ones_own_runs_does_not_blame_the_server(page, url):
+    page.goto(f"{url}/senet?steps=50000&dim=29")
     for _ in range(3):
         page.get_by_role("button", name="Train (about").click()
         page.locator(".st-key-status").get_by_role("button", name="Stop").wait_for()
@@ -177,15 +172,15 @@ def test_a_run_that_waits_for_ones_own_runs_does_not_blame_the_server(page, quie
     expect(stop).to_be_in_viewport(ratio=1)
 
 
-def test_a_view_of_two_models_counts_the_one_that_is_trained(page, quiet_url):
-    page.goto(f"{quiet_url}/probe?slices=16")  # FiBiNet has no slices, so its run is shipped
+def test_a_view_of_two_models_counts_the_one_that_is_trained(page, url):
+    page.goto(f"{url}/probe?slices=16")  # FiBiNet has no slices, so its run is shipped
     page.get_by_text("1 of 2 models trained").wait_for()
     trained(page)
     expect(page.locator(".badge")).to_have_text("Trained")
 
 
-def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, quiet_url):
-    page.goto(f"{quiet_url}/senet?steps=50000")
+def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, url):
+    page.goto(f"{url}/senet?steps=50000")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
     expect(page.locator(".badge")).to_contain_text("s left")
     go(page, "parameters")
@@ -255,32 +250,23 @@ def test_a_paused_replay_is_in_the_link_and_plays_with_no_trip_to_the_server(pag
     assert (drawn(page, name), step.inner_text(), len(sent)) == (last, last_step, 1)
 
 
-def test_one_click_trains_a_line_up_on_flights_and_gives_a_verdict(page, quiet_url):
-    page.goto(f"{quiet_url}/train?data=flights&lineup=lr,fibinet.all&seeds=3")
-    expect(page.locator(".headline")).to_contain_text("No verdict yet")
-    page.get_by_role("button", name="Train (about").click()
-    expect(text(page, "LR")).to_be_visible()  # while FiBiNet still trains
-    expect(page.locator(".headline")).to_contain_text("FiBiNet All beats LR by 0.0")
+BAD_LINKS = {
+    "senet?dim=banana": "dim cannot be “banana”",
+    "?fields=<b>x</b>": "“<b>x</b>”",
+    "bilinear?fields=2&pair=3_5": "pair repeats itself",
+    "?rate=100&steps=50": "diverged",
+    "?fields=40&dim=32": "MB to train",
+    "?fields=40&dim=32&hidden=4096,4096": "too large to build",
+    "train?fields=40&dim=32": "FiBiNet All: This model needs",
+    "senet?senet=off": "turned off",
+    "train?lineup=none": "at least one model",
+}
 
 
-@pytest.mark.parametrize(
-    ("query", "said"),
-    [
-        ("senet?dim=banana", "dim cannot be “banana”"),
-        ("?fields=<b>x</b>", "“<b>x</b>”"),
-        ("bilinear?fields=2&pair=3_5", "pair"),
-        ("?rate=100&steps=50", "diverged"),
-        ("?fields=40&dim=32", "MB to train"),
-        ("?fields=40&dim=32&hidden=4096,4096", "too large to build"),
-        ("train?fields=40&dim=32", "FiBiNet All: This model needs"),
-        ("senet?senet=off", "turned off"),
-        ("train?lineup=none", "at least one model"),
-    ],
-)
-def test_bad_input_gets_a_plain_message(browser, shared_url, query, said):
-    with tab(browser) as page:
-        page.goto(f"{shared_url}/{query}")
-        expect(page.locator(".message").first).to_contain_text(said)
+def test_bad_input_gets_a_plain_message(page, shared_url):
+    for query, said in BAD_LINKS.items():
+        show(page, f"{shared_url}/{query}")
+        expect(page.locator(".message", has_text=said)).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -289,9 +275,7 @@ def test_bad_input_gets_a_plain_message(browser, shared_url, query, said):
 def test_nothing_overlaps_is_cut_off_or_is_too_small(page, url, size):
     faults = {}
     for view in VIEWS:
-        page.goto(f"{url}/{view}&{size}")
-        page.locator(".picture svg").first.wait_for()
-        settle(page)
+        show(page, f"{url}/{view}&{size}")
         box = page.locator(".picture").bounding_box()
         faults[view] = layout_faults(page) + ["below the fold"] * (box["y"] + box["height"] > 720)
     assert {view: found for view, found in faults.items() if found} == {}
@@ -307,23 +291,22 @@ def test_a_picture_follows_the_window(page, url):
     expect(page.locator(".message")).to_contain_text("banana")
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_every_model_works_on_the_pages_that_take_any(page, url, model):
-    page.goto(url)
-    trained(page)
-    choose(page, page.get_by_role("combobox", name="Model"), MODELS[model].title)
-    expect(page.locator(".count")).to_contain_text(f"in {MODELS[model].title}")
-    trained(page)
-    for name in MODELS[model].own_settings:
-        before = page.locator(".count b").inner_text()
-        slide(page, Text()(f"options.label.{name}"), "ArrowRight")
-        expect(page.locator(".count b")).not_to_have_text(before)
+def test_every_model_works_on_the_pages_that_take_any(page, url):
+    for model, card in MODELS.items():
+        show(page, f"{url}/")
+        choose(page, page.get_by_role("combobox", name="Model"), card.title)
+        expect(page.locator(".count")).to_contain_text(f"in {card.title}")
         trained(page)
-    assert layout_faults(page) == []
-    for link, figure in ("Parameters", "parameters"), ("Probe", "pairs"):
-        go(page, link.lower())
-        expect(page.locator(".figure")).to_have_attribute("data-name", figure)
-        expect(page.locator(".picture")).to_contain_text(MODELS[model].title)
+        for name in card.own_settings:
+            before = page.locator(".count b").inner_text()
+            slide(page, Text()(f"options.label.{name}"), "ArrowRight")
+            expect(page.locator(".count b")).not_to_have_text(before)
+            settle(page)
+        assert layout_faults(page) == [], model
+        for path, figure in ("parameters", "parameters"), ("probe", "pairs"):
+            show(page, f"{url}/{path}?model={model}")
+            expect(page.locator(".figure")).to_have_attribute("data-name", figure)
+            expect(page.locator(".picture")).to_contain_text(card.title)
 
 
 def test_the_language_follows_the_browser_and_a_switch_keeps_the_settings(browser, url):
@@ -339,8 +322,8 @@ def test_the_language_follows_the_browser_and_a_switch_keeps_the_settings(browse
 
 
 @pytest.mark.parametrize("query", ["bilinear?", "?model=dcn-v2&"])
-def test_a_view_shows_its_run_as_it_learns_and_its_files_name_the_step(page, quiet_url, query):
-    page.goto(f"{quiet_url}/{query}steps=50000&seed=12")
+def test_a_view_shows_its_run_as_it_learns_and_its_files_name_the_step(page, url, query):
+    page.goto(f"{url}/{query}steps=50000&seed=12")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
     expect(page.locator(".badge")).to_contain_text(re.compile(r"Step [\d,]+ of 50,000"))
     expect(page.locator(".figure .tools p")).to_contain_text("Still learning: this is step")

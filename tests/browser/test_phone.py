@@ -10,7 +10,7 @@ from explorer.course.decks import SHIPPED
 from explorer.course.lab import TASKS, numbers
 from explorer.models import MODELS
 from explorer.text import LANGUAGES, Text
-from tests.browser.harness import layout_faults, settle, tab
+from tests.browser.harness import layout_faults, settle, show, tab
 
 FAULTS = Path(__file__).with_name("phone.js").read_text(encoding="utf-8").partition("\n")[2]
 VIEWS = [
@@ -74,7 +74,7 @@ def test_the_check_sees_what_is_cut_covered_or_too_wide(phone, url):
 def test_every_page(phone, url, lang):
     found = {}
     for view in VIEWS:
-        phone.goto(f"{url}/{view}&lang={lang}")
+        show(phone, f"{url}/{view}&lang={lang}")
         assert phone.locator(".picture > svg").get_attribute("viewBox").split()[2] == "360"
         found[view] = faults(phone)
     phone.goto(f"{url}/data?lang={lang}")
