@@ -1,4 +1,4 @@
-"""Are the default steps, batch and penalty right for a table? `python -m benchmarks.tables`"""
+"""Are the default steps and batch right for a table? `python -m benchmarks.tables`"""
 
 import os
 import time
@@ -17,17 +17,10 @@ def length(log: Dataset, name: str) -> None:
     start = time.process_time()
     default = train(log, model, TrainSettings(seeds=1))
     middle = time.process_time()
-    long = train(log, model, TrainSettings(seeds=1, steps=10 * default.steps))
+    long = train(log, model, TrainSettings(seeds=1, steps=10 * default.steps, l2=default.l2))
     share = (middle - start) / (time.process_time() - middle)
     aucs = " | ".join(f"{run.test_auc[0]:.4f}" for run in (short, default, long))
     print(f"| `{name}` | {default.steps:,} | {aucs} | {share:.2f} |", flush=True)
-
-
-def penalty(logs: list[Dataset], name: str) -> None:
-    """The mean of three seeds, without the penalty and with it."""
-    settings = [TrainSettings(seeds=3, l2=l2) for l2 in (0.0, None)]
-    runs = [train(log, ModelSettings(name), one) for log in logs for one in settings]
-    print(f"| `{name}` |", *(f"{run.test_auc.mean():.3f} |" for run in runs), flush=True)
 
 
 def main() -> None:
@@ -38,10 +31,6 @@ def main() -> None:
     million = click_log(1_000_000, 5_000, alone=0.5, together=0.7)
     for name in ("lr", "fm", "fibinet"):
         length(million, name)
-    print("\n| Model | No pairs: `l2` 0 | default | With pairs: `l2` 0 | default |")
-    logs = [click_log(100_000, 5_000, alone=0.5, together=together) for together in (0.0, 0.7)]
-    for name in ("lr", "fm", "fibinet", "tfnet"):
-        penalty(logs, name)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from explorer.analysis.comparison import Comparison
 from explorer.analysis.verdict import LEAST_CLICKS
 from explorer.draw.theme import number
 from explorer.models.names import model_name
+from explorer.settings import KIND
 from explorer.text import Text
 
 
@@ -48,20 +49,20 @@ def verdict(
     return t(f"train.worse.{key}", said=said, names=comma.join(beaten), **counts)
 
 
-def advised(t: Text, c: Comparison, names: Sequence[str] = ()) -> str:
-    """The verdict, and after a tie what would settle it."""
-    said = verdict(t, c, names=names)
+def advice(t: Text, c: Comparison) -> str:
+    """After a tie, what would settle it. Otherwise empty."""
     if (remedy := c.remedy) is None:
-        return said
+        return ""
     cause, seeds, rows = remedy
-    has = {"has_seeds": c.train.seeds, "has_rows": len(c.dataset.test.y)}
+    has, most = {"has_seeds": c.train.seeds, "has_rows": len(c.dataset.test.y)}, KIND["seeds"].high
     more = "both"
     if seeds is None:
         more = "never"
     elif seeds == has["has_seeds"] or rows == has["has_rows"]:
         more = "rows" if seeds == has["has_seeds"] else "seeds"
     needs = t(f"train.settle.{more}", seeds=seeds, rows=rows, **has)
-    return t(f"train.cause.{cause}", said=said, needs=needs)
+    said = t(f"train.cause.{cause}", needs=needs)
+    return t("train.settle.too_many", said=said, most=most) if (seeds or 0) > most else said
 
 
 def rival(c: Comparison, n: int) -> int | None:

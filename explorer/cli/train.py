@@ -13,7 +13,7 @@ from rich.progress import Progress
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.evidence import found_pairs
 from explorer.analysis.pairs import pair_strengths, strongest, true_strengths
-from explorer.analysis.standing import advised, standing
+from explorer.analysis.standing import advice, standing, verdict
 from explorer.cli.arguments import Given
 from explorer.cli.output import print_json, print_table, progress_bars, say
 from explorer.cli.plan import Plan, make_plan
@@ -147,7 +147,9 @@ def _print(results: dict[str, Any], t: Text) -> None:
 
 
 def _print_verdict(entries: list[str], race: Comparison, t: Text) -> None:
-    say("", advised(t, race, entries))
+    say("", verdict(t, race, names=entries))
+    if race.remedy:
+        say(advice(t, race))
     for n in race.finished:
         if said := standing(t, race, n, entries):
             say(t("cli.train.standing", entry=entries[n], standing=said))

@@ -9,7 +9,7 @@ import pytest
 
 from explorer.analysis.comparison import Comparison, lineup, repeated_values
 from explorer.analysis.pictures.comparison import _looks, curves, losses, sizes
-from explorer.analysis.standing import advised, standing, verdict
+from explorer.analysis.standing import advice, standing, verdict
 from explorer.data import load
 from explorer.draw.theme import number
 from explorer.models import MODELS, build
@@ -122,20 +122,21 @@ def test_a_tie_says_what_would_settle_it_and_who_is_ahead(runs):
     noisy = 0.8 + 0.01 * np.array([-1, -1, 0, 1, 1])
     race = three(runs, noisy + 0.01, [0.8] * 5)
     # 1.4 · t · 0.01 / √n first falls below the gap of 0.01 at n = 11, where t is 2.23.
-    assert advised(T, race).endswith(
-        "seeds. If the gap is real, about 11 seeds in place of 5 would show it."
+    assert advice(T, race) == (
+        "Most of the ± comes from the seeds. "
+        "If the gap is real, about 11 seeds in place of 5 would show it."
     )
-    assert curves(T, race).headline == advised(T, race)
+    assert "in place of 5 would show it" in curves(T, race).svg(with_font=False)
     assert "比 A 低 0.0100" in standing(Text("zh"), race, 1, "AB")
-    assert advised(T, three(runs, noisy + 0.001, [0.8] * 5)).endswith("not practical to settle.")
-    won = three(runs, noisy + 0.1, [0.8] * 5)
-    assert advised(T, won) == verdict(T, won)
+    small, tiny, won = (advice(T, three(runs, noisy + d, [0.8] * 5)) for d in (0.003, 1e-4, 0.1))
+    assert small.endswith("100 seeds in place of 5 would show it. A run takes at most 20 seeds.")
+    assert tiny.endswith("not practical to settle.") and not won
 
     steady = [with_seeds(runs[n], [auc] * 5) for n, auc in ((FM, 0.801), (TFNET, 0.8))]
     race = Comparison.of(WORLD, steady)
     rows = 8_000 * (1.4 * race.verdicts[0, 1].margin / 0.001) ** 2
     assert race.remedy == ("rows", 5, pytest.approx(rows, rel=0.1))
-    assert f"about {race.remedy.rows:,} test rows in place of 8,000" in advised(T, race)
+    assert f"about {race.remedy.rows:,} test rows in place of 8,000" in advice(T, race)
 
 
 def test_a_tables_standings_give_each_models_penalty_and_steps(runs):

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from explorer.analysis.settling import remedy
@@ -148,14 +149,17 @@ def test_the_advice_after_a_tie_settles_most_gaps_and_a_third_of_it_does_not(
 
     seen = [(runs, compare(runs, test)[0, 1]) for runs, test in trials(41, rows=rows)]
     assert np.mean([verdict.decided for _, verdict in seen]) < 0.5
-    gap = np.mean([verdict.difference for _, verdict in seen])  # the advice assumes the true one
+    true = norm.cdf(
+        np.array(skills) / (2 * 1.17 + seed_noise**2) ** 0.5
+    )  # a score's variance: 1.17
+    gap = true[0] - true[1]  # the advice is for a gap that is as large as it looks
     advice = [
         remedy(np.array([r.test_auc for r in runs]), (0, 1), verdict._replace(difference=gap), rows)
         for runs, verdict in seen
     ]
     assert np.mean([one.cause == cause for one in advice]) > 0.8
     seeds, rows = np.median([one[1:] for one in advice if one.seeds], axis=0).astype(int)
-    assert settled(seeds=seeds, rows=rows) >= 0.7
+    assert settled(seeds=seeds, rows=rows) >= 0.8 - 2 * (0.8 * 0.2 / 40) ** 0.5
     assert settled(seeds=max(2, seeds // 3), rows=rows // 3) < 0.5
 
 

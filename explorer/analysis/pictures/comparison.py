@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.analysis.beyond import pairs_ceiling
 from explorer.analysis.comparison import Comparison
-from explorer.analysis.standing import advised, entry_names, rival, standing
+from explorer.analysis.standing import advice, entry_names, rival, standing, verdict
 from explorer.analysis.verdict import band
 from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
@@ -44,7 +44,7 @@ def _seeds(t: Text, c: Comparison) -> list[str]:
 
 
 def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
-    said = summary = advised(t, c)
+    said = summary = verdict(t, c)
     if seeds := max((len(curves.valid_auc) for curves in c.curves if curves), default=0):
         counts = {"seeds": seeds, "valid": len(c.dataset.valid.y), "rows": len(c.dataset.test.y)}
         summary = t("train.summary", **counts)
@@ -52,13 +52,20 @@ def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
             summary = t("train.own_lengths", said=summary)
         labels = [t(f"train.csv.{what}") for what in counts]
         body.record(t("train.csv.counts"), list(counts.values()), labels, [""])
-    if (remedy := c.remedy) and remedy.seeds:
-        labels = [t("train.csv.seeds"), t("train.csv.rows")]
-        body.record(t("train.csv.to_settle"), [remedy.seeds, remedy.rows], labels, [""])
     sizes = {"F": len(c.dataset.fields)} | _shared_sizes(c)
     body.record(t("figure.csv.sizes"), list(sizes.values()), list(sizes))
     origin = f"{summary}\n" * bool(seeds) + Names(c.dataset, t).origin(sizes)
     return Figure(name, summary, body, headline=said, origin=origin)
+
+
+def _advised(t: Text, c: Comparison, body: Part) -> Part:
+    """After a tie, what would settle it goes between the verdict and the body."""
+    if (remedy := c.remedy) is None:
+        return body
+    if remedy.seeds:
+        labels = [t("train.csv.seeds"), t("train.csv.rows")]
+        body.record(t("train.csv.to_settle"), [remedy.seeds, remedy.rows], labels, [""])
+    return column(text(advice(t, c), 15), body, gap=6)
 
 
 def _shared_sizes(c: Comparison) -> dict[str, int]:
@@ -109,7 +116,8 @@ def curves(t: Text, c: Comparison, aside: str = "") -> Figure:
     for n, line in lines.items():
         _record_seeds(t, c, plot, f"{names[n]}: {what}", line.valid_auc, line.steps.tolist())
     more = [text(aside, 19)] if aside else []
-    return _figure(t, c, "curves", _beside_standings(t, c, chart, plot, *more))
+    body = _beside_standings(t, c, chart, plot, *more)
+    return _figure(t, c, "curves", body if aside else _advised(t, c, body))
 
 
 def _standings(t: Text, c: Comparison) -> Part:
@@ -216,4 +224,5 @@ def sizes(t: Text, c: Comparison, sweep: str = "none") -> Figure:
     counts = [*map(c.parameters, range(len(c.models)))]
     across = Axis.decades(t("train.parameters_log"), counts, t("train.parameters"))
     chart = _auc_chart(t, across, series, c.dataset, "test")
-    return _figure(t, c, "sizes", _beside_standings(t, c, chart, live(chart, HEIGHT)))
+    body = _beside_standings(t, c, chart, live(chart, HEIGHT))
+    return _figure(t, c, "sizes", _advised(t, c, body))
