@@ -18,7 +18,12 @@ def main() -> None:
     heads = ["World", "Pairs' ceiling", "Ceiling", *(f"`{m}`, L={n}" for m, n in ENTRIES)]
     print(row(*heads), row(*["---"] * len(heads)), sep="\n")
     for seed in WORLDS:
-        settings = defaults("three-way", "classroom").replace(data_seed=seed, head="shallow")
+        values = {
+            "data_seed": seed,
+            "head": "shallow",
+            "checkpoint": "auc",
+        }  # the most each reaches
+        settings = defaults("three-way", "classroom").replace(**values)
         world = load(settings.data)
         cells = [f"{pairs_ceiling(world):.3f}", f"{ceiling(world):.3f}"]
         for model, layers in ENTRIES:
