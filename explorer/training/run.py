@@ -78,10 +78,10 @@ class Run:
     sizes: tuple[int, ...]  # ids per field
     curves: Curves
     best: np.ndarray  # [seed] the checkpoint that is kept: see checkpoints.py
-    weights: Weights  # the plain model's, for every seed at its best checkpoint
+    weights: Weights  # the plain model's, for every seed at its kept checkpoint
     test_auc: np.ndarray  # [seed] scored once, with those weights
     test_logits: np.ndarray  # [seed, row], in half precision: for intervals only
-    history_steps: np.ndarray  # [frame] checkpoints of the first seed, before its best
+    history_steps: np.ndarray  # [frame] checkpoints of the first seed, before the kept one
     history: Weights  # their weights, in half precision, with frames on the seed axis
     cut_short: bool = False  # the host's limit ended it before validation had stopped improving
     chosen_l2: float | None = None  # by training, where the key leaves it open
