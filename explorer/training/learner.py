@@ -10,12 +10,14 @@ from threadpoolctl import threadpool_limits
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from explorer import heap
+from explorer.data import UPLOAD
 from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
 from explorer.training.cost import Size
 from explorer.training.metrics import cross_entropy, cross_entropy_slope
 from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
+from explorer.training.unseen import unseen_values
 
 # Small tensors gain nothing from more threads, and the other core keeps the pages responsive.
 torch.set_num_threads(1)
@@ -23,6 +25,7 @@ threadpool_limits(1, "blas")  # NumPy's
 heap.reuse_large_blocks()
 
 LINEAR_SHARE = 0.1  # of the L2 penalty, for a linear term: its weights are logits, not factors
+TABLES = {"embedding.weight": 1.0, "linear.weights.weight": LINEAR_SHARE}  # by their names' endings
 
 
 def schedule(progress: float) -> float:
@@ -70,6 +73,8 @@ class Learner:
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.count = torch.zeros(())
         self.l2_terms = list(self._l2_terms(l2s or [key.train.l2 or 0.0] * len(seeds)))
+        self.values = sum(dataset.sizes)
+        self.unseen = unseen_values(dataset) if dataset.name == UPLOAD else []
 
     def _l2_terms(self, l2s: Sequence[float]) -> Iterator[tuple[slice, float]]:
         """Where each table of ids lies in the vector, and how hard it is pulled towards zero.
@@ -77,10 +82,9 @@ class Learner:
         The penalty l2 · ‖e‖² / 2 counts once for the whole train part, so a value with many rows
         outweighs it and a value with few does not.
         """
-        shares = {"embedding.weight": 1.0, "linear.weights.weight": LINEAR_SHARE}
         for name, table in self.model.named_parameters():
-            endings = [ending for ending in shares if name.endswith(ending) and table.requires_grad]
-            for share in map(shares.__getitem__, endings):
+            endings = [ending for ending in TABLES if name.endswith(ending) and table.requires_grad]
+            for share in map(TABLES.__getitem__, endings):
                 stop = int(table.storage_offset())
                 for l2, seeds in groupby(l2s):  # neighbours with one penalty share an operation
                     start, stop = stop, stop + table.numel() // len(l2s) * len([*seeds])
@@ -104,6 +108,14 @@ class Learner:
             beta1=0.9, beta2=0.999, eps=1e-8, lr=self.rate * schedule(progress),
         )  # fmt: skip
         self.model.constrain()
+
+    def rest(self) -> None:
+        """Make the model ready to be scored."""
+        self.model.eval()
+        for name, table in self.model.state().items():
+            if name.endswith(tuple(TABLES)) and table.shape[1] == self.values:
+                for field in self.unseen:
+                    field.fill(table)
 
     def _gradient(self, rows: np.ndarray, progress: float) -> torch.Tensor:
         """What these rows [seed, row] add to the gradient of the batch's loss."""

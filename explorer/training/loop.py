@@ -178,7 +178,7 @@ def _descend(learners: list[Learner], steps: np.ndarray, k: int) -> Iterator[flo
         for step in range(start, stop):
             learner.step(step / last)
             yield (start + (n * (stop - start) + step + 1 - start) / len(learners)) / last
-        learner.model.eval()
+        learner.rest()
 
 
 def _excess(curves: Curves) -> np.ndarray:

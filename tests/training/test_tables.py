@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy.special import expit
 
 from benchmarks.logs import click_log
 from explorer import limits
@@ -166,3 +167,19 @@ def test_the_penalty_is_the_one_that_the_docs_state():
         optimizer.step()
     for name, array in learner.model.state().items():
         np.testing.assert_allclose(array[1], model.state_dict()[name], atol=1e-4)
+
+
+@pytest.mark.parametrize("model", ["lr", "fibinet", "deepfm"])
+def test_a_value_that_training_never_saw_gets_an_ordinary_chance(table, model):
+    """The fields say nothing and 3% are clicked. Each field's last id is in no training row."""
+    rng = np.random.default_rng(0)
+    parts = {
+        name: part._replace(y=(rng.random(len(part.y)) < 0.03).astype(part.y.dtype))
+        for name, part in zip(("train", "valid", "test"), table.parts, strict=True)
+    }
+    run = train(replace(table, **parts), ModelSettings(model), replace(ONE, steps=300, l2=0.0))
+    new = table.test.x.copy()
+    new[:2] = np.array(table.sizes)[:2, None] - 1
+    assert table.train.x[0].max() < new[0, 0]
+    known, unseen = (expit(run.models().predict(x)).mean() for x in (table.test.x, new))
+    assert unseen == pytest.approx(known, rel=0.2)
