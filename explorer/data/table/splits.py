@@ -13,7 +13,7 @@ from explorer.data.table.column import Cells
 from explorer.data.table.kinds import ColumnReading, read_column, words
 from explorer.data.table.label import YES, is_flag
 from explorer.data.table.report import Note
-from explorer.data.table.spelling import MOSTLY, Speller, sample_texts, stated
+from explorer.data.table.spelling import FEW_TEXTS, MOSTLY, Speller, sample_texts, stated
 from explorer.data.table.store import Table
 from explorer.table_ranges import SPLITS
 from explorer.text import UserError
@@ -45,6 +45,10 @@ def split_table(
     random = np.random.default_rng(choices.split_seed)
     if choices.split is None and choices.split_by:
         raise Question("table.ask.split", "split", SPLITS[1:])
+    if choices.split is None:
+        stating = [table.column(name, "split_by") for name in _stating(table)]
+        if len(stating) == 1 and not is_flag(*stating):  # is_test could be an A/B test's
+            return _as_stated(table, stating, clicks, random)
     if choices.split is None and (dated := _by_own_time(table, readings, clicks, notes)):
         return dated
     if choices.split in (None, "random"):
@@ -95,7 +99,7 @@ def _as_stated(
     table: Table, columns: list[Cells], clicks: np.ndarray, random: np.random.Generator
 ) -> Parts:
     """Without rows for validation, an eighth of those for training validate."""
-    stating = {c.name: parts for c in table.columns if (parts := _stated_parts(c)) is not None}
+    stating = _stating(table)
     names = tuple(column.name for column in columns) or tuple(stating)
     if len(names) != 1 or names[0] not in stating:
         raise Question("table.ask.split_column", "split_by", stating or table.names)
@@ -105,6 +109,11 @@ def _as_stated(
     if not len(valid):
         valid, train = np.split(train[_stratified(clicks[train], random)], [len(train) // 8])
     return Parts(Split(*map(random.permutation, (train, valid, test))), "column", names)
+
+
+def _stating(table: Table) -> dict[str, np.ndarray]:
+    few = (column for column in table.columns if len(column.texts) <= FEW_TEXTS)
+    return {c.name: parts for c in few if (parts := _stated_parts(c)) is not None}
 
 
 def _stated_parts(column: Cells) -> np.ndarray | None:

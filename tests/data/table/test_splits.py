@@ -54,6 +54,8 @@ def test_a_column_says_which_rows_test(name, words, parts, log, table_of):
     assert (prepared.report.parts, prepared.choices.split_by) == (parts, (name,))
     city = [field.name for field in prepared.dataset.fields].index("city")
     assert set(prepared.dataset.test.x[city]) == {4} and name not in prepared.report.available
+    by_default = prepare(table_of(log), Choices()).choices.split
+    assert by_default == ("random" if name.startswith("is") else "column")
 
 
 def test_an_earlier_run_keeps_its_split_fields_and_kinds(log, table_of):
