@@ -139,9 +139,14 @@ class Chosen:
             self._underneath = None
             self._set(**carried, stage="", frame=None)
 
+    def adopt(self) -> None:
+        """End the detour, and keep its settings as the visitor's own."""
+        self._underneath = None
+        self._set(detour=None)
+
     def visit(self, page: str) -> None:
-        """A tab belongs to its page, as do open code and a replay. All else carries over."""
+        """A tab belongs to its page, as do open code, a replay and the map. All else stays."""
         if self._page not in (None, page):
             self._tabs[self._page] = self.settings.view.tab
-            self._set(tab=self._tabs.get(page, ""), stage="", frame=None)
+            self._set(tab=self._tabs.get(page, ""), stage="", frame=None, map=None)
         self._page = page

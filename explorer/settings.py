@@ -165,6 +165,10 @@ class ViewSettings:
     stage: str = setting("", Word())  # of the picture, whose code is open
     entry: int | None = setting(None, Whole(0, 31))  # of the worked pair, whose sum is spelled out
     frame: int | None = setting(None, Whole(0, 1_000_000))  # the step at which a replay is paused
+    # The data, head and model that were picked on Model family, for its map alone
+    map: tuple[str, str, str] | None = setting(
+        None, Record(Name(), Choice("deep", "shallow"), Name())
+    )
     detour: str | None = setting(None, Choice("start", "family", "lecture"))  # from this page
     tab: str = setting("", Word())  # the part of the page that is open
 

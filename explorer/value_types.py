@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from explorer.text import Text
 
-_SIGNS = str.maketrans("−–—。", "---.")
+_SIGNS = str.maketrans("−–—。٫", "---..")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
 
 

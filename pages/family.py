@@ -25,11 +25,12 @@ wanted = family.requests(settings)
 
 def act(action: Action) -> None:
     """A way out of the card leads to the very model that it shows."""
+    shown = view.settled(session.settings())
+    asked = shown.replace(**values_of(action, shown))
     if "page" in action:
-        shown = view.settled(session.settings())
-        session.detour("family", action["page"], shown.replace(**values_of(action, shown)))
+        session.detour("family", action["page"], asked)
     else:
-        session.act(action)
+        session.change(map=family.picked(asked))
 
 
 show(view.draw(Viewing(t, settings, load(settings.data), wanted, baked_runs(wanted))), on_act=act)

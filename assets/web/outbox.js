@@ -33,6 +33,7 @@ class Outbox {
       const connected = app.dataset.testConnectionState === "CONNECTED";
       if (connected === this.notice.hidden) return;
       this.notice.hidden = connected;
+      this.watch = connected ? clearInterval(this.watch) : setInterval(dismissStreamlitsAdvice, 200);
       if (!connected) return this.copyBoxes();
       dispatchEvent(new Event("reconnected"));
       this.resend();
@@ -72,6 +73,11 @@ class Outbox {
   report(last) {
     this.send("copies", { visit: this.visit, last, copies: [...this.copies] });
   }
+}
+
+// It is meant for whoever runs the server, and it would cover the buttons of a vote.
+function dismissStreamlitsAdvice() {
+  document.querySelector('[data-testid="stDialog"] button')?.click();
 }
 
 function keyOf(element) {

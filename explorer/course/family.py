@@ -9,11 +9,15 @@ from explorer.training.request import Request
 WORLDS = ("secret-pairs", "switch", "three-way")
 
 
+def picked(settings: Settings) -> tuple[str, str, str]:
+    return settings.data.data, settings.model.head, settings.model.model
+
+
 def settled(settings: Settings) -> Settings:
-    """The map follows the visitor's world, head and model. All else is as it was baked."""
-    data, model = settings.data.data, settings.model.model
+    """The map starts from the visitor's world, head and model. All else is as it was baked."""
+    data, head, model = settings.view.map or picked(settings)
     chosen = {"model": model} if model in mapped() else {}
-    return on(data if data in WORLDS else WORLDS[0], head=settings.model.head, **chosen).replace(
+    return on(data if data in WORLDS else WORLDS[0], head=head, **chosen).replace(
         lineup=Settings().view.lineup
     )
 

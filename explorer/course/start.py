@@ -18,11 +18,13 @@ from explorer.models.fm.model import FmTrace
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.scene.scene import Scene, frames
 from explorer.settings import CRITEO, SHARING
+from explorer.training.run import Run
 
 HOURS = (0, 1, 2)  # the values to tap
 MATRICES = ((1, 0, 0, 1), (0, 1, 1, 0), (1, 2, 3, 4))
 PARTS = ("head", "embedding", "senet", "bilinear")
 ROWS = (33, 30, 0)  # test rows
+RIVALS = ("lr", "fm", "tfnet")
 
 
 def _slide(
@@ -170,20 +172,27 @@ def slices(stage: Stage) -> Slide:
     return _slide(stage, "slices", choices, pictures.slices(scene), control=control, **facts)
 
 
+def _title(run: Run) -> str:
+    return MODELS[run.key.model.model].title
+
+
 def verdict(stage: Stage) -> Slide:
     """The last run is FiBiNet's, and the others are its rivals."""
-    race, ours = Comparison.of(stage.scene().dataset, stage.runs), len(stage.runs) - 1
-    titles, rival = [MODELS[model.model].title for model in race.models], _tapped(stage, ours)
-    first, second = (n for n in race.finished if n in (ours, rival))
+    *rivals, ours = stage.runs
+    runs = [rivals[_tapped(stage, len(rivals))], ours]
+    race, titles = Comparison.of(stage.scene().dataset, runs), [*map(_title, runs)]
+    first, second = race.finished
     gap, margin, decided = race.verdicts[first, second]
     facts = {
         "a": titles[first],
         "b": titles[second],
-        "gap": number(gap, 3),
-        "margin": number(margin, 3),
+        "gap": number(gap, 4),
+        "margin": number(margin, 4),
     }
-    picture = pictures.seeds(stage.t, [stage.runs[n] for n in (ours, rival)], gap, margin)
-    return _slide(stage, "verdict", titles[:ours], picture, "real" if decided else "close", **facts)
+    picture = pictures.seeds(stage.t, runs[::-1], gap, margin)
+    return _slide(
+        stage, "verdict", [*map(_title, rivals)], picture, "real" if decided else "close", **facts
+    )
 
 
 WORLD = "secret-pairs"
@@ -214,5 +223,10 @@ STEPS = (
         on(WORLD, "tfnet", model="tfnet", tab="gates"),
         taps=[{"row": row} for row in ROWS],
     ),
-    Beat(verdict, "train", on(WORLD, "lr", "fm", "tfnet", "fibinet.all")),
+    Beat(
+        verdict,
+        "train",
+        on(WORLD, *RIVALS, "fibinet.all"),
+        taps=[{"lineup": (rival, "fibinet.all")} for rival in RIVALS],
+    ),
 )

@@ -269,7 +269,7 @@ def seeds(t: Text, runs: Sequence[Run], gap: float, margin: float) -> Part:
         [
             text(t(f"start.{key}")),
             bar(size / max(gap, margin), ink, 230, 14),
-            text(number(size, 3), bold=True),
+            text(number(size, 4), bold=True),
         ]
         for key, size, ink in (("gap", gap, PURPLE), ("margin", margin, MUTED))
     ]

@@ -18,10 +18,11 @@ from explorer.layers.base import Model, Trace
 from explorer.layers.formulas import Formula, evaluate
 from explorer.scene.actions import action, edit
 from explorer.scene.versions import Versions
-from explorer.settings import Settings
+from explorer.settings import DataSettings, Settings
 from explorer.text import Text
 
 MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
+PLANTABLE = DataSettings().data
 T = TypeVar("T")
 
 
@@ -140,6 +141,9 @@ class Scene:
         if caveat and self.steps[-1]:
             summary = f"{caveat} {summary}"
         origin = f"{self.title} · {self.names.origin(sizes)}"
+        if self.dataset.name == PLANTABLE and (plant := self.settings.data.plant) is not None:
+            pairs = t("train.comma").join(self.names.pair((i, j)) for i, j, _ in plant)
+            origin += f" · {t('figure.planted', pairs=pairs or '0')}"
         return Figure(name, summary, body, replay, caveat, origin=origin, frame=self.frame)
 
     def _replay(self) -> list[Frame]:

@@ -131,6 +131,8 @@ def change(**values: Any) -> None:
 
 def act(action: Action) -> None:
     """Do what a click in a figure asks: settings, and perhaps a page."""
+    for key in action:
+        withdraw_refusal(key.replace("-", "_").partition(" ")[0])
     change(**values_of(action, settings()))
     if "page" in action:
         go_to(action["page"])

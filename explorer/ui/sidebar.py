@@ -80,6 +80,12 @@ def draw(places: Places) -> None:
     own = session.work().own_data is not None or data == UPLOAD
     with places.settings:
         st.html('<div class="brand">CTR Explorer</div>')
+        if session.settings().view.detour:
+            with st.container(key="detour"):
+                st.html(f'<p class="changed">{plain(t("app.detour"))}</p>')
+                controls.button(
+                    "adopt", t("app.adopt"), session.work().chosen.adopt, type="tertiary"
+                )
         widgets.dropdown("data", [name for name in SOURCES if own or name != UPLOAD])
         textbook.offer()
         widgets.slider("fields", session.most_fields())

@@ -44,7 +44,13 @@ def test_a_card_leads_to_the_model_that_it_shows_and_back_returns_my_sizes(page,
     press(page, "Look inside ›")
     expect(page).not_to_have_url(re.compile("plant"))
     page.get_by_role("button", name="Back to Model family").click()
-    expect(page).to_have_url(f"{url}/family?plant=0_3_1.5&model=dcn-v2&dim=5&head=shallow")
+    expect(page).to_have_url(f"{url}/family?plant=0_3_1.5&dim=5&map=secret-pairs_shallow_dcn-v2")
+    go(page, "bilinear")
+    expect(page).to_have_url(f"{url}/bilinear?plant=0_3_1.5&dim=5")
+    go(page, "family")
+    press(page, "Look inside ›")
+    page.get_by_role("button", name="Keep these instead").click()
+    expect(page).not_to_have_url(re.compile("detour|plant|dim"))
 
 
 def test_a_setting_that_does_not_apply_is_hidden_and_keeps_its_value(page, url):

@@ -202,7 +202,7 @@ def test_clicks_open_a_pair_and_an_impression_and_edits_move_the_answer(page, ur
     expect(page.locator(".figure")).to_have_attribute("data-name", "overview")
     page.get_by_role("combobox", name="device", exact=True).select_option(label="phone")
     expect(page).to_have_url(f"{url}/?row=5&change=0_0&pair=2_3")
-    expect(page.get_by_text("your own edit")).to_be_visible()
+    expect(page.get_by_text("an edited row")).to_be_visible()
 
 
 def test_the_calculator_works_the_numbers_that_are_typed(page, url):

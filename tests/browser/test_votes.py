@@ -183,6 +183,8 @@ def test_a_cut_connection_loses_no_tap_and_doubles_no_press(page, phones, url):
     with cut(phone):
         phone.locator('.ballot [data-key="b"]').tap()
         expect(phone.locator(".offline")).to_be_visible()
+        phone.wait_for_timeout(5000)  # by when Streamlit has opened its own dialog
+        phone.locator('.ballot [data-key="b"]').tap(timeout=5000)
     expect(phone.locator(".ballot p")).to_contain_text("Your vote for B is counted")
     expect(phone.locator(".offline")).to_be_hidden()
     unnoticed(phone)

@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from scipy.special import expit
 
+from explorer.course.deck import baked_runs
+from explorer.course.decks.links import Link
 from explorer.course.gain import senet_gain
 from explorer.course.start import STEPS
 from explorer.course.views import view_of
@@ -135,3 +137,11 @@ def test_explore_opens_a_model_that_the_step_shows(beat):
     view = beat.view()
     opened = view_of(beat.page, view).needs(load(view.data), view)
     assert {one.key.model for one in opened} <= {one.key.model for one in beat.requests()}
+
+
+@pytest.mark.parametrize("tap", range(3))
+def test_exploring_the_last_step_gives_its_own_gap(tap):
+    said, view = STEPS[-1].slide(Text(), True, tap=tap).facts["result"], STEPS[-1].view(tap)
+    opened = Link("train", view)
+    headline = opened.figure(Text(), baked_runs(opened.requests())).headline
+    assert re.findall(r"0\.\d+", said) == re.findall(r"0\.\d+", headline)

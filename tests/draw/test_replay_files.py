@@ -60,3 +60,9 @@ def test_a_view_that_is_added_to_a_deck_at_step_0_is_presented_at_step_0():
     assert slide.svg() == on_page.svg()
     assert "Paused at step 0" in link.caption(T, slide)
     assert "data-frames" not in slide.sheet(controls=False).html
+
+
+def test_a_saved_picture_names_the_pairs_that_were_planted():
+    settings = Settings().replace(plant=((0, 3, 1.5),))
+    picture = bilinear.sharing(scene_of(T, settings, load(settings.data), None))
+    assert "Planted pairs: device × age" in picture.svg()

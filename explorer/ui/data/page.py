@@ -37,7 +37,8 @@ def page(status: DeltaGenerator) -> None:
             _welcome()
     most = limits()
     sizes = {"rows": most.upload_rows, "columns": most.upload_columns}
-    layout.message(t("data.limits", most=most.upload_bytes // MB, **sizes), "note")
+    goes = t("data.goes.when_needed" if most.absent_bytes else "data.goes.soon")
+    layout.message(f"{t('data.limits', most=most.upload_bytes // MB, **sizes)} {goes}", "note")
 
 
 def _offer() -> None:

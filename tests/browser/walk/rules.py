@@ -23,12 +23,13 @@ COUPLINGS = {
     "sweep": {"sweep_values"},  # likewise
     "preset": set(PRESETS["paper"]),
     "row": {"change"},  # another impression has no edits
-    "page": {"tab", "stage", "frame"},  # each page has its own
+    "page": {"tab", "stage", "frame", "map"},  # each page has its own
     "dim": {"entry"},  # an entry past d is out of sight
     "back": {"beat", "reveal", "step", "tap"},
     "next": {"beat", "reveal", "step", "tap"},
     "explore": set(GROUP) - {"lang", *OF_COURSE} | {"page", "detour"},  # a detour, out or back
     "come-back": set(),
+    "adopt": {"detour"},
     "decks": {"tab"},
     "deck": {"tab"},  # the editor's way back
     "present": {"deck", "beats", "beat", "reveal", "tab"},

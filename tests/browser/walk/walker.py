@@ -99,6 +99,8 @@ class Walker:
         names = {key.split()[0].replace("-", "_") for key in asked} | {name} - {None}
         if self.state["page"] == "family" and "page" in names:  # it opens the model on the map
             names |= {"explore"}
+        elif self.state["page"] == "family" and control["region"] == "figure":
+            names = {"map"}
         if control["kind"] == "link":
             names |= {"page"}
         if self.state["detour"] and (names & {"page", "come-back", "to"}):  # which may end it
@@ -128,7 +130,7 @@ class Walker:
             values = values_of(action, settings)
         except UserError:
             return
-        if self.state["page"] not in ("lab", "lecture"):  # their figures have views of their own
+        if self.state["page"] not in ("lab", "lecture", "family"):  # each has views of its own
             self.wanted |= {name: value for name, value in values.items() if name != "close"}
 
     def _button(self, element, control):
