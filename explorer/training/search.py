@@ -9,6 +9,7 @@ from explorer.training.run import Run
 
 LEAST_GAIN = 0.001  # in validation AUC, for which twice the steps are worth taking
 PASSES_PER_GAIN = 5  # through the train part: a long trial must have gained more to be doubled
+MOST_PASSES = 50  # a doubled trial that has made so many is not doubled again
 AS_GOOD = 0.002  # in validation AUC: among such penalties, the loss decides
 
 
@@ -43,7 +44,7 @@ class Search:
             if (gain := trial.peak - before.peak if before else inf) >= LEAST_GAIN:
                 self._best[trial.l2], gains[trial] = trial, gain
         lead = max(trial.peak for trial in self._best.values())
-        enough = LEAST_GAIN * passes / PASSES_PER_GAIN
+        enough = LEAST_GAIN * passes / PASSES_PER_GAIN if passes < MOST_PASSES else inf
         hopeful = [trial for trial, gain in gains.items() if gain >= max(enough, lead - trial.peak)]
         self.going = [trial.l2 for trial in sorted(hopeful, key=lambda trial: -trial.peak)]
         self._rounds += 1

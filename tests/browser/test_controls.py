@@ -190,7 +190,7 @@ def test_a_comparison_outlives_a_reload_and_a_second_train(page, url):
     page.goto(f"{url}/train?steps=50000&lineup=lr,fm")
     press(page, "Train (about")
     page.reload()
-    expect(page.locator(".st-key-status .badge")).to_contain_text("s left")
+    expect(page.locator(".st-key-status").get_by_role("button", name="Stop")).to_be_visible()
     slide(page, "Embedding size d", "ArrowRight")
     page.get_by_role("button", name="Train (about").click()
     stops = page.get_by_role("button", name="Stop")
@@ -247,6 +247,7 @@ def test_streamlits_own_words_follow_the_language(browser, url):
         )
         icons = page.get_by_test_id("stIconMaterial").all_text_contents()
         names = {"SENET", "TFNet", "CSV", "TSV", "Excel", "Parquet", "Sigmoid", "ReLU", "Dropout"}
+        names |= {"JSON", "Lines"}
         names |= {"All", "Each", "Interaction"}  # the paper's names for the sharing modes
         assert set(re.findall("[A-Za-z_]{3,}", words)) - names - set(icons) == set()
         page.get_by_role("radio", name="EN", exact=True).click()

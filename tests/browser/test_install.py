@@ -77,7 +77,7 @@ def test_an_install_serves_every_page(source, repository, tmp_path, page):
     with serving(
         command, port, tmp_path, PYTHONPATH="", STREAMLIT_SERVER_HEADLESS="true"
     ) as server:
-        for name in PAGES:
+        for name in PAGES if source == "wheel" else [FRONT]:  # git builds the same wheel
             show(page, f"{server.url}/{'' if name == FRONT else name}")
             faults = page.locator("[data-testid=stException], [role=alert]")
             assert faults.all_inner_texts() == [], name

@@ -182,10 +182,10 @@ def test_a_view_of_two_models_counts_the_one_that_is_trained(page, url):
 def test_a_long_run_waits_for_a_click_survives_a_change_of_page_and_stops(page, url):
     page.goto(f"{url}/senet?steps=50000")
     page.get_by_role("button", name=re.compile(r"Train \(about \d+ s\)")).click()
-    expect(page.locator(".badge")).to_contain_text("s left")
+    expect(page.locator(".badge[style]")).to_be_visible()
     go(page, "parameters")
     sidebar = page.get_by_test_id("stSidebar")
-    expect(sidebar.locator(".badge")).to_contain_text("s left")
+    expect(sidebar.locator(".badge")).to_contain_text("FiBiNet")
     sidebar.get_by_role("button", name="Stop").click()
     expect(page.locator(".badge")).to_have_count(0)
 

@@ -52,7 +52,7 @@ def test_a_run_that_fails_half_way_says_so_and_the_next_one_works(page):
 
 def compare_on_a_table(page, url, steps):
     cuttable(page)
-    page.goto(f"{url}/data?steps={steps}&dim=5&lineup=fm,fibinet")
+    page.goto(f"{url}/data?steps={steps}&l2=0&dim=5&lineup=fm,fibinet")
     bring_table(page)
     expect(page).to_have_url(re.compile("data=upload"))
     go(page, "train")

@@ -1,6 +1,8 @@
 import ast
 import csv
 import io
+import re
+import runpy
 import subprocess
 import sys
 import zipfile
@@ -22,10 +24,14 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 """
 
 
-def run_script(folder, files, rows, *options, encoding="utf-8-sig", delimiter=","):
+def write_files(folder, files, rows, encoding="utf-8-sig", delimiter=","):
     zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(folder / "model")
     with (folder / "rows.csv").open("w", newline="", encoding=encoding) as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
+
+
+def run_script(folder, files, rows, *options, **how):
+    write_files(folder, files, rows, **how)
     words = [sys.executable, "-I", "-c", WITHOUT_EXPLORER, "model/predict.py", "rows.csv", *options]
     return subprocess.run(words, cwd=folder, capture_output=True, text=True)
 
@@ -50,13 +56,20 @@ def raw_rows(dataset, x):
     ],
     ids=str,
 )
-def test_the_script_matches_the_app(tmp_path, short_run, values):
+def test_the_script_matches_the_app(tmp_path, short_run, values, monkeypatch, capsys):
+    """In this process, which spares loading PyTorch for each model."""
     dataset, run, settings = short_run(**values)
     x = dataset.test.x[:, :600].copy()
     x[1, 0] = dataset.sizes[1] - 1
-    done = run_script(tmp_path, bundle(dataset, run, settings), raw_rows(dataset, x))
-    assert probabilities(done) == pytest.approx(expit(run.models().predict(x)[0]), abs=1e-5)
-    assert f"{dataset.fields[1].name!r} is rare or unseen in 1 " in done.stderr
+    files = bundle(dataset, run, settings)
+    assert not re.search(r"^\s*(from|import) explorer", files["predict.py"].decode(), re.M)
+    write_files(tmp_path, files, raw_rows(dataset, x))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["predict.py", "rows.csv", "--output", "scores.csv"])
+    runpy.run_path(str(tmp_path / "model" / "predict.py"), run_name="__main__")
+    found, err = np.loadtxt("scores.csv", skiprows=1), capsys.readouterr().err
+    assert found == pytest.approx(expit(run.models().predict(x)[0]), abs=1e-5)
+    assert f"{dataset.fields[1].name!r} is rare or unseen in 1 " in err
 
 
 @pytest.mark.parametrize(
