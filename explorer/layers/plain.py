@@ -25,7 +25,7 @@ class Embedding(nn.Module):
         self.weight = nn.Parameter(draw.normal(dim, sum(sizes), std=std).T.contiguous())
 
     def forward(self, ids: Tensor) -> Tensor:  # [batch, field] -> [batch, field, dim]
-        return nn.functional.embedding(ids + self.offsets, self.weight)
+        return self.weight[ids + self.offsets]
 
 
 class LinearTerm(nn.Module):

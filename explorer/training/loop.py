@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +74,8 @@ def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) ->
         return reached
 
     # Each trial starts afresh, because the learning rate must fall to zero by its end.
-    search, steps, l2, run = Search(options), lengths[0].steps, options[0], None
+    search, steps, l2 = Search(options), lengths[0].steps, options[0]
+    alone: dict[tuple[float, int], Run] = {}  # trials that can serve as the run's first seed
     for length in lengths if lengths[0].trial else []:
         results, going = [], search.going
         ahead = 3 * length.trial + length.final if key.train.steps is None else length.seconds
@@ -82,14 +84,16 @@ def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) ->
             share = length.trial / ahead * len(some) / len(going)
             trial = yield from stage(length.steps, [settings.seed] * len(some), some, share)
             results += trials(trial, some)
+            alone |= {(some[0], length.steps): trial} if len(some) == 1 else {}
         search.record(results, length.steps * batch_rows(dataset, settings) / len(dataset.train.y))
         l2, steps = search.choice[:2]
-        if settings.seeds == len(options) == 1 and steps == length.steps:
-            run = trial  # it is the very run that was asked for
+        alone = {tried: one for tried, one in alone.items() if tried == (l2, steps)}
         if not search.going:
             break
-    if run is None:
-        run = yield from stage(steps, key.seeds, [l2] * settings.seeds, 1.0)
+    runs = list(alone.values())
+    if rest := key.seeds[len(runs) :]:
+        runs.append((yield from stage(steps, rest, [l2] * len(rest), 1.0)))
+    run = reduce(Run.joined, runs)
     untried = len(options) > 1 and not lengths[0].trial
     cut_short = untried or (key.train.steps is None and bool(search.going))
     return replace(run, key=key, cut_short=cut_short, chosen_l2=l2 if len(options) > 1 else None)

@@ -127,6 +127,21 @@ class Run:
         steps = [*self.history_steps.tolist(), int(self.best_steps[0])]
         return Versions(build(self.sizes, self.key.model), frames), steps
 
+    def joined(self, later: "Run") -> "Run":
+        """With the seeds of a run that took the same steps, after its own."""
+
+        def both(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+            return np.concatenate([a, b])
+
+        return replace(
+            self,
+            curves=Curves(self.curves.steps, *map(both, self.curves[1:], later.curves[1:])),
+            best=both(self.best, later.best),
+            weights={name: both(own, later.weights[name]) for name, own in self.weights.items()},
+            test_auc=both(self.test_auc, later.test_auc),
+            test_logits=both(self.test_logits, later.test_logits),
+        )
+
     @cached_property
     def first_seed(self) -> "Run":
         """What training the first seed alone gives."""

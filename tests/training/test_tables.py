@@ -183,3 +183,10 @@ def test_a_value_that_training_never_saw_gets_an_ordinary_chance(table, model):
     assert table.train.x[0].max() < new[0, 0]
     known, unseen = (expit(run.models().predict(x)).mean() for x in (table.test.x, new))
     assert unseen == pytest.approx(known, rel=0.2)
+
+
+def test_the_chosen_trial_serves_as_the_first_seed_and_changes_nothing(table):
+    model = ModelSettings("deepfm")  # which has no twin, so each trial is alone
+    run = train(table, model, replace(SLOW, steps=20))
+    same = train(table, model, replace(SLOW, steps=20, l2=run.l2))
+    np.testing.assert_equal(pack(replace(run, chosen_l2=None))[0], pack(same)[0])
