@@ -1,8 +1,9 @@
 """Data sets: synthetic worlds, real data and the tables that people bring."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
-from threading import Condition
+from threading import Condition, Lock
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
@@ -14,6 +15,7 @@ from explorer.settings import MOST_FIELDS, DataSettings
 from explorer.text import UserError
 
 UPLOAD = "upload"
+_drawing = Lock()  # one world at a time, since a large one takes many times its size to draw
 
 
 class Source(NamedTuple):
@@ -63,4 +65,6 @@ SOURCES = {
 
 @cached(LRUCache(24 * MB, getsizeof=lambda dataset: dataset.nbytes), condition=Condition())
 def load(settings: DataSettings) -> Dataset:
-    return SOURCES[settings.data].load(settings)
+    source = SOURCES[settings.data]
+    with _drawing if source.made_up else nullcontext():
+        return source.load(settings)

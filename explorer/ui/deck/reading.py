@@ -20,7 +20,7 @@ class _Visit:
 
 def invitation() -> None:
     """For a visitor who has not been to Start here."""
-    if not session.kept(_Visit).started:
+    if not session.kept(_Visit).started and session.settings().view.detour != "start":
         controls.button(
             "to-start",
             session.text()("start.invite"),
