@@ -61,6 +61,10 @@ class Plots {
     chart.on("plotly_click", ({ points }) => {
       setTimeout(() => Plotly.Fx.hover(chart, points.map(({ curveNumber, pointNumber }) => ({ curveNumber, pointNumber }))));
     });
+    // The mouse events that follow a tap would be a second click, at times on another point.
+    chart.addEventListener("touchend", (event) => {
+      if (event.cancelable && event.target.closest(".draglayer")) event.preventDefault();
+    }, true);
     chart.on("plotly_relayout", (change) => {
       if (!Object.keys(change).some((key) => key.includes(".range"))) return;
       chart.zoom = { of: chart.of, ranges: AXES.map((axis) => [...chart.layout[axis].range]) };

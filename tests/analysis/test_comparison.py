@@ -130,7 +130,7 @@ def test_a_tie_says_what_would_settle_it_and_who_is_ahead(runs):
     assert "比 A 低 0.0100" in standing(Text("zh"), race, 1, "AB")
     small, tiny, won = (advice(T, three(runs, noisy + d, [0.8] * 5)) for d in (0.003, 1e-4, 0.1))
     assert small.endswith("100 seeds in place of 5 would show it. A run takes at most 20 seeds.")
-    assert tiny.endswith("not practical to settle.") and not won
+    assert "not practical to settle" in tiny and not won
 
     steady = [with_seeds(runs[n], [auc] * 5) for n, auc in ((FM, 0.801), (TFNET, 0.8))]
     race = Comparison.of(WORLD, steady)

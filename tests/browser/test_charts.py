@@ -147,8 +147,6 @@ def test_a_tap_gives_the_value_under_the_finger(browser, url):
     with tab(browser, 390, 844, has_touch=True, is_mobile=True) as page:
         chart = plotted(page, f"{url}/parameters?tab=growth")
         point = chart.locator(".scatterlayer .trace").nth(3).locator(".point").nth(6)
-        point.scroll_into_view_if_needed()  # which also waits until it stands still
-        settle(page)
         point.tap(force=True)
         settle(page)
         expect(chart.locator(".hovertext")).to_have_text("Field-Interaction: 448F: 8")
