@@ -82,7 +82,7 @@ def draw(places: Places) -> None:
         st.html('<div class="brand">CTR Explorer</div>')
         if session.settings().view.detour:
             with st.container(key="detour"):
-                st.html(f'<p class="changed">{plain(t("app.detour"))}</p>')
+                st.html(f"<p>{plain(t('app.detour'))}</p>")
                 controls.button(
                     "adopt", t("app.adopt"), session.work().chosen.adopt, type="tertiary"
                 )

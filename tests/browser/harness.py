@@ -187,7 +187,7 @@ _AS_BACK = """(address) => {
   history.replaceState(null, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }"""
-LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
+LAYOUT = """(pictures, least, slack = 0) => pictures.flatMap((picture) => {
   const faults = [], boxes = [];
   for (const text of picture.querySelectorAll("text")) {
     const said = text.firstChild?.textContent.trim(), m = text.getScreenCTM();
@@ -197,7 +197,7 @@ LAYOUT = """(pictures, least) => pictures.flatMap((picture) => {
     if (size < least - 0.05) faults.push(`small: ${said} (${size.toFixed(1)} px)`);
     const spill = Math.max(frame.left - box.left, box.right - frame.right,
                            frame.top - box.top, box.bottom - frame.bottom);
-    if (spill > 3) faults.push(`cut off: ${said}`);
+    if (spill > 3 + slack * box.width) faults.push(`cut off: ${said}`);
     if (m.b === 0) boxes.push([said, box, (box.height - size * 0.8) / 2]);
   }
   boxes.forEach(([a, p, slackP], n) => boxes.slice(n + 1).forEach(([b, q, slackQ]) => {

@@ -12,6 +12,7 @@ from explorer.ui.entry import FRONT, PAGES
 from tests.browser.harness import LAYOUT, PATIENCE
 
 VIEWS = [*("" if name == FRONT else name for name in PAGES), "bilinear?tab=calculator"]
+WIDER = 0.025  # WebKitGTK rounds each letter's width, so a full line may reach into the margin
 # A picture lies in its component's shadow tree.
 HELP = """
 const pictures = [...document.querySelectorAll(".stMain *")]
@@ -86,7 +87,7 @@ def test_every_page_is_drawn_and_each_control_lies_under_its_picture(webkit, hos
     for view in VIEWS:
         visit(webkit, f"{hosted_url}/{view}#{width}")
         assert run(webkit, "return innerWidth") == width
-        found = run(webkit, f"return ({LAYOUT})(pictures, 14)") + run(webkit, BROKEN)
+        found = run(webkit, f"return ({LAYOUT})(pictures, 14, {WIDER})") + run(webkit, BROKEN)
         faults[view] = found + run(webkit, MISSED)
         controls += run(webkit, 'return all("foreignObject").length')
     assert not {view: found for view, found in faults.items() if found}

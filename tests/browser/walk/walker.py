@@ -17,6 +17,7 @@ from tests.browser.walk import rules
 
 TYPED = ["3", "7", "20", "300", "0.5", "100", "-1", "8,4", ""]
 PATIENCE, REACH = 45, 1500  # seconds for the app to come right; ms to reach a control
+LEAVING = {"page", "explore", "come-back", "way", "to", "lang", "decks", "present"}
 ROWS = [f"a{k % 7},b{k % 5},c{k % 11},{int(k * k % 13 < 5)}" for k in range(600)]
 TABLE = {"name": "log.csv", "mimeType": "text/csv", "buffer": "\n".join(["a,b,c,click", *ROWS])}
 
@@ -64,7 +65,7 @@ class Walker:
             count = self.random.choice([1, 2, 3]) if self.latency else 1
             for n in range(count):  # without waiting for the last one's answer
                 self._use(first=n == 0)
-                if self.touched & {"page", "explore", "way", "to", "lang", "decks", "present"}:
+                if self.touched & LEAVING:
                     break
             single = (
                 "frame" not in self.touched
@@ -83,6 +84,8 @@ class Walker:
 
     def _use(self, first):
         controls = self.page.evaluate("walk.controls()")
+        if not controls and not first:  # the last action's page has yet to arrive
+            return
         menus = [c for c in controls if "Popover" in (c["region"] or "")]
         if menus and self.random.random() < 0.7:
             controls = menus
