@@ -74,7 +74,12 @@ class View {
       if (this.timer && event.composedPath()[0] !== this.play) this.pause();
     };
     addEventListener("click", interrupt, true);
-    addEventListener("popstate", () => (this.sent = null));
+    addEventListener("popstate", () => {
+      if (!this.film) return;
+      this.sent = null;
+      this.stop();
+      this.follow();
+    });
     // A clicker's keys. In the middle of typing, only Page Up and Page Down are ours.
     const press = (event) => {
       if (!root.isConnected) return removeEventListener("keydown", press, true);

@@ -37,8 +37,8 @@ COUPLINGS = {
     "unplant": {"plant"},
     "leave": {"tab"},
     "erase": {"tab"},
-    "way": OF_DATA | {"page", "tab", "stage", "frame"},
-    "to": OF_DATA | {"page", "tab", "stage", "frame"},
+    "way": OF_DATA | {"page", "tab", "stage", "frame", "map"},
+    "to": OF_DATA | {"page", "tab", "stage", "frame", "map"},
     **dict.fromkeys(["table", "run", "forget", "choice", "several", "answer"], OF_DATA),
 }
 
@@ -58,12 +58,12 @@ def setting_of(name):
     return next((one for one in known if one in COUPLINGS or one in GROUP), None)
 
 
-def takes(name, text):
+def as_taken(name, text):
+    """As the box then shows it, or None if it is refused."""
     try:
-        KIND[name].read(text)
+        return KIND[name].write(KIND[name].read(text))
     except ValueError:
-        return False
-    return True
+        return None
 
 
 def may_change(touched):

@@ -84,7 +84,9 @@ class Walker:
 
     def _use(self, first):
         controls = self.page.evaluate("walk.controls()")
-        if not controls and not first:  # the last action's page has yet to arrive
+        if not controls:  # an open list hides the rest, or the next page has yet to arrive
+            self._note("missed")
+            self.page.keyboard.press("Escape")
             return
         menus = [c for c in controls if "Popover" in (c["region"] or "")]
         if menus and self.random.random() < 0.7:
@@ -108,7 +110,7 @@ class Walker:
             names |= {"page"}
         if self.state["detour"] and (names & {"page", "come-back", "to"}):  # which may end it
             names |= {"explore"}
-        self.touched |= names
+        self.touched |= names | ({"frame"} if control["region"] == "figure" else set())
         for one in rules.may_change(names):  # this action overrules an earlier one
             self.wanted.pop(one, None)
         self.shown = {
@@ -172,8 +174,9 @@ class Walker:
         if control["region"] == "figure":
             return control["asks"][0].replace("#", text)
         if text and control["name"] in rules.GROUP:
-            self.shown[control["name"]] = text
-            self.refused = None if rules.takes(control["name"], text) else control["name"]
+            taken = rules.as_taken(control["name"], text)
+            self.shown[control["name"]] = taken or text
+            self.refused = None if taken else control["name"]
         return None
 
     def _select(self, element, control):
