@@ -1,9 +1,9 @@
 """CTR Explorer: `streamlit run app.py`."""
 
-from explorer.ui.entry import start
+from explorer.app.entry import start
 
 start()  # says something while PyTorch loads
 
-from explorer.ui.router import route
+from explorer.app.router import route
 
 route()

@@ -8,15 +8,15 @@ import time
 from dataclasses import replace
 from statistics import median
 
-from explorer.analysis.pictures import importance, truth
-from explorer.analysis.pictures.family import family
-from explorer.analysis.pictures.interventions import interventions
-from explorer.analysis.pictures.pair_table import opened
 from explorer.data import load
+from explorer.draw.scene.of_run import scene_of
 from explorer.settings import Settings
 from explorer.text import Text
+from explorer.topics.probe import gates, truth
+from explorer.topics.probe.intervene import interventions
+from explorer.topics.probe.morph_figure import morph_figure
+from explorer.topics.probe.pair_table import opened
 from explorer.training.loop import train
-from explorer.training.scene import scene_of
 
 T, SETTINGS = Text(), Settings().replace(close=((0, 1),))
 DATASET = load(SETTINGS.data)
@@ -48,10 +48,10 @@ def main():
     tabs = {
         "Pairs": (lambda runs: truth.pairs(T, SETTINGS, DATASET, runs), [fibinet, tfnet]),
         "One pair": (of_scene(opened), [fibinet]),
-        "Gates": (lambda runs: importance.gates(T, DATASET, runs), both),
+        "Gates": (lambda runs: gates.gates(T, DATASET, runs), both),
         "Intervene, FiBiNet": (of_scene(interventions), [fibinet]),
         "Intervene, TFNet": (of_scene(interventions), [tfnet]),
-        "One family": (of_scene(family), [fibinet]),
+        "One family": (of_scene(morph_figure), [fibinet]),
     }
     print(f"{'tab':20}{'first':>8}{'cached':>8}{'first / training':>18}")
     for name, (draw, needs) in tabs.items():

@@ -12,10 +12,10 @@ from dataclasses import replace
 from benchmarks.learning_rates import DATA, SEED
 from explorer.data import load
 from explorer.models import MODELS
-from explorer.options import defaults
-from explorer.settings import SHARING
+from explorer.models.fibinet.settings import SHARING
 from explorer.training import rates
 from explorer.training.loop import train
+from explorer.training.options import defaults
 
 RATES = (0.01, 0.025, 0.06)  # the other two of the wider grid were never better on average
 BUNDLED = (*DATA, "switch", "three-way")

@@ -20,11 +20,11 @@ from scipy.optimize import nnls
 
 from explorer.data import load
 from explorer.data.dataset import Dataset
-from explorer.limits import MB, VARIABLE
-from explorer.options import entry_settings
 from explorer.settings import ModelSettings, Settings, TrainSettings
+from explorer.settings.limits import MB, VARIABLE
 from explorer.training import cost
 from explorer.training.loop import train
+from explorer.training.options import entry_settings
 
 EVERY = ("fm", "mlp", "fibinet", "fibinet.interaction.paper", "tfnet", "fibinet++")
 WITHOUT_TWIN = ("fwfm", "afm", "deepfm", "dcn", "dcn-v2", "xdeepfm", "autoint")

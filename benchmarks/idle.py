@@ -13,7 +13,7 @@ from itertools import cycle
 import psutil
 
 from benchmarks import client
-from explorer.limits import MB
+from explorer.settings.limits import MB
 from tests.browser.harness import serving
 
 LARGEST = "fields=40&rows=200000"

@@ -12,10 +12,10 @@ import numpy as np
 
 from explorer.data import load
 from explorer.models import MODELS
-from explorer.options import defaults, entry_settings, variants_of
 from explorer.settings import Settings
 from explorer.text import UserError
 from explorer.training.loop import train
+from explorer.training.options import defaults, entry_settings, variants_of
 
 RATES = (0.004, 0.01, 0.025, 0.06, 0.15)
 DATA = ("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule", "flights")

@@ -23,10 +23,10 @@ import numpy as np
 import psutil
 
 from benchmarks.client import Tab, visit
-from explorer import options
 from explorer.course import lab
-from explorer.limits import MB
-from explorer.settings import SHARING
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings.limits import MB
+from explorer.training import options
 from tests.browser.harness import serving
 
 PAGES = ("", "senet", "bilinear", "tfnet")  # those that draw a model's weights

@@ -14,11 +14,11 @@ import time
 from benchmarks.logs import click_log
 from explorer.cli.plan import make_plan
 from explorer.data.dataset import Dataset
-from explorer.limits import VARIABLE
-from explorer.options import entry_settings
 from explorer.settings import ModelSettings, TrainSettings
+from explorer.settings.limits import VARIABLE
 from explorer.text import Text
 from explorer.training.loop import train
+from explorer.training.options import entry_settings
 
 FIXED = (0.0, 1.0, 3.0, 10.0, 30.0)
 

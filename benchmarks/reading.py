@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.table import prepare, read_table
-from explorer.limits import MB, VARIABLE
+from explorer.settings.limits import MB, VARIABLE
 
 SIZES = (100_000, 300_000, 1_000_000)
 

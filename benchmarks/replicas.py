@@ -31,7 +31,7 @@ import requests
 
 from benchmarks.client import PATIENCE, Tab, visit
 from benchmarks.votes import CHOICES, tap
-from explorer.limits import MB
+from explorer.settings.limits import MB
 from explorer.text import Text
 from tests.browser.harness import ROOT, chromium, free_port, serving, settle, tab
 

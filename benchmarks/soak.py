@@ -21,7 +21,7 @@ import psutil
 
 from benchmarks import load, votes
 from benchmarks.client import visit
-from explorer.limits import MB
+from explorer.settings.limits import MB
 from tests.browser.harness import serving
 
 UPLOADERS, LINES = 10, 5  # visitors at once, and lines of the report

@@ -15,11 +15,12 @@ from threadpoolctl import threadpool_info
 
 from benchmarks.peers import PEERS, PeerLearner, train_peer
 from explorer.data import load
-from explorer.options import entry_settings
-from explorer.settings import SHARING, Settings
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import Settings
 from explorer.training.cost import estimate
 from explorer.training.learner import Learner
 from explorer.training.loop import train
+from explorer.training.options import entry_settings
 from explorer.training.run import RunKey
 
 ROUNDS = 2

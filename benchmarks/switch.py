@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.analysis.importance import senet_gates
 from explorer.data import load
-from explorer.options import defaults
 from explorer.training.loop import train
+from explorer.training.options import defaults
 
 WORLDS = range(101, 131)
 

@@ -5,8 +5,8 @@ import time
 
 from benchmarks.logs import click_log
 from explorer.data.dataset import Dataset
-from explorer.limits import VARIABLE
 from explorer.settings import ModelSettings, TrainSettings
+from explorer.settings.limits import VARIABLE
 from explorer.training.loop import train
 
 

@@ -4,11 +4,11 @@ python -m benchmarks.three_way
 """
 
 from benchmarks.learning_rates import row
-from explorer.analysis.beyond import pairs_ceiling
+from explorer.analysis.pairs_ceiling import pairs_ceiling
 from explorer.data import load
-from explorer.options import defaults
 from explorer.training.loop import train
 from explorer.training.metrics import ceiling
+from explorer.training.options import defaults
 
 WORLDS = range(11, 16)  # none of them was used to choose a rate
 ENTRIES = [("fm", 1), ("dcn-v2", 1), ("xdeepfm", 1), ("dcn-v2", 2), ("xdeepfm", 2)]

@@ -1,17 +1,25 @@
 """All wording. Each folder of assets/text is a language; each file in it is a group of keys.
 
-A model's own words are in its folder, in en.toml and zh.toml.
+The words of a model or a topic are in its folder, in en.toml and zh.toml.
 """
 
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from explorer.paths import ASSETS, MODEL_FOLDERS
+from explorer import ASSETS, PACKAGE
 
 LANGUAGES = tuple(sorted(folder.name for folder in (ASSETS / "text").iterdir() if folder.is_dir()))
+
+
+class BadDeclaration(Exception):
+    """A mistake in the folder of a model or a topic, found as it is loaded."""
+
+    def __init__(self, file: Path, problem: str) -> None:
+        super().__init__(f"{file}: {problem}")
 
 
 def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -22,17 +30,23 @@ def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield f"{prefix}{name}", value
 
 
-def phrases(lang: str) -> Iterator[tuple[str, Any]]:
-    """`title` in train.toml has the key `train.title`. A model's file spells its keys out."""
-    files = {path: f"{path.stem}." for path in (ASSETS / "text" / lang).glob("*.toml")}
-    files |= dict.fromkeys(MODEL_FOLDERS.glob(f"*/{lang}.toml"), "")
-    for path, prefix in sorted(files.items()):
-        yield from _flatten(prefix, tomllib.loads(path.read_text(encoding="utf-8")))
+def phrases(file: Path, prefix: str = "") -> dict[str, Any]:
+    return dict(_flatten(prefix, tomllib.loads(file.read_text(encoding="utf-8"))))
 
 
 @cache
 def catalogue(lang: str) -> dict[str, Any]:
-    return dict(phrases(lang))
+    """`title` in lab.toml has the key `lab.title`. A model's or a topic's file spells keys out."""
+    files = {path: f"{path.stem}." for path in (ASSETS / "text" / lang).glob("*.toml")}
+    files |= dict.fromkeys(PACKAGE.glob(f"*/*/{lang}.toml"), "")
+    found: dict[str, Any] = {}
+    origin: dict[str, Path] = {}
+    for path, prefix in sorted(files.items()):
+        for key, phrase in phrases(path, prefix).items():
+            if origin.setdefault(key, path) != path:
+                raise BadDeclaration(path, f"{key} is already worded in {origin[key]}.")
+            found[key] = phrase
+    return found
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """Who shares which matrix?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.course.views import VIEWS
-from explorer.ui import code, export, layout, live
-from explorer.ui.figure import show
+from explorer.app import code, export, layout, live
+from explorer.app.figure import show
+from explorer.topics import VIEWS
 
 views = VIEWS["bilinear"]
 tab, status = layout.header("bilinear", list(views))

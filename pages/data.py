@@ -1,11 +1,11 @@
 """Does my table have interactions?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.ui import layout
-from explorer.ui.data.page import page
+from explorer.app import layout
+from explorer.app.data.page import page
 
 _, status = layout.header("data")
 page(status)

@@ -1,26 +1,26 @@
 """How do the models differ?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
 import streamlit as st
 
-from explorer.analysis.lineage import outcome
-from explorer.course import family
-from explorer.course.deck import baked_runs
-from explorer.course.views import VIEWS, Viewing
+from explorer.app import layout, session, sidebar
+from explorer.app.clicks import values_of
+from explorer.app.figure import show
 from explorer.data import load
 from explorer.draw.lettering import plain
 from explorer.draw.pen import Action
-from explorer.ui import layout, session, sidebar
-from explorer.ui.clicks import values_of
-from explorer.ui.figure import show
+from explorer.topics import VIEWS
+from explorer.topics.family import baked
+from explorer.topics.family.lineage import outcome
+from explorer.topics.view import Viewing
+from explorer.training.options import on
 
 layout.header("family", offer=sidebar.language_switch)
 t, view = session.text(), VIEWS["family"][""]
 settings = view.settled(session.settings())
-wanted = family.requests(settings)
 
 
 def act(action: Action) -> None:
@@ -30,16 +30,15 @@ def act(action: Action) -> None:
     if "page" in action:
         session.detour("family", action["page"], asked)
     else:
-        session.change(map=family.picked(asked))
+        session.change(map=baked.picked(asked))
 
 
-show(view.draw(Viewing(t, settings, load(settings.data), wanted, baked_runs(wanted))), on_act=act)
+show(view.draw(Viewing(t, settings, load(settings.data), [], [])), on_act=act)
 
 
 def found(world: str) -> str:
-    own = family.requests(settings.replace(data=world))
-    runs = {run.key.model.model: run for run in baked_runs(own)}
-    return f"{t(f'family.world.{world}')} {outcome(t, own[0].dataset, runs)}"
+    scores = baked.scores_on(world, settings.model.head)
+    return f"{t(f'family.world.{world}')} {outcome(t, load(on(world).data), scores)}"
 
 
 def section(name: str, lines: list[str]) -> str:
@@ -50,7 +49,7 @@ def section(name: str, lines: list[str]) -> str:
 head = t(f"options.head.{settings.model.head}")
 guide = {
     t("family.guide.choose"): t.items("family.guide.advice"),
-    t("family.guide.shown", head=head): [found(world) for world in family.WORLDS],
+    t("family.guide.shown", head=head): [found(world) for world in baked.WORLDS],
     t("family.guide.unknown"): t.items("family.guide.limits"),
 }
 st.html(f'<div class="guide">{"".join(map(section, guide, guide.values()))}</div>')

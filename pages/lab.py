@@ -1,9 +1,9 @@
 """Tasks with each student's own numbers."""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.ui.lab.page import page
+from explorer.app.lab.page import page
 
 page()

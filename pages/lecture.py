@@ -1,10 +1,10 @@
 """The lecture: a deck on the whole screen, stepped by a clicker, or the place to make one."""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.ui.deck import choosing, editor, preparing, projector
+from explorer.app.deck import choosing, editor, preparing, projector
 
 deck = choosing.deck_to_present()
 if deck is None:

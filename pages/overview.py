@@ -1,14 +1,15 @@
 """How does one impression become a click probability?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.course.views import VIEWS
+from explorer.app import code, export, layout, live
+from explorer.app.deck import reading
+from explorer.app.figure import show
+from explorer.draw.scene.pictures import pictures
 from explorer.models import MODELS
-from explorer.ui import code, export, layout, live
-from explorer.ui.deck import reading
-from explorer.ui.figure import show
+from explorer.topics import VIEWS
 
 titles = {name: card.title for name, card in MODELS.items()}
 model, status = layout.header("overview", titles, "model", reading.invitation)
@@ -17,5 +18,5 @@ now = live.viewing(status, view)
 show(view.draw(now))
 export.offer_scene(now.scene)
 
-layout.footer(["impression", *MODELS[model].terms, "logit", "auc", "colour"])
+layout.footer(["impression", *pictures(model).terms, "logit", "auc", "colour"])
 code.of_model(now.scene)

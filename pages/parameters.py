@@ -1,15 +1,16 @@
 """Where do the parameters go?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
 import streamlit as st
 
-from explorer.course.views import VIEWS, counted
+from explorer.app import layout, live, session, widgets
+from explorer.app.figure import show
 from explorer.models import counts
-from explorer.ui import layout, live, session, widgets
-from explorer.ui.figure import show
+from explorer.topics import VIEWS
+from explorer.topics.parameters.views import counted
 
 views = VIEWS["parameters"]
 tab, status = layout.header("parameters", list(views))
@@ -19,8 +20,8 @@ session.state().shown = counted(now.dataset, now.settings)
 with status:
     widgets.toggle("criteo")
 show(views[tab].draw(now))
-own = sum(now.dataset.sizes)
+values = sum(now.dataset.sizes)
 with st.container(width=320):
-    widgets.written("values", placeholder=now.t("parameters.own_values", values=own))
+    widgets.written("values", placeholder=now.t("parameters.own_values", values=values))
 
 layout.footer(["parameter", "embedding", "linear", "head", "sharing", "criteo", "plus"], counts)

@@ -1,14 +1,15 @@
 """Did it learn the truth?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.analysis import evidence, family, importance, interventions, pairs, tables
-from explorer.course.views import VIEWS
-from explorer.ui import layout, live
-from explorer.ui.probe.analysing import analyse_and_show
-from explorer.ui.probe.plant import plant
+from explorer.analysis import evidence, importance, interventions, pairs, tables
+from explorer.app import layout, live
+from explorer.app.probe.analysing import analyse_and_show
+from explorer.app.probe.plant import plant
+from explorer.topics import VIEWS
+from explorer.topics.probe import morph
 
 views = VIEWS["probe"]
 tab, status = layout.header("probe", list(views))
@@ -22,6 +23,6 @@ terms, sources = {
     "table": ("pair rates strength split lr fm mlp", [tables]),
     "gates": ("gate dead shuffle true_strength relu seed auc", [importance]),
     "intervene": ("impression gate pair strength slice auc", [interventions]),
-    "family": ("embedding fm bilinear hadamard slice sharing", [family]),
+    "family": ("embedding fm bilinear hadamard slice sharing", [morph]),
 }[tab]
 layout.footer(terms.split(), *sources)

@@ -1,17 +1,17 @@
 """Which fields does the model turn up, and for whom?"""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
 from dataclasses import replace
 from functools import partial
 
-from explorer.course import gain
-from explorer.course.views import VIEWS
-from explorer.models.fibinet.pictures.senet import why_steady
-from explorer.ui import code, controls, export, layout, live, session
-from explorer.ui.figure import show
+from explorer.app import code, controls, export, layout, live, session
+from explorer.app.figure import show
+from explorer.topics import VIEWS
+from explorer.topics.senet import gain
+from explorer.topics.senet.senet import why_steady
 
 t, data = session.text(), session.settings().data.data
 

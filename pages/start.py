@@ -1,9 +1,9 @@
 """FiBiNet and TFNet in ten minutes."""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.ui.deck import reading
+from explorer.app.deck import reading
 
 reading.read()

@@ -1,9 +1,9 @@
 """A phone in a presenter's room."""
 
-from explorer.ui.entry import enter
+from explorer.app.entry import enter
 
 enter()
 
-from explorer.ui.votes import ballot
+from explorer.app.votes import ballot
 
 ballot.page()

@@ -2,16 +2,16 @@
 
 import pytest
 
-from explorer.chosen import Chosen, Refused
-from explorer.options import read_link
-from explorer.scene.actions import NEXT_ROW, edit
+from explorer.app.clicks import values_of
+from explorer.app.visitor_settings import Refused, VisitorSettings
+from explorer.draw.scene.actions import NEXT_ROW, edit
 from explorer.settings import Settings
 from explorer.text import LANGUAGES, Text
-from explorer.ui.clicks import values_of
+from explorer.training.options import read_link
 
 
 def chosen_with(**values):
-    chosen = Chosen()
+    chosen = VisitorSettings()
     chosen.change(**values)
     return chosen
 
@@ -71,14 +71,14 @@ def test_a_link_gives_its_own_view_whatever_was_out_of_sight():
 
 @pytest.mark.parametrize("values", [{"sweep": None}, {"dim": 0}, {"dim": 5, "seeds": 21}])
 def test_a_refused_change_changes_nothing(values):
-    chosen = Chosen()
+    chosen = VisitorSettings()
     with pytest.raises(Refused):
         chosen.change(**values)
     assert chosen.settings == Settings()
 
 
 def test_edits_from_a_stale_figure_add_up():
-    chosen = Chosen()
+    chosen = VisitorSettings()
     cells = edit("typed", "cell", 0, 5), edit("typed", "matrix", "identity")
     for action in (*cells, NEXT_ROW, NEXT_ROW, *(edit("close", "toggle", 0, j) for j in (1, 2))):
         chosen.change(**values_of(action, chosen.settings))

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import settings as configured
 from hypothesis import strategies as st
 
-from explorer.options import defaults, read_settings, write_settings
-from explorer.settings import GROUP, Settings, key_of
+from explorer.settings import GROUP, Settings
+from explorer.settings.declaring import key_of
 from explorer.text import LANGUAGES, Text
+from explorer.training.options import defaults, read_settings, write_settings
 
 AWKWARD = ["", "0", "1", "2", "-1", "40", "1e9", "nan", "inf", "on", "none", "each", "0_1", "7_3"]
 AWKWARD += ["0_1_2", "1,2,3", "1,,", "paper", "flights", "tfnet", "fibinet.each.no-w", "<b>", "٣"]

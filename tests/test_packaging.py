@@ -11,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from explorer.ui.entry import PAGES
+from explorer.app.entry import PAGES
 from scripts.supported import obstacle
 
 ROOT = Path(__file__).parents[1]

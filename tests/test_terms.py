@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.draw.lettering import html_terms
-from explorer.terms import SAYS, Finder, meanings
+from explorer.draw.terms import SAYS, Finder, meanings
 from explorer.text import LANGUAGES, Text, catalogue
 
 

@@ -3,8 +3,8 @@ from string import Formatter
 
 import pytest
 
-from explorer.paths import ROOT
-from explorer.text import LANGUAGES, catalogue, phrases
+from explorer import ROOT
+from explorer.text import LANGUAGES, catalogue
 
 
 def placeholders(phrase):
@@ -33,8 +33,3 @@ def test_every_key_that_the_code_spells_out_exists():
     used = {key for file in files for key in call.findall(file.read_text(encoding="utf-8"))}
     assert len(used) > 100
     assert used - set(catalogue("en")) == set()
-
-
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_no_two_files_word_one_key_differently(lang):
-    assert [key for key, phrase in phrases(lang) if catalogue(lang)[key] != phrase] == []

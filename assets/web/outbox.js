@@ -1,5 +1,5 @@
 // Streamlit drops what is pressed while its connection is down, or only seems to be up. So each
-// press is copied here until the server has heard of it, and explorer/host/inbox.py does the copies
+// press is copied here until the server has heard of it, and explorer/app/patches/inbox.py does the copies
 // of those that never came. Buttons and boxes are watched from here. A component that sends a press
 // of its own also calls `outbox.copy`.
 

@@ -1,4 +1,4 @@
-// Passes on a press of a button that explorer/ui/presses.py wrote, by click or by its key.
+// Passes on a press of a button that explorer/app/presses.py wrote, by click or by its key.
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const first = !window.presses;

@@ -1,4 +1,4 @@
-// Keeps a store of explorer/ui/storage.py in this browser. Each entry is an item of its own, so
+// Keeps a store of explorer/app/storage.py in this browser. Each entry is an item of its own, so
 // that two tabs never write over each other's work, and each tab tells its server what the other
 // wrote.
 

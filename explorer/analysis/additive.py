@@ -31,9 +31,9 @@ def remainder(
     fitted = [np.zeros_like(mass) for mass in masses]
     for _ in range(MOST_SWEEPS):
         before = left.copy()
-        for (ids, scale), mass, own in zip(terms, masses, fitted, strict=True):
-            step = (np.bincount(ids, weights * scale * left) - ridge * own) / mass
-            own += step
+        for (ids, scale), mass, of_term in zip(terms, masses, fitted, strict=True):
+            step = (np.bincount(ids, weights * scale * left) - ridge * of_term) / mass
+            of_term += step
             left -= step[ids] * scale
         if np.square(left - before).sum() <= SETTLED**2 * np.square(left).sum():
             break

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from explorer.analysis.scoring import Report, quiet
 from explorer.data.dataset import Dataset
-from explorer.limits import MB
+from explorer.settings.limits import MB
 from explorer.training.run import Run
 
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """A line-up of models on equal terms: which runs it needs, and how they stand."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
@@ -12,16 +12,16 @@ from cachetools import LRUCache, cached
 from explorer.analysis.settling import Remedy, remedy
 from explorer.analysis.verdict import Verdict, compare, obstacle
 from explorer.data import load
-from explorer.data.dataset import Dataset, Part
+from explorer.data.dataset import Dataset, Split
 from explorer.models import essential
 from explorer.models.counts import total_for
 from explorer.models.identity import identity, in_use
-from explorer.options import entry_settings
 from explorer.settings import ModelSettings, Settings, TrainSettings
 from explorer.text import UserError
 from explorer.training.automatic import first_length
+from explorer.training.options import entry_settings
 from explorer.training.request import Request
-from explorer.training.run import Curves, Run
+from explorer.training.run import Curves, Scores
 
 
 def requests_of(settings: Settings) -> list[Request]:
@@ -56,7 +56,7 @@ def _alike(dataset: Dataset, settings: Settings) -> list[list[ModelSettings]]:
 
 # Filed under the runs themselves, held weakly, so that it keeps none of them alive.
 @cached(LRUCache(32), lambda runs, test: tuple(map(ref, runs)), Lock())
-def _judged(runs: list[Run], test: Part) -> tuple[dict[tuple[int, int], Verdict], str | None]:
+def _judged(runs: list[Scores], test: Split) -> tuple[dict[tuple[int, int], Verdict], str | None]:
     return compare(runs, test), obstacle(runs, test)
 
 
@@ -66,11 +66,11 @@ class Comparison:
     models: list[ModelSettings]
     train: TrainSettings
     curves: list[Curves | None]  # so far
-    runs: list[Run | None]
+    runs: list[Scores | None]
     errors: dict[int, UserError] = field(default_factory=dict)  # by place in the line-up
 
     @staticmethod
-    def of(dataset: Dataset, runs: list[Run]) -> "Comparison":
+    def of(dataset: Dataset, runs: Sequence[Scores]) -> "Comparison":
         models, curves = [run.key.model for run in runs], [run.curves for run in runs]
         return Comparison(dataset, models, runs[0].key.train, [*curves], [*runs])
 
@@ -81,7 +81,7 @@ class Comparison:
         return max([first_length(self.dataset, self.train), *reached])
 
     @cached_property
-    def finished(self) -> dict[int, Run]:
+    def finished(self) -> dict[int, Scores]:
         """By place in the line-up, with the highest mean test AUC first."""
         done = {n: run for n, run in enumerate(self.runs) if run is not None}
         return dict(sorted(done.items(), key=lambda item: -item[1].test_auc.mean()))

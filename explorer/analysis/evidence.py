@@ -13,7 +13,7 @@ from explorer.analysis.additive import Term, field_terms, logistic_fit, remainde
 from explorer.analysis.pairs import pair_strengths, strongest
 from explorer.analysis.scoring import Report, Scorer, budget, quiet, reporting, scorer, share
 from explorer.analysis.uncertainty import critical, spread
-from explorer.data.dataset import Dataset, Pair, Part, all_pairs
+from explorer.data.dataset import Dataset, Pair, Split, all_pairs
 from explorer.training.run import Run
 
 # The chance of announcing any pair when none interacts. A class tries a thousand runs in an hour.
@@ -84,7 +84,7 @@ def learned_effect(score: Scorer, x: np.ndarray, pair: Pair, most: int) -> np.nd
     return table[cell]
 
 
-def _score_test(effect: np.ndarray, terms: list[Term], p: np.ndarray, test: Part) -> float:
+def _score_test(effect: np.ndarray, terms: list[Term], p: np.ndarray, test: Split) -> float:
     weights = p * (1 - p)
     new = remainder(effect, terms, weights, RIDGE)  # what the terms cannot imitate
     gains = new * (test.y - p)

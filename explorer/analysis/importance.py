@@ -16,9 +16,8 @@ from explorer.analysis.scoring import (
 from explorer.data.dataset import Dataset
 from explorer.data.truth import Truth
 from explorer.layers.base import SHUT, Model
-from explorer.models.fibinet.model import FiBiNet
-from explorer.models.fibinet.pictures.senet import gates_of
-from explorer.scene.versions import Versions
+from explorer.layers.versions import Versions, as_ids
+from explorer.models import MODELS
 from explorer.training.metrics import aucs
 from explorer.training.run import Run
 
@@ -36,7 +35,7 @@ class Gates(NamedTuple):
 class Importance(NamedTuple):
     lost: np.ndarray  # [seed, field] the test AUC lost when that field is shuffled
     true: np.ndarray | None  # [field] in logits
-    gates: Gates | None  # None for a model without FiBiNet's SENET
+    gates: Gates | None  # None for a model with no gate for each field
 
 
 def field_importance(run: Run, dataset: Dataset, report: Report = quiet) -> Importance:
@@ -51,7 +50,7 @@ def field_importance(run: Run, dataset: Dataset, report: Report = quiet) -> Impo
     lost = (aucs(score(x), y) - np.array(shuffled)).T
     true = None if dataset.truth is None else true_importance(dataset.truth, fields)
 
-    gates = senet_gates(run.models(), donors[:, :GATE_ROWS])
+    gates = senet_gates(run.key.model.model, run.models(), donors[:, :GATE_ROWS])
     if gates is None:
         return Importance(lost, true, None)
     mean, dead = gates.mean(axis=1), (gates < SHUT).mean(axis=1) >= NEARLY_ALWAYS
@@ -67,11 +66,13 @@ def true_importance(truth: Truth, fields: int) -> np.ndarray:
     return np.array([truth.strength(i) for i in range(fields)])
 
 
-def senet_gates(models: Versions[Model], x: np.ndarray) -> np.ndarray | None:
-    """[version, row, field] for ids [field, row]. None for a model without FiBiNet's SENET."""
-    return gates_of(models.of(FiBiNet), x) if getattr(models[0], "senet", None) else None
+def senet_gates(model: str, versions: Versions[Model], x: np.ndarray) -> np.ndarray | None:
+    """[version, row, field] for ids [field, row]. None for a model with no gate for each field."""
+    ids = as_ids(x)
+    gates = versions.each(lambda version: MODELS[model].field_gates(version, ids))
+    return None if gates is None else gates.numpy()
 
 
 def control_gates(run: Run) -> np.ndarray | None:
-    """TFNet's g_c, [seed, pair]. Other models have none."""
-    return run.weights.get("tensor.control")
+    """[seed, pair], for a model with a gate for each pair."""
+    return run.weights.get(MODELS[run.key.model.model].pair_gates)

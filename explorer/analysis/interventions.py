@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.scoring import Report, quiet, reporting, scorer
-from explorer.data.dataset import Part, all_pairs
+from explorer.data.dataset import Split
 from explorer.data.truth import sigmoid
 from explorer.layers.base import Edits
-from explorer.settings import ViewSettings
 from explorer.training.metrics import aucs
 from explorer.training.run import Run
 
@@ -18,17 +17,13 @@ class Change(NamedTuple):
     after: np.ndarray  # [seed]
 
 
-def edits_of(view: ViewSettings, fields: int) -> Edits:
-    return Edits(view.pin, tuple(map(all_pairs(fields).index, view.close)), view.silence)
-
-
 def prediction_change(run: Run, row: np.ndarray, edits: Edits) -> Change:
     """The click probability of one impression, whose ids are `row`, [field]."""
     x = row.reshape(-1, 1)
     return Change(sigmoid(scorer(run)(x)[:, 0]), sigmoid(scorer(run, edits)(x)[:, 0]))
 
 
-def auc_change(run: Run, test: Part, edits: Edits, report: Report = quiet) -> Change:
+def auc_change(run: Run, test: Split, edits: Edits, report: Report = quiet) -> Change:
     """The whole test part is scored, so that `before` is the run's own test AUC."""
     if not any(edits):
         return Change(run.test_auc, run.test_auc)

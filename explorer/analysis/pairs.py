@@ -25,8 +25,8 @@ def swap_rows(run: Run, dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """Test rows and their donors, as many as the budget allows, and always the same ones."""
     fields = len(run.sizes)
     rows = np.clip(budget(run) // (1 + fields + comb(fields, 2)), LEAST_ROWS, MOST_ROWS)
-    own, donors = np.random.default_rng(0).integers(len(dataset.test.y), size=(2, rows))
-    return dataset.test.x[:, own], dataset.test.x[:, donors]
+    drawn, donors = np.random.default_rng(0).integers(len(dataset.test.y), size=(2, rows))
+    return dataset.test.x[:, drawn], dataset.test.x[:, donors]
 
 
 def swap_differences(

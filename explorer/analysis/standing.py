@@ -5,7 +5,6 @@ from math import isfinite
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.verdict import LEAST_CLICKS
-from explorer.draw.theme import number
 from explorer.models.names import model_name
 from explorer.settings import KIND
 from explorer.text import Text
@@ -19,34 +18,34 @@ def verdict(
     t: Text, c: Comparison, pair: tuple[int, int] | None = None, names: Sequence[str] = ()
 ) -> str:
     """On the whole line-up, or on this pair."""
-    names, comma = names or entry_names(t, c), t("train.comma")
+    names, comma = names or entry_names(t, c), t("list.comma")
     if diverged := [names[n] for n, error in c.errors.items() if error.key == "errors.diverged"]:
-        return t("train.diverged", names=comma.join(diverged))
+        return t("verdict.diverged", names=comma.join(diverged))
     if not c.complete:
-        return t("train.no_verdict_yet", done=len(c.finished), count=len(c.models))
+        return t("verdict.no_verdict_yet", done=len(c.finished), count=len(c.models))
     if c.obstacle == "few_clicks":
         clicks, rows = int(c.dataset.test.y.sum()), len(c.dataset.test.y)
-        return t("train.few_clicks", clicks=clicks, rows=rows, least=LEAST_CLICKS)
+        return t("verdict.few_clicks", clicks=clicks, rows=rows, least=LEAST_CLICKS)
     if cut := [names[n] for n, run in c.finished.items() if run.cut_short]:
-        return t("train.cut_short", names=comma.join(cut))
+        return t("verdict.cut_short", names=comma.join(cut))
     order = [n for n in c.finished if pair is None or n in pair]
     if c.obstacle == "guessing" or len(order) == 1:
-        auc = number(c.finished[order[0]].test_auc.mean(), 3)
+        auc = c.finished[order[0]].test_auc.mean()
         key = "guessing" if c.obstacle == "guessing" else "alone"
-        return t(f"train.{key}", a=names[order[0]], auc=auc)
+        return t(f"verdict.{key}", a=names[order[0]], auc=auc)
 
     a, b = (c.contenders if pair is None and len(c.contenders) > 1 else order)[:2]
     gap, margin, decided = c.verdicts[a, b]
     key = c.obstacle or ("beats" if decided else "too_close")
-    said = t(f"train.{key}", a=names[a], b=names[b], gap=number(gap, 4), margin=number(margin, 4))
+    said = t(f"verdict.{key}", a=names[a], b=names[b], gap=gap, margin=margin)
     if c.obstacle or len(order) == 2:
         return said
     if decided:
-        return t("train.wins", said=said)
+        return t("verdict.wins", said=said)
     beaten = [names[n] for n in order if n not in c.contenders]
     key = "none" if not beaten else "few" if len(beaten) <= 2 else "many"
     counts = {"beaten": len(beaten), "count": len(order)}
-    return t(f"train.worse.{key}", said=said, names=comma.join(beaten), **counts)
+    return t(f"verdict.worse.{key}", said=said, names=comma.join(beaten), **counts)
 
 
 def advice(t: Text, c: Comparison) -> str:
@@ -60,9 +59,9 @@ def advice(t: Text, c: Comparison) -> str:
         more = "never"
     elif seeds == has["has_seeds"] or rows == has["has_rows"]:
         more = "rows" if seeds == has["has_seeds"] else "seeds"
-    needs = t(f"train.settle.{more}", seeds=seeds, rows=rows, **has)
-    said = t(f"train.cause.{cause}", needs=needs)
-    return t("train.settle.too_many", said=said, most=most) if (seeds or 0) > most else said
+    needs = t(f"verdict.settle.{more}", seeds=seeds, rows=rows, **has)
+    said = t(f"verdict.cause.{cause}", needs=needs)
+    return t("verdict.settle.too_many", said=said, most=most) if (seeds or 0) > most else said
 
 
 def rival(c: Comparison, n: int) -> int | None:
@@ -76,14 +75,14 @@ def rival(c: Comparison, n: int) -> int | None:
 def standing(t: Text, c: Comparison, n: int, names: Sequence[str] = ()) -> str:
     """Where one entry stands. Empty while that is not known."""
     if error := c.errors.get(n):
-        return t("train.standing." + ("diverged" if error.key == "errors.diverged" else "failed"))
+        return t("verdict.standing." + ("diverged" if error.key == "errors.diverged" else "failed"))
     if (run := c.runs[n]) is not None and run.cut_short:
-        return t("train.standing.cut_short", steps=run.steps)
+        return t("verdict.standing.cut_short", steps=run.steps)
     if not c.complete or len(c.models) == 1:
         return ""
     if (other := rival(c, n)) is None:
-        return t("train.standing." + ("winner" if c.winner == n else "highest"))
+        return t("verdict.standing." + ("winner" if c.winner == n else "highest"))
     gap, margin, decided = c.verdicts[other, n]
     key = "beaten" if decided else "close" if isfinite(margin) else "below"
     name = (names or entry_names(t, c))[other]
-    return t(f"train.standing.{key}", rival=name, gap=number(gap, 4), margin=number(margin, 4))
+    return t(f"verdict.standing.{key}", rival=name, gap=gap, margin=margin)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.data.dataset import Part
+from explorer.data.dataset import Split
 
 
 class Spread(NamedTuple):
@@ -12,7 +12,7 @@ class Spread(NamedTuple):
     freedom: float  # degrees of freedom
 
 
-def spread(influence: np.ndarray, part: Part) -> Spread:
+def spread(influence: np.ndarray, part: Split) -> Spread:
     """Resampling the test set, in closed form. The unit is the group, if there are groups.
 
     `influence` is [score, row]: how far each row moves each score. It sums to zero over rows.
@@ -25,14 +25,14 @@ def spread(influence: np.ndarray, part: Part) -> Spread:
     return Spread(totals / np.sqrt(1 - shares), _freedom(shares))
 
 
-def auc_freedom(part: Part) -> float:
+def auc_freedom(part: Split) -> float:
     """An AUC rests on the clicks and on the other rows alike, so the scarcer side sets this."""
     unit, _ = _units(part)
     sides = (unit[part.y == label] for label in (0, 1))
     return min(_freedom(np.bincount(side) / len(side)) for side in sides)
 
 
-def _units(part: Part) -> tuple[np.ndarray, np.ndarray]:
+def _units(part: Split) -> tuple[np.ndarray, np.ndarray]:
     """Each row's unit, and each unit's share of the rows."""
     units = np.arange(len(part.y)) if part.groups is None else part.groups
     _, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)

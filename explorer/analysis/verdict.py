@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.analysis.uncertainty import auc_freedom, critical, spread
 from explorer.data.auc import share_below
-from explorer.data.dataset import Part
-from explorer.training.run import Run
+from explorer.data.dataset import Split
+from explorer.training.run import Scores
 
 RISK = 0.05  # the chance of naming any winner in a line-up of equals
 SIGNAL_RISK = 0.001  # the chance that a model trained on pure noise counts as better than guessing
@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
     decided: bool  # the difference exceeds the margin
 
 
-def obstacle(runs: Sequence[Run], test: Part) -> str | None:
+def obstacle(runs: Sequence[Scores], test: Split) -> str | None:
     """Why no gap between these runs can be trusted, however large it is."""
     if test.scarcer < LEAST_CLICKS:
         return "few_clicks"
@@ -36,14 +36,14 @@ def obstacle(runs: Sequence[Run], test: Part) -> str | None:
     return "one_seed" if len(runs[0].test_auc) == 1 else None
 
 
-def _beats_chance(run: Run, test: Part) -> bool:
+def _beats_chance(run: Scores, test: Split) -> bool:
     """A model in use is one seed, so the noise is one seed's, and not that of their mean."""
     totals, _ = spread(influence(run.test_logits[:1], test.y)[None], test)
     margin = critical(auc_freedom(test), SIGNAL_RISK) * np.linalg.norm(totals)
     return bool(run.test_auc.mean() - 0.5 > margin)
 
 
-def compare(runs: Sequence[Run], test: Part) -> dict[tuple[int, int], Verdict]:
+def compare(runs: Sequence[Scores], test: Split) -> dict[tuple[int, int], Verdict]:
     """A verdict for every ordered pair (a, b) of places in `runs`."""
     if len({(run.key.data, run.key.seeds) for run in runs}) > 1:
         raise ValueError("Only runs with the same data and seeds can be paired.")
@@ -72,18 +72,18 @@ def seed_margins(aucs: np.ndarray, seeds: int) -> np.ndarray:
     if models == 2:  # there is nothing to pool, and the paired t is exact
         return alone * (aucs[:, None] - aucs).std(axis=2, ddof=1) / seeds**0.5
     # A few seeds often agree by luck, so no model counts as steadier than the line-up's average.
-    own = aucs.var(axis=1, ddof=1)
-    variance = np.maximum(own, own.mean())
+    of_model = aucs.var(axis=1, ddof=1)
+    variance = np.maximum(of_model, of_model.mean())
     # The pool has many degrees of freedom. But if one model makes all the noise, it has only that
     # model's, and the one comparison that matters is of that model with the rest.
     t = max(critical(models * (seeds - 1), _tail(models)), alone)
     return t * np.sqrt((variance[:, None] + variance) / seeds)
 
 
-def _test_margins(runs: Sequence[Run], test: Part) -> np.ndarray:
+def _test_margins(runs: Sequence[Scores], test: Split) -> np.ndarray:
     """[model, model] How far other test rows might move each gap."""
     totals, _ = spread(np.array([influence(run.test_logits, test.y) for run in runs]), test)
-    noise = np.array([np.linalg.norm(totals - own, axis=1) for own in totals])
+    noise = np.array([np.linalg.norm(totals - of_model, axis=1) for of_model in totals])
     return critical(auc_freedom(test), _tail(len(runs))) * noise
 
 
@@ -92,8 +92,8 @@ def influence(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
     clicks, others = np.flatnonzero(y == 1), np.flatnonzero(y == 0)
     result = np.zeros(len(y))
     for scores in logits.astype(np.float32):
-        for own, rest, sign in (clicks, others, 1), (others, clicks, -1):
-            rows = own[scores[own].argsort()]  # in order, the look-ups are several times faster
+        for side, rest, sign in (clicks, others, 1), (others, clicks, -1):
+            rows = side[scores[side].argsort()]  # in order, the look-ups are several times faster
             placed = sign * share_below(scores[rows], scores[rest])
             result[rows] += (placed - placed.mean()) / len(rows)
     return result / len(logits)

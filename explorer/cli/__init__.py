@@ -14,7 +14,7 @@ import typer
 from explorer.cli import arguments
 from explorer.cli.output import one_line
 from explorer.export.table_options import TABLE_OPTIONS
-from explorer.limits import VARIABLE
+from explorer.settings.limits import VARIABLE
 from explorer.text import LANGUAGES, Text, UserError
 
 

@@ -9,9 +9,9 @@ from typing import Any
 import typer
 
 from explorer.export.table_options import REPEATED, TABLE_OPTIONS
-from explorer.settings import GROUP, KIND, Settings
+from explorer.settings import GROUP, KIND, SYMBOLS, Settings
+from explorer.settings.kinds import Choice, Kind, Whole
 from explorer.text import Text
-from explorer.value_types import Choice, Kind, Whole
 
 Given = dict[str, Any]  # option -> its text, or a list of texts, or True for a flag
 PORT = Whole(1, 65_535)
@@ -19,9 +19,7 @@ PORT = Whole(1, 65_535)
 COUNTABLE: dict[str, Kind] = {
     "values": KIND["values"],
     "fields": Whole(2, 100_000),
-    "dim": Whole(1, 100_000),
-    "ratio": Whole(1, 100_000),
-    "slices": Whole(1, 100_000),
+    **dict.fromkeys(SYMBOLS, Whole(1, 100_000)),
 }
 
 
@@ -63,16 +61,16 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
     shown = typer.Argument(None, help=t("cli.option.handout-deck"), metavar="DECK")
     deck = Parameter("deck", Parameter.KEYWORD_ONLY, default=shown, annotation=str)
     page = option("out", words="handout-out", required=True)
-    own = option("model-file", type=list[str])
+    model_file = option("model-file", type=list[str])
     lang, json = option("lang", kind=KIND["lang"]), option("json", type=bool)
     return {
-        "serve": [option("port", kind=PORT), option("address"), option("deck"), own, lang],
+        "serve": [option("port", kind=PORT), option("address"), option("deck"), model_file, lang],
         "count": [
             *(option("values", required=True), setting("fields", "", COUNTABLE), json, lang),
             *group("model", COUNTABLE),
         ],
         "train": [
-            *(option("export"), option("save-run", type=bool), own, json, lang),
+            *(option("export"), option("save-run", type=bool), model_file, json, lang),
             *(one for panel in ("data", "model", "train") for one in group(panel, {})),
             *table,
         ],

@@ -1,22 +1,33 @@
 """`ctr-explorer bake`: train again the runs that ship with the app."""
 
+from explorer import ASSETS
 from explorer.cli.arguments import Given
 from explorer.cli.output import progress_bars, say
-from explorer.course.baking import requests
+from explorer.course.baking import Shelf, shelves
 from explorer.text import Text, UserError
 from explorer.training import baked
 from explorer.training.loop import train
+from explorer.training.request import Request
+from explorer.training.run import RunKey
 
 
 def run(given: Given, t: Text) -> None:
-    every = {request.key: request for request in requests()}
-    wanted = [one for key, one in every.items() if not (given.get("missing") and baked.find(key))]
+    def due(shelf: Shelf) -> dict[RunKey, Request]:
+        return {
+            key: request
+            for key, request in shelf.requests.items()
+            if not (given.get("missing") and baked.file_of(key, shelf.folder).exists())
+        }
+
+    work = [(shelf, due(shelf)) for shelf in shelves()]
+    wanted = {key: request for _, requests in work for key, request in requests.items()}
     with progress_bars() as bars:
-        runs = [train(*one) for one in bars.track(wanted, description=t("cli.bake.working"))]
+        tracked = bars.track(list(wanted.values()), description=t("cli.bake.working"))
+        runs = {request.key: train(*request) for request in tracked}
     try:
-        baked.store(runs, keep=every)
+        for shelf, requests in work:
+            new = {key: shelf.pack(runs[key], one.dataset) for key, one in requests.items()}
+            baked.store(shelf.folder, new, keep=shelf.requests)
     except OSError as error:
-        raise UserError(
-            "cli.error.cannot_write", path=baked.FOLDER, reason=error.strerror
-        ) from error
-    say(t("cli.bake.done", runs=len(runs), folder=baked.FOLDER))
+        raise UserError("cli.error.cannot_write", path=ASSETS, reason=error.strerror) from error
+    say(t("cli.bake.done", runs=len(runs), folder=ASSETS))

@@ -7,7 +7,7 @@ from explorer.cli.output import print_json, print_table, say
 from explorer.data.date_parts import shown_name
 from explorer.data.table import Choices, Report, Table, describe, read_table
 from explorer.export.table_options import read_choices
-from explorer.limits import limits
+from explorer.settings.limits import limits
 from explorer.text import Text, UserError
 
 

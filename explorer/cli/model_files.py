@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explorer.cli.output import one_line
 from explorer.data import load
-from explorer.layers.own.source import Source, defined
+from explorer.layers.user_model.source import Source, defined
 from explorer.models import add_files
 from explorer.settings import Settings
 from explorer.text import Text, UserError

@@ -11,10 +11,11 @@ from explorer.data.dataset import Dataset
 from explorer.export.table_options import TABLE_OPTIONS
 from explorer.models import MODELS, add_files, essential
 from explorer.models.identity import identity
-from explorer.options import Entry, entry_settings
-from explorer.settings import KIND, SHARING, ModelSettings, Settings
+from explorer.settings import KIND, MODES, ModelSettings, Settings
+from explorer.settings.declaring import key_of
+from explorer.settings.kinds import ListOf
 from explorer.text import Text, UserError
-from explorer.value_types import ListOf
+from explorer.training.options import Entry, entry_settings, mode_words
 
 BUILT_IN = [name for name in SOURCES if name != UPLOAD]
 
@@ -31,8 +32,7 @@ def make_plan(given: Given, t: Text) -> Plan:
     base = Settings()
     usual = ",".join(card.id for card in add_files(given.pop("model-file", []))) or base.model.model
     entries = read_kind("model", given.pop("model", usual), ListOf(Entry(), 1, 24))
-    modes = given.pop("sharing", base.model.sharing)
-    modes = read_kind("sharing", modes, ListOf(KIND["sharing"], 1, len(SHARING)))
+    modes = {name: _modes(name, given.pop(key_of(name), base.get(name))) for name in MODES}
     source = given.get("data", base.data.data)
     if source.strip().lower() in BUILT_IN:
         settings = strict_settings(given)
@@ -49,11 +49,16 @@ def make_plan(given: Given, t: Text) -> Plan:
     models: dict[Hashable, tuple[str, ModelSettings]] = {}
     for entry in entries:
         model, *variants = entry.split(".")
-        open_mode = "sharing" in MODELS[model].reads and not set(variants) & set(SHARING)
-        for name in [".".join([model, m, *variants]) for m in modes] if open_mode else [entry]:
+        asked = () if {*variants} & {*mode_words(model)} else modes.get(MODELS[model].mode, ())
+        for name in [".".join([model, mode, *variants]) for mode in asked] or [entry]:
             chosen = essential(entry_settings(name, settings.model))
             models.setdefault(identity(chosen, len(plan.dataset.fields)), (name, chosen))
     return plan._replace(models=dict(models.values()))
+
+
+def _modes(name: str, text: str) -> tuple[str, ...]:
+    """The command takes several choices of a mode, and trains each."""
+    return read_kind(name, text, ListOf(KIND[name], 1, len(KIND[name].options)))
 
 
 def _refuse(options: list[str], given: Given, key: str) -> None:

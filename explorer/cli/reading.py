@@ -3,9 +3,9 @@
 from typing import Any
 
 from explorer.cli.arguments import Given
-from explorer.options import BadValue, read_settings
 from explorer.settings import Settings
-from explorer.value_types import Kind
+from explorer.settings.kinds import Kind
+from explorer.training.options import BadValue, read_settings
 
 
 def read_kind(option: str, text: str, kind: Kind) -> Any:

@@ -34,9 +34,9 @@ def run(given: Given, t: Text) -> None:
         if handed[seed_of(row.student)] > 1:
             row.notes.append(t("lab.problem.twice"))
         # A student can edit the link, or come back without it.
-        if len(labs) > 1 and labs[own := numbers(row.marks)] <= labs.total() / 2:
-            row.notes.append(t("lab.problem.tasks", tasks=", ".join(map(str, own))))
-    tasks = chosen({n for own in labs for n in own})
+        if len(labs) > 1 and labs[lab := numbers(row.marks)] <= labs.total() / 2:
+            row.notes.append(t("lab.problem.tasks", tasks=", ".join(map(str, lab))))
+    tasks = chosen({n for lab in labs for n in lab})
 
     first, last = t.items("cli.recheck.before"), t.items("cli.recheck.after")
     table: list[list[object]] = [[*first, *(t(f"lab.tab.{name}.name") for name in tasks), *last]]
@@ -54,14 +54,14 @@ def _row(path: Path, t: Text) -> Row:
     try:
         with path.open("rb") as stream:
             content = stream.read(report.MOST_BYTES + 1)
-        version, student, own_seed, tasks, answers = report.read(content)
+        version, student, seed_fits, tasks, answers = report.read(content)
         work = answered(seed_of(student), answers, tasks, version)
         marked = [grade(task, answer, lambda request: train(*request)) for task, answer in work]
     except OSError as error:
         return Row("", {}, [t("lab.problem.unreadable", reason=error.strerror)])
     except UserError as error:
         return Row("", {}, [error.say(t)])
-    notes = [] if own_seed else [t("lab.problem.seed")]
+    notes = [] if seed_fits else [t("lab.problem.seed")]
     notes += [
         t("lab.problem.answer", task=t(f"lab.tab.{task.name}.name"))
         for task, answer in work

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from urllib.parse import urlencode
 
+from explorer import ROOT
 from explorer.cli.arguments import PORT, Given
-from explorer.limits import LOCAL, VARIABLE
-from explorer.paths import ROOT
+from explorer.settings.limits import LOCAL, VARIABLE
 from explorer.text import Text, UserError
 
 
@@ -31,8 +31,8 @@ def run(given: Given, t: Text) -> None:
 
 
 def _offer(file: Path, t: Text) -> None:
+    from explorer.app.patches.startup import when_listening
     from explorer.course.decks import hosted  # it loads PyTorch
-    from explorer.host.startup import when_listening
 
     query = urlencode({hosted.KEY: hosted.offer(file)})
 

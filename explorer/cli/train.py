@@ -23,6 +23,7 @@ from explorer.export.folder import write_folder
 from explorer.export.saved import SUFFIX, save_run
 from explorer.models import MODELS
 from explorer.models.counts import total_for
+from explorer.settings import MODES
 from explorer.text import Text, UserError
 from explorer.training import cost
 from explorer.training.loop import train
@@ -102,7 +103,7 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
     return {
         "entry": entry,
         "model": model.model,
-        "sharing": model.sharing if "sharing" in MODELS[model.model].reads else None,
+        **{name: model.get(name) if name == MODELS[model.model].mode else None for name in MODES},
         "parameters": total_for(run.sizes, model),
         "rate": run.key.train.rate,
         "l2": run.l2,

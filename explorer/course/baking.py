@@ -1,22 +1,46 @@
-"""Which runs `ctr-explorer bake` trains: those of the default views and of the decks."""
+"""What `ctr-explorer bake` trains: the runs of the default views and of the decks."""
 
-from explorer.analysis import textbook
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
 from explorer.analysis.comparison import requests_of
-from explorer.course import family, gain
 from explorer.course.lecture import NUMBERED
 from explorer.course.start import STEPS
+from explorer.data.dataset import Dataset
 from explorer.settings import Settings
+from explorer.topics.family import baked as family
+from explorer.topics.family import map_scores
+from explorer.topics.senet import gain
+from explorer.topics.train import book_runs
+from explorer.training import baked
+from explorer.training.packing import Arrays, pack_scores
 from explorer.training.request import Request
+from explorer.training.run import Run, RunKey
 
 
-def requests() -> list[Request]:
-    default = Settings()
-    views = default.replace(lineup=(*default.view.lineup, "fibinet.relu"))
-    wanted = [
-        *requests_of(views),
-        *(r for beat in (*NUMBERED.values(), *STEPS) for r in beat.requests()),
+class Shelf(NamedTuple):
+    folder: Path
+    requests: dict[RunKey, Request]
+    pack: Callable[[Run, Dataset], Arrays]  # what it keeps of each run
+
+
+def _by_key(*groups: Iterable[Request]) -> dict[RunKey, Request]:
+    return {request.key: request for group in groups for request in group}
+
+
+def shelves() -> list[Shelf]:
+    default, beats = Settings(), (*NUMBERED.values(), *STEPS)
+    whole = _by_key(
+        requests_of(default.replace(lineup=(*default.view.lineup, "fibinet.relu"))),
+        *(beat.requests() for beat in beats),
+    )
+    compared = _by_key(
+        *(beat.compared() for beat in beats), *gain.requests().values(), book_runs.requests()
+    )
+    scored = {key: request for key, request in compared.items() if key not in whole}
+    return [
+        Shelf(baked.RUNS, whole, lambda run, _: baked.pack_whole(run)),
+        Shelf(baked.SCORES, scored, lambda run, _: pack_scores(run)),
+        Shelf(map_scores.FOLDER, _by_key(family.requests()), map_scores.pack),
     ]
-    wanted += [request for own in gain.requests().values() for request in own]
-    wanted += family.every_request()
-    wanted += textbook.requests()
-    return list({request.key: request for request in wanted}.values())

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.family import Stop
 from explorer.analysis.importance import Importance
 from explorer.analysis.tables import pair_table
 from explorer.draw import theme
@@ -29,18 +28,18 @@ from explorer.draw.flow import (
 from explorer.draw.grid import labelled
 from explorer.draw.part import Part, scaled, space
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.pieces import held_back
+from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import MUTED, Look, number
 from explorer.draw.words import label, note, sign, text
-from explorer.models.fibinet.by_hand import Operands
-from explorer.models.fibinet.model import FiBiNet
 from explorer.models.fibinet.pictures.arithmetic import matrix_of
-from explorer.models.fibinet.pictures.senet import gates_of
 from explorer.models.fm.model import FmTrace
 from explorer.models.names import model_name
 from explorer.models.tfnet.model import TfnetTrace
-from explorer.scene.pieces import held_back
-from explorer.scene.scene import Scene, frames
 from explorer.text import Text
+from explorer.topics.bilinear.by_hand import Operands
+from explorer.topics.probe.morph import Stop
+from explorer.topics.senet.senet import gates_of
 from explorer.training.run import Run
 
 SIZE = 20  # for the back row
@@ -128,13 +127,13 @@ def _impression(scene: Scene, body: Part, shown: bool) -> Part:
 
 
 def senet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
-    gates = [gates_of(scene.models.of(FiBiNet), scene.x[:, None])[:, 0] for scene in scenes]
+    gates = [gates_of(scene.models, scene.x[:, None])[:, 0] for scene in scenes]
     scale = theme.gated(*gates)
 
-    def one(scene: Scene, own: np.ndarray, shown: bool) -> Part:
+    def one(scene: Scene, values: np.ndarray, shown: bool) -> Part:
         lines = [
             [label(scene.names.field(i), SIZE, MUTED), label(scene.value(i), SIZE)]
-            + [gauge(own[:, i], scale, 170, 26), text(number(own[-1, i]), SIZE)] * shown
+            + [gauge(values[:, i], scale, 170, 26), text(number(values[-1, i]), SIZE)] * shown
             for i in range(scene.count)
         ]
         head = [None, None, text(scene.t("overview.gates") * shown, 18, MUTED, least=60), None][
@@ -198,7 +197,7 @@ def gates_against_worth(t: Text, runs: Sequence[Run], found: Sequence[Importance
             joined=False,
             size=7,
         )
-        top = max(1.0, *(own.gates.mean.max() for own in found if own.gates))
+        top = max(1.0, *(measured.gates.mean.max() for measured in found if measured.gates))
         chart = Chart(across, Axis("", -0.04, top, digits=1), [dots])
         name = text(t(f"probe.gates.{run.key.model.gate}"), 24, bold=True)
         return card(name, text(t("probe.gates.mean"), SIZE, MUTED), still(chart, 290, SIZE), gap=2)

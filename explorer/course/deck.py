@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 from explorer.analysis.comparison import requests_of
 from explorer.data import load
 from explorer.draw.figure import Figure
-from explorer.options import defaults
-from explorer.scene.scene import Scene
+from explorer.draw.scene.of_run import scene_of
+from explorer.draw.scene.scene import Scene
 from explorer.settings import Settings
-from explorer.text import Text, UserError
-from explorer.training import baked
+from explorer.text import Text
+from explorer.training.baked import baked_runs
 from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.scene import scene_of
 
 
 class Slide(NamedTuple):
@@ -28,7 +27,7 @@ class Slide(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stage:
+class Showing:
     """What a beat draws from."""
 
     t: Text
@@ -43,11 +42,11 @@ class Stage:
 
 @dataclass(frozen=True)
 class Beat:
-    draw: Callable[[Stage], Slide]
+    draw: Callable[[Showing], Slide]
     page: str  # where "explore from here" leads
     settings: Settings  # its line-up names the runs that it needs
     editable: bool = False  # once revealed
-    heads: tuple[str, ...] = ()  # it also needs its line-up with each of these heads
+    heads: tuple[str, ...] = ()  # it also compares the scores of its line-up with these heads
     minutes: int = 3
     called: str = ""  # its name, if `draw` serves several beats
     taps: Sequence[dict[str, Any]] = field(default=({},), compare=False)  # what each choice sets
@@ -61,27 +60,17 @@ class Beat:
         return self.settings.replace(**self.taps[min(tap, len(self.taps) - 1)], tap=tap)
 
     def requests(self) -> list[Request]:
-        every = [self.settings, *(self.settings.replace(head=head) for head in self.heads)]
-        return [request for one in every for request in requests_of(one)]
+        return requests_of(self.settings)
+
+    def compared(self) -> list[Request]:
+        return [one for head in self.heads for one in requests_of(self.settings.replace(head=head))]
 
     def slide(
         self, t: Text, shown: bool, typed: tuple[float, ...] | None = None, tap: int = 0
     ) -> Slide:
         """`typed` replaces the numbers in its calculator, and `tap` picks one of its choices."""
         settings = self.view(tap).replace(typed=typed) if typed else self.view(tap)
-        return self.draw(Stage(t, settings, baked_runs(self.requests()), shown))
-
-
-def baked_runs(requests: list[Request]) -> list[Run]:
-    runs = [run for request in requests if (run := baked.find(request.key))]
-    if len(runs) < len(requests):
-        raise UserError("lecture.not_baked")
-    return runs
-
-
-def on(data: str, *entries: str, **values: Any) -> Settings:
-    """A beat's settings: this data, this line-up, and otherwise the defaults."""
-    return defaults(data, "classroom").replace(lineup=entries, **values)
+        return self.draw(Showing(t, settings, baked_runs(self.requests()), shown))
 
 
 def first_true(*holds: Any) -> int | None:

@@ -3,43 +3,47 @@
 import numpy as np
 
 from explorer.analysis.comparison import Comparison
-from explorer.analysis.lineage import NEAR, mapped, near_ceiling
-from explorer.analysis.pictures.comparison import curves
-from explorer.analysis.pictures.model_map import Map
 from explorer.analysis.tables import split_rates
 from explorer.course.contrasts import SIZE
-from explorer.course.deck import Beat, Slide, Stage, first_true, on
+from explorer.course.deck import Beat, Showing, Slide, first_true
+from explorer.data import load
 from explorer.draw import theme
 from explorer.draw.cells import fill, gauge, legend
 from explorer.draw.figure import Figure
 from explorer.draw.flow import card, column, equals, row, table
 from explorer.draw.grid import labelled
 from explorer.draw.part import Part
+from explorer.draw.scene.pieces import pair_heat
+from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import MUTED, number
 from explorer.draw.words import label, text
 from explorer.models.afm.model import AfmTrace
 from explorer.models.fibinet.model import FibinetTrace
-from explorer.scene.pieces import pair_heat
-from explorer.scene.scene import Scene, frames
+from explorer.topics.family.baked import scores_on
+from explorer.topics.family.lineage import NEAR, near_ceiling
+from explorer.topics.family.model_map import Map
+from explorer.topics.train.charts import curves
+from explorer.training.options import on
 
 
-def model_map(stage: Stage) -> Slide:
-    world, runs = stage.scene().dataset, {run.key.model.model: run for run in stage.runs}
+def model_map(now: Showing) -> Slide:
+    data, head = now.settings.data, now.settings.model.head
+    world, runs = load(data), scores_on(data.data, head)
     near = len(near_ceiling(world, runs))
-    figure = Map(stage.t, world, runs, scored=stage.shown).figure()
+    figure = Map(now.t, world, runs, scored=now.shown).figure()
     answer = first_true(near <= 1, 2 * near < len(runs), True)
     return Slide(figure, answer, {"near": near, "count": len(runs), "within": NEAR})
 
 
-def attention(stage: Stage) -> Slide:
-    t, afm, fibinet = stage.t, stage.scene(0), stage.scene(1)
+def attention(now: Showing) -> Slide:
+    t, afm, fibinet = now.t, now.scene(0), now.scene(1)
     senet = fibinet.trace(FibinetTrace).senet
     assert senet is not None
     a, gates = frames(afm.trace(AfmTrace).attention), frames(senet.gates)
     sums = {"attention": float(a.sum()), "gates": float(gates.sum())}
 
     def side(name: str, body: Part) -> Part:
-        total = t("lecture.attention.sum", total=number(sums[name]) if stage.shown else "?")
+        total = t("lecture.attention.sum", total=number(sums[name]) if now.shown else "?")
         heading = (text(said, SIZE, bold=True) for said in (t(f"lecture.attention.{name}"), total))
         return card(row(*heading, spread=True), body)
 
@@ -59,17 +63,15 @@ def attention(stage: Stage) -> Slide:
     return Slide(figure, first_true(one and not other, other and not one, one), facts)
 
 
-def three_way(stage: Stage) -> Slide:
-    scene = stage.scene()
-    race = Comparison.of(scene.dataset, stage.runs)
-    near = near_ceiling(scene.dataset, {str(n): run for n, run in enumerate(stage.runs)})
-    figure = (
-        curves(stage.t, race, stage.t("lecture.three_way.aside")) if stage.shown else _hidden(scene)
-    )
+def three_way(now: Showing) -> Slide:
+    scene = now.scene()
+    race = Comparison.of(scene.dataset, now.runs)
+    near = near_ceiling(scene.dataset, {str(n): run for n, run in enumerate(now.runs)})
+    figure = curves(now.t, race, now.t("lecture.three_way.aside")) if now.shown else _hidden(scene)
     figure.headline = ""
-    aucs = (number(run.test_auc.mean()) for run in stage.runs)
+    aucs = (number(run.test_auc.mean()) for run in now.runs)
     facts = dict(zip(("fm", "one", "two"), aucs, strict=True))
-    answer = first_true(*(str(n) in near for n in range(len(stage.runs))))
+    answer = first_true(*(str(n) in near for n in range(len(now.runs))))
     return Slide(figure, answer, facts)
 
 
@@ -87,13 +89,15 @@ def _hidden(scene: Scene) -> Figure:
         return card(text(said, SIZE, bold=True), cells)
 
     cards = [rates(t("lecture.three_way.all"), whole)]
-    cards += [rates(f"{names.field(k)} = {names.value(k, v)}", own) for v, own in split.items()]
+    cards += [
+        rates(f"{names.field(k)} = {names.value(k, v)}", of_value) for v, of_value in split.items()
+    ]
     said = t("lecture.three_way.rates", pair=names.pair((i, j)))
     return Figure("three-way", said, column(equals(*cards), row(legend(scale), text(said, SIZE))))
 
 
 FAMILY_BEATS = (
-    Beat(model_map, "family", on("secret-pairs", *mapped()), minutes=6),
+    Beat(model_map, "family", on("secret-pairs"), minutes=6),
     Beat(attention, "overview", on("switch", "afm", "fibinet", model="afm"), minutes=4),
     Beat(
         three_way,

@@ -21,13 +21,15 @@ class Question(NamedTuple):
     """All that a phone is told before the reveal."""
 
     words: tuple[tuple[str, ...], ...]  # in each language: the question, and then its choices
-    own: bool  # a lecturer wrote them
+    users_words: bool  # a lecturer wrote them
     repeat: int  # how often the deck has asked it before
 
     @staticmethod
-    def of(entry: Entry, own: bool, repeat: int = 0) -> "Question":
+    def of(entry: Entry, users_words: bool, repeat: int = 0) -> "Question":
         texts = map(Text, LANGUAGES)
-        return Question(tuple((entry.heading(t), *entry.options(t)) for t in texts), own, repeat)
+        return Question(
+            tuple((entry.heading(t), *entry.options(t)) for t in texts), users_words, repeat
+        )
 
     def said(self, t: Text) -> tuple[str, ...]:
         return self.words[LANGUAGES.index(t.lang)]

@@ -5,19 +5,21 @@ import numpy as np
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.tables import pair_table
 from explorer.course import start_pictures as pictures
-from explorer.course.deck import Beat, Slide, Stage, on
+from explorer.course.deck import Beat, Showing, Slide
 from explorer.draw.figure import Figure
 from explorer.draw.flow import column
 from explorer.draw.part import Part
+from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import number, percent
 from explorer.models import MODELS
 from explorer.models.counts import count, total
-from explorer.models.fibinet.by_hand import Operands
 from explorer.models.fibinet.model import FibinetTrace, matrix_owners
+from explorer.models.fibinet.settings import SHARING
 from explorer.models.fm.model import FmTrace
 from explorer.models.tfnet.model import TfnetTrace
-from explorer.scene.scene import Scene, frames
-from explorer.settings import CRITEO, SHARING
+from explorer.topics.bilinear.by_hand import Operands
+from explorer.topics.parameters.settings import CRITEO
+from explorer.training.options import on
 from explorer.training.run import Run
 
 HOURS = (0, 1, 2)  # the values to tap
@@ -28,7 +30,7 @@ RIVALS = ("lr", "fm", "tfnet")
 
 
 def _slide(
-    stage: Stage,
+    now: Showing,
     name: str,
     choices: list[str],
     picture: Part,
@@ -37,49 +39,49 @@ def _slide(
     **facts: object,
 ) -> Slide:
     """The choices to tap, above a picture. `said` names the sentence that states the result."""
-    t = stage.t
+    t = now.t
     result = t(f"start.{name}.{said}", **facts)
     body = column(
-        pictures.taps(t(f"start.{name}.tap"), choices, _tapped(stage, len(choices) or len(PARTS))),
+        pictures.taps(t(f"start.{name}.tap"), choices, _tapped(now, len(choices) or len(PARTS))),
         picture,
         gap=12,
     )
     return Slide(Figure(name, result, body), None, {"result": result})
 
 
-def _tapped(stage: Stage, count: int) -> int:
-    return min(stage.settings.view.tap, count - 1)
+def _tapped(now: Showing, count: int) -> int:
+    return min(now.settings.view.tap, count - 1)
 
 
-def _on_a_phone(stage: Stage) -> tuple[Scene, list[str]]:
+def _on_a_phone(now: Showing) -> tuple[Scene, list[str]]:
     """The impression at the tapped hour, and the hours."""
-    scene = stage.scene()
+    scene = now.scene()
     return scene, [scene.names.value(1, hour) for hour in HOURS]
 
 
-def impression(stage: Stage) -> Slide:
-    scene, hours = _on_a_phone(stage)
+def impression(now: Showing) -> Slide:
+    scene, hours = _on_a_phone(now)
     past = scene.dataset.train
     alike = past.y[(past.x[:2] == scene.x[:2, None]).all(axis=0)]
     facts = {"hour": scene.value(1), "chance": percent(scene.probability), "rows": len(alike)}
     return _slide(
-        stage, "impression", hours, pictures.impression(scene), past=percent(alike.mean()), **facts
+        now, "impression", hours, pictures.impression(scene), past=percent(alike.mean()), **facts
     )
 
 
-def weights(stage: Stage) -> Slide:
-    scene, guessed = stage.scene(), _tapped(stage, 2)
-    table = pair_table(stage.runs[0], scene.dataset, scene.pair)
+def weights(now: Showing) -> Slide:
+    scene, guessed = now.scene(), _tapped(now, 2)
+    table = pair_table(now.runs[0], scene.dataset, scene.pair)
     rates = (table.observed, table.learned)[guessed]
     means = [*rates.mean(axis=0), *rates.mean(axis=1)]
     ends = {"low": rates.min(), "high": rates.max(), "least": min(means), "most": max(means)}
     facts = {name: percent(value) for name, value in ends.items()}
-    picture, choices = pictures.rates(scene, table, rates), stage.t.items("start.weights.choices")
-    return _slide(stage, "weights", choices, picture, ("data", "guessed")[guessed], **facts)
+    picture, choices = pictures.rates(scene, table, rates), now.t.items("start.weights.choices")
+    return _slide(now, "weights", choices, picture, ("data", "guessed")[guessed], **facts)
 
 
-def vectors(stage: Stage) -> Slide:
-    scene, hours = _on_a_phone(stage)
+def vectors(now: Showing) -> Slide:
+    scene, hours = _on_a_phone(now)
     dot = float(frames(scene.trace(FmTrace).dots)[-1, 0])
     facts = {
         "hour": scene.value(1),
@@ -87,7 +89,7 @@ def vectors(stage: Stage) -> Slide:
         "chance": percent(scene.probability),
     }
     return _slide(
-        stage,
+        now,
         "vectors",
         hours,
         pictures.dot_product(scene),
@@ -96,21 +98,21 @@ def vectors(stage: Stage) -> Slide:
     )
 
 
-def matrix(stage: Stage) -> Slide:
-    tap = _tapped(stage, len(MATRICES))
-    operands = Operands.of(stage.settings.view.typed)
+def matrix(now: Showing) -> Slide:
+    tap = _tapped(now, len(MATRICES))
+    operands = Operands.of(now.settings.view.typed)
     p = operands.work()[1]
     facts = {"p": ", ".join(number(one, 0) for one in p), "total": number(p.sum(), 0)}
     choices, picture = (
-        stage.t.items("start.matrix.choices"),
-        pictures.through_matrix(stage.t, operands),
+        now.t.items("start.matrix.choices"),
+        pictures.through_matrix(now.t, operands),
     )
-    return _slide(stage, "matrix", choices, picture, ("same", "swapped", "mixed")[tap], **facts)
+    return _slide(now, "matrix", choices, picture, ("same", "swapped", "mixed")[tap], **facts)
 
 
-def sharing(stage: Stage) -> Slide:
-    mode, scene = stage.settings.model.sharing, stage.scene()
-    choices = [stage.t(f"options.sharing.{one}") for one in SHARING]
+def sharing(now: Showing) -> Slide:
+    mode, scene = now.settings.model.sharing, now.scene()
+    choices = [now.t(f"options.sharing.{one}") for one in SHARING]
     cost = count(scene.count, 0, scene.settings.model.replace(sharing=mode))["bilinear"].value
     facts = {
         "fields": scene.count,
@@ -120,30 +122,36 @@ def sharing(stage: Stage) -> Slide:
     }
     matrices = matrix_owners(mode, scene.count)[1]
     return _slide(
-        stage, "sharing", choices, pictures.owners(scene, mode), mode, matrices=matrices, **facts
+        now, "sharing", choices, pictures.owners(scene, mode), mode, matrices=matrices, **facts
     )
 
 
-def gates(stage: Stage) -> Slide:
-    scene = stage.scene()
+def gates(now: Showing) -> Slide:
+    scene = now.scene()
     senet, fields = scene.trace(FibinetTrace).senet, range(1, 5)
     assert senet is not None
-    own = frames(senet.gates)[-1]
-    down, up = np.split(np.array(sorted(fields, key=own.__getitem__)), 2)
+    levels = frames(senet.gates)[-1]
+    down, up = np.split(np.array(sorted(fields, key=levels.__getitem__)), 2)
     facts = {
         way: [scene.names.field(i) for i in sorted(two)]
         for way, two in (("up", up), ("down", down))
     }
-    devices, picture = scene.names.values(0)[:2], pictures.gates(scene, own)
+    devices, picture = scene.names.values(0)[:2], pictures.gates(scene, levels)
     return _slide(
-        stage, "gates", devices, picture, device=scene.value(0), total=number(own.sum(), 1), **facts
+        now,
+        "gates",
+        devices,
+        picture,
+        device=scene.value(0),
+        total=number(levels.sum(), 1),
+        **facts,
     )
 
 
-def together(stage: Stage) -> Slide:
-    scene, part = stage.scene(), PARTS[_tapped(stage, len(PARTS))]
+def together(now: Showing) -> Slide:
+    scene, part = now.scene(), PARTS[_tapped(now, len(PARTS))]
     shape = scene.count, sum(scene.dataset.sizes), scene.settings.model
-    large = CRITEO["fields"], CRITEO["values"], stage.settings.replace(**CRITEO).model
+    large = CRITEO["fields"], CRITEO["values"], now.settings.replace(**CRITEO).model
     sizes = {name: formula.value for name, formula in count(*shape).items()}
     facts = {
         "size": sizes[part],
@@ -152,7 +160,7 @@ def together(stage: Stage) -> Slide:
     }
     at_scale = percent(count(*large)[part].value / total(*large))
     return _slide(
-        stage,
+        now,
         "together",
         [],
         pictures.two_paths(scene, sizes, PARTS, part),
@@ -162,25 +170,25 @@ def together(stage: Stage) -> Slide:
     )
 
 
-def slices(stage: Stage) -> Slide:
-    scene, scenes = stage.scene(), [stage.scene(row=row) for row in ROWS]
+def slices(now: Showing) -> Slide:
+    scene, scenes = now.scene(), [now.scene(row=row) for row in ROWS]
     tensor = scene.trace(TfnetTrace).tensor
     adaptive = frames(tensor.adaptive)[-1, scene.place]
     facts = {"k": int(adaptive.argmax()) + 1, "weight": number(adaptive.max())}
     choices = [" ".join(map(one.value, one.pair)) for one in scenes]
     control = number(float(tensor.control[-1, scene.place]))
-    return _slide(stage, "slices", choices, pictures.slices(scene), control=control, **facts)
+    return _slide(now, "slices", choices, pictures.slices(scene), control=control, **facts)
 
 
 def _title(run: Run) -> str:
     return MODELS[run.key.model.model].title
 
 
-def verdict(stage: Stage) -> Slide:
+def verdict(now: Showing) -> Slide:
     """The last run is FiBiNet's, and the others are its rivals."""
-    *rivals, ours = stage.runs
-    runs = [rivals[_tapped(stage, len(rivals))], ours]
-    race, titles = Comparison.of(stage.scene().dataset, runs), [*map(_title, runs)]
+    *rivals, ours = now.runs
+    runs = [rivals[_tapped(now, len(rivals))], ours]
+    race, titles = Comparison.of(now.scene().dataset, runs), [*map(_title, runs)]
     first, second = race.finished
     gap, margin, decided = race.verdicts[first, second]
     facts = {
@@ -189,9 +197,9 @@ def verdict(stage: Stage) -> Slide:
         "gap": number(gap, 4),
         "margin": number(margin, 4),
     }
-    picture = pictures.seeds(stage.t, runs[::-1], gap, margin)
+    picture = pictures.seeds(now.t, runs[::-1], gap, margin)
     return _slide(
-        stage, "verdict", [*map(_title, rivals)], picture, "real" if decided else "close", **facts
+        now, "verdict", [*map(_title, rivals)], picture, "real" if decided else "close", **facts
     )
 
 

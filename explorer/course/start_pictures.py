@@ -25,19 +25,19 @@ from explorer.draw.flow import (
 from explorer.draw.grid import labelled
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.actions import action
+from explorer.draw.scene.pictures import look
+from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import INK, MUTED, PURPLE, number, percent
 from explorer.draw.triangle import triangle
 from explorer.draw.words import label, note, sign, text
 from explorer.models import MODELS
-from explorer.models.fibinet.by_hand import Operands
-from explorer.models.fibinet.pictures.bilinear import owners_layer
-from explorer.models.fibinet.pictures.calculator import exact
 from explorer.models.fm.model import FmTrace
-from explorer.models.names import look
 from explorer.models.tfnet.model import TFNet, TfnetTrace
-from explorer.scene.actions import action
-from explorer.scene.scene import Scene, frames
 from explorer.text import Text
+from explorer.topics.bilinear.bilinear import owners_layer
+from explorer.topics.bilinear.by_hand import Operands
+from explorer.topics.bilinear.calculator import exact
 from explorer.training.run import Run
 
 
@@ -111,8 +111,8 @@ def dot_product(scene: Scene) -> Part:
         [text(name, 17), vector(values[None], scale, 132, 50, name), kind]
         for name, values, kind in zip(names, (*e, products), kinds, strict=True)
     ]
-    own = text(t("start.own_weights", sum=number(frames(trace.linear)[-1], sign=True)), 16, MUTED)
-    return column(table(lines, "lll", pitch=56, gap=12), own, _chance(scene), gap=12)
+    alone = text(t("start.own_weights", sum=number(frames(trace.linear)[-1], sign=True)), 16, MUTED)
+    return column(table(lines, "lll", pitch=56, gap=12), alone, _chance(scene), gap=12)
 
 
 def through_matrix(t: Text, operands: Operands) -> Part:
@@ -140,10 +140,10 @@ def through_matrix(t: Text, operands: Operands) -> Part:
     sums = [
         text(
             f"{number(total, 0)} = "
-            + " + ".join(f"{a:g} × {b:g}" for a, b in zip(operands.left, own, strict=True)),
+            + " + ".join(f"{a:g} × {b:g}" for a, b in zip(operands.left, weights, strict=True)),
             17,
         )
-        for total, own in zip(projected, operands.matrix.T, strict=True)
+        for total, weights in zip(projected, operands.matrix.T, strict=True)
     ]
     working = column(note(t("start.matrix.columns")), row(*sums, gap=28), gap=0, across=CENTRE)
     return column(

@@ -3,18 +3,20 @@
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.standing import verdict
 from explorer.course.blocks import Block, blocks
-from explorer.course.deck import Beat, Slide, Stage, on
+from explorer.course.deck import Beat, Showing, Slide
 from explorer.draw.figure import Figure
 from explorer.draw.flow import card, column, either, table
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.pictures import pictures
+from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import MUTED, number, percent
 from explorer.draw.words import text
 from explorer.models import MODELS
 from explorer.models.counts import count, total
 from explorer.models.fibinet.model import FibinetTrace
 from explorer.models.tfnet.model import TfnetTrace
-from explorer.scene.scene import Scene, frames
+from explorer.training.options import on
 
 WORLD = "secret-pairs"
 HIDDEN = "?"
@@ -29,17 +31,17 @@ def _chance(scene: Scene, name: str) -> Block:
     return _block(scene, name, chance=percent(scene.probability))
 
 
-def fibinet_whole(stage: Stage) -> Slide:
-    scene = stage.scene()
+def fibinet_whole(now: Showing) -> Slide:
+    scene = now.scene()
     trace, shape = scene.trace(FibinetTrace), (scene.count, sum(scene.dataset.sizes))
     plain, gated = (
         0 if p is None else frames(p)[-1].size for p in (trace.plain.pairs, trace.gated)
     )
     pairs = _block(scene, "bilinear")
     paths = [[_block(scene, "senet"), pairs], [pairs._replace(marked=True)]]
-    if not stage.shown:
+    if not now.shown:
         paths = [[Block(HIDDEN, scene.t("lecture.fibinet_whole.hidden"), marked=True)]]
-    size = (180, 170) if stage.shown else (520, 356)
+    size = (180, 170) if now.shown else (520, 356)
     picture = blocks(_block(scene, "embeddings"), paths, _chance(scene, "network"), size)
     model = scene.settings.model
     share = percent(count(*shape, model)["head"].value / total(*shape, model))
@@ -48,14 +50,14 @@ def fibinet_whole(stage: Stage) -> Slide:
     return Slide(figure, answer, {"inputs": plain + gated, "share": share})
 
 
-def tfnet_whole(stage: Stage) -> Slide:
-    scene = stage.scene()
+def tfnet_whole(now: Showing) -> Slide:
+    scene = now.scene()
     tensor = scene.trace(TfnetTrace).tensor
     (pairs, slices), size = frames(tensor.scores)[-1].shape, frames(tensor.pooled)[-1].size
     paths = [
         [
             _block(scene, "slices"),
-            _block(scene, "pool", marked=True, size=size if stage.shown else HIDDEN),
+            _block(scene, "pool", marked=True, size=size if now.shown else HIDDEN),
             _block(scene, "small_network"),
         ],
         [_block(scene, "second_network")],
@@ -67,15 +69,15 @@ def tfnet_whole(stage: Stage) -> Slide:
     return Slide(figure, answer, {"size": size, "pairs": pairs})
 
 
-def recap(stage: Stage) -> Slide:
-    t, race = stage.t, Comparison.of(stage.scene().dataset, stage.runs)
+def recap(now: Showing) -> Slide:
+    t, race = now.t, Comparison.of(now.scene().dataset, now.runs)
     heads = t.items("lecture.recap.columns")
     lines = [
         [
             MODELS[model.model].title,
             *t.items(f"lecture.recap.{model.model}"),
             f"{race.parameters(n):,}",
-            number(stage.runs[n].test_auc.mean(), 4),
+            number(now.runs[n].test_auc.mean(), 4),
         ]
         for n, model in enumerate(race.models)
     ]
@@ -94,7 +96,10 @@ def recap(stage: Stage) -> Slide:
 
         return column(*(one(*line) for line in lines))
 
-    cells = [[text(said, 22, bold=not n, most=290) for n, said in enumerate(own)] for own in lines]
+    cells = [
+        [text(said, 22, bold=not n, most=290) for n, said in enumerate(of_model)]
+        for of_model in lines
+    ]
     head = [text(said, 18, MUTED) for said in heads]
     wide = table(cells, "lllrr", head, pitch=92, gap=24, behind=ruled, fills=True)
     first, second, *_ = race.finished
@@ -102,12 +107,12 @@ def recap(stage: Stage) -> Slide:
     return Slide(Figure("recap", t("lecture.recap.title"), either(wide, cards)), None, facts)
 
 
-def _tour(stage: Stage) -> Slide:
-    scene, run = stage.scene(), stage.runs[0]
+def _tour(now: Showing) -> Slide:
+    scene, run = now.scene(), now.runs[0]
     size = total(scene.count, sum(scene.dataset.sizes), scene.settings.model)
-    facts = {"data": stage.t(f"options.data.{WORLD}"), "auc": number(run.test_auc.mean(), 3)}
-    score = stage.t("lecture.score", size=size, **facts)
-    return Slide(MODELS[run.key.model.model].diagram(scene), None, {"score": score})
+    facts = {"data": now.t(f"options.data.{WORLD}"), "auc": number(run.test_auc.mean(), 3)}
+    score = now.t("lecture.score", size=size, **facts)
+    return Slide(pictures(run.key.model.model).diagram(scene), None, {"score": score})
 
 
 def tour(model: str, minutes: int = 3) -> Beat:

@@ -10,8 +10,9 @@ from cachetools import LRUCache, cached
 
 from explorer.data import flights, textbook, worlds
 from explorer.data.dataset import Dataset
-from explorer.limits import MB
-from explorer.settings import MOST_FIELDS, DataSettings
+from explorer.settings import DataSettings
+from explorer.settings.fields import MOST_FIELDS
+from explorer.settings.limits import MB
 from explorer.text import UserError
 
 UPLOAD = "upload"
@@ -51,7 +52,7 @@ SOURCES = {
     "every-pair-differs": _world(worlds.every_pair_differs, 8, fields=6),
     "one-shared-rule": _world(worlds.one_shared_rule, 6, fields=10, rows=2_000),
     "switch": Source(
-        partial(worlds.generate, worlds.switch, 6, own=[worlds.TWO_DEVICES]), {}, least_fields=5
+        partial(worlds.generate, worlds.switch, 6, special=[worlds.TWO_DEVICES]), {}, least_fields=5
     ),
     "three-way": Source(partial(worlds.generate, worlds.three_way, 6), {}, least_fields=5),
     textbook.NAME: Source(

@@ -32,7 +32,7 @@ class Field(NamedTuple):
         return len(self.values) + 1
 
 
-class Part(NamedTuple):
+class Split(NamedTuple):
     x: np.ndarray  # [field, row] ids
     y: np.ndarray  # [row] 1.0 for a click, else 0.0
     groups: np.ndarray | None = None  # [row] who each row belongs to, in a split by group
@@ -43,12 +43,12 @@ class Part(NamedTuple):
         clicks = int(np.count_nonzero(self.y))
         return min(clicks, len(self.y) - clicks)
 
-    def thinned(self, most: int) -> "Part":
+    def thinned(self, most: int) -> "Split":
         """At most `most` rows, evenly spaced, and always the same ones."""
         if len(self.y) <= most:
             return self
         rows = np.linspace(0, len(self.y) - 1, most).astype(int)
-        return Part(
+        return Split(
             self.x[:, rows], self.y[rows], None if self.groups is None else self.groups[rows]
         )
 
@@ -57,9 +57,9 @@ class Part(NamedTuple):
 class Dataset:
     name: str
     fields: tuple[Field, ...]
-    train: Part
-    valid: Part
-    test: Part
+    train: Split
+    valid: Split
+    test: Split
     truth: Truth | None = None
     private: bool = False  # a visitor's table or saved run: never in a shared cache
 
@@ -68,7 +68,7 @@ class Dataset:
         return tuple(field.size for field in self.fields)
 
     @property
-    def parts(self) -> tuple[Part, Part, Part]:
+    def parts(self) -> tuple[Split, Split, Split]:
         return self.train, self.valid, self.test
 
     @property
@@ -99,7 +99,7 @@ class Column(NamedTuple):
     codes: np.ndarray
 
 
-class Split(NamedTuple):
+class SplitRows(NamedTuple):
     """Row numbers."""
 
     train: np.ndarray
@@ -107,16 +107,16 @@ class Split(NamedTuple):
     test: np.ndarray
 
 
-def split_in_order(rows: np.ndarray) -> Split:
+def split_in_order(rows: np.ndarray) -> SplitRows:
     """The first 70% train, the next 10% validate and the last 20% test."""
-    return Split(*np.split(rows, [len(rows) * 7 // 10, len(rows) * 8 // 10]))
+    return SplitRows(*np.split(rows, [len(rows) * 7 // 10, len(rows) * 8 // 10]))
 
 
 def encode(
     name: str,
     columns: Sequence[Column],
     clicks: np.ndarray,
-    split: Split,
+    split: SplitRows,
     groups: np.ndarray | None = None,
     least: int = 1,
     private: bool = False,
@@ -133,7 +133,7 @@ def encode(
         ids.append(lookup[column.codes])
     x, y = np.stack(ids), clicks.astype(np.float32)
     train, valid, test = (
-        Part(x.take(rows, axis=1), y[rows], None if groups is None else groups[rows])
+        Split(x.take(rows, axis=1), y[rows], None if groups is None else groups[rows])
         for rows in split
     )
     return Dataset(name, tuple(fields), train, valid, test, private=private)

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from explorer import ASSETS
 from explorer.data.dataset import Column, Dataset, encode, split_in_order
-from explorer.paths import ASSETS
 
 FIELDS = ("month", "day", "hour", "carrier", "origin", "destination", "weekday")
 

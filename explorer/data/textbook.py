@@ -10,7 +10,7 @@ from math import pi, sqrt
 import numpy as np
 from numpy.random import default_rng
 
-from explorer.data.dataset import ID, Dataset, Field, Part
+from explorer.data.dataset import ID, Dataset, Field, Split
 from explorer.data.truth import Fields, Truth, sigmoid
 from explorer.data.worlds import TEST_ROWS, VALID_ROWS
 from explorer.settings import DataSettings
@@ -57,14 +57,14 @@ def generate(settings: DataSettings) -> Dataset:
     }
     score = Truth(-1.0, terms, {MATCH: np.array([1 - matches.mean(), matches.mean()])})
 
-    def part(stream: int, rows: int) -> Part:
+    def part(stream: int, rows: int) -> Split:
         draw = default_rng([settings.data_seed, stream])
         x = np.stack([draw.integers(size, size=rows) for size in SIZES])
         for i, values in of_item.items():
             x[i] = values[x[ITEM]]
         x[MATCH] = matches[x[USER], x[ITEM]]
         logit = score.logit(x) / settings.noise + draw.normal(0, JITTER, rows)
-        return Part(x.astype(ID), (draw.random(rows) < sigmoid(logit)).astype(np.float32))
+        return Split(x.astype(ID), (draw.random(rows) < sigmoid(logit)).astype(np.float32))
 
     train, valid, test = part(1, settings.rows), part(2, VALID_ROWS), part(3, TEST_ROWS)
     return Dataset(NAME, FIELDS, train, valid, test, score.over(settings.noise / SHRINK))

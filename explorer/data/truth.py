@@ -15,8 +15,9 @@ def _subsets(items: Fields) -> list[Fields]:
     return [some for size in range(len(items)) for some in combinations(items, size + 1)]
 
 
+@np.errstate(over="ignore")  # 1 / ∞ is the right answer
 def sigmoid(logit: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(logit / 2)) / 2  # in a form that cannot overflow
+    return 1 / (1 + np.exp(-logit))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +54,12 @@ class Truth:
         """For each set of fields, what it does that no smaller set of its fields does."""
         pure: dict[Fields, np.ndarray] = defaultdict(lambda: np.zeros(()))
         for fields, table in self.terms.items():
-            for own in _subsets(fields):
-                rest = [i for i in fields if i not in own]
+            for subset in _subsets(fields):
+                rest = [i for i in fields if i not in subset]
                 part = self._mean(table, fields, rest).squeeze(tuple(map(fields.index, rest)))
-                for i in own:
-                    part = part - self._mean(part, own, [i])
-                pure[own] = pure[own] + part
+                for i in subset:
+                    part = part - self._mean(part, subset, [i])
+                pure[subset] = pure[subset] + part
         return pure
 
     @cached_property

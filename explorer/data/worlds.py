@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from explorer.data.dataset import ID, Dataset, Field, Part, all_pairs
+from explorer import ASSETS
+from explorer.data.dataset import ID, Dataset, Field, Split, all_pairs
 from explorer.data.truth import Fields, Truth
-from explorer.paths import ASSETS
 from explorer.settings import DataSettings
 
 # Each field's values as the data spells them. A world takes the first few of both.
@@ -107,18 +107,20 @@ def _scaled(array: np.ndarray, std: float) -> np.ndarray:
     return array * std / array.std()
 
 
-def generate(rule: Rule, values: int, settings: DataSettings, own: Sequence[Field] = ()) -> Dataset:
-    """`own` fields replace the usual ones of their names. Their counts must divide `values`."""
+def generate(
+    rule: Rule, values: int, settings: DataSettings, special: Sequence[Field] = ()
+) -> Dataset:
+    """`special` fields replace the usual ones of their names. Their counts must divide `values`."""
     truth = rule(default_rng([settings.data_seed, 0]), settings, values).over(settings.noise)
     named = {name: Field(name, tuple(FIELDS[name][:values])) for name in FIELDS}
-    fields = tuple((named | {field.name: field for field in own}).values())[: settings.fields]
+    fields = tuple((named | {field.name: field for field in special}).values())[: settings.fields]
 
-    def part(stream: int, rows: int) -> Part:
+    def part(stream: int, rows: int) -> Split:
         rng, x = default_rng([settings.data_seed, stream]), np.empty((len(fields), rows), ID)
         for ids, field in zip(x, fields, strict=True):  # all at once would take 64 MB at most rows
             ids[:] = rng.integers(values, size=rows) % len(field.values)
         draws = default_rng([settings.data_seed, stream + 3]).random(rows)
-        return Part(x, (draws < truth.probability(x)).astype(np.float32))
+        return Split(x, (draws < truth.probability(x)).astype(np.float32))
 
     train, valid, test = part(1, settings.rows), part(2, VALID_ROWS), part(3, TEST_ROWS)
     return Dataset(settings.data, fields, train, valid, test, truth)

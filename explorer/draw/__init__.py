@@ -1,1 +1,1 @@
-"""Rows, columns, text, matrices, triangles and bars, as SVG for any width. It knows no model."""
+"""Layout and charts as SVG for any width. Only scene/ knows models and data."""

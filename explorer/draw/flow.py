@@ -39,13 +39,13 @@ def _stack(boxes: Sequence[Box], gap: float, across: float) -> Box:
 
 
 def column(*parts: Part | None, gap: float = GAP, across: float = START) -> Part:
-    own = [part for part in parts if part]
+    present = [part for part in parts if part]
     return Part(
-        max((part.least for part in own), default=0),
-        max((part.most for part in own), default=0),
-        lambda room: _stack([part.lay(room) for part in own], gap, across),
-        any(part.grows for part in own),
-        _numbers(own),
+        max((part.least for part in present), default=0),
+        max((part.most for part in present), default=0),
+        lambda room: _stack([part.lay(room) for part in present], gap, across),
+        any(part.grows for part in present),
+        _numbers(present),
     )
 
 
@@ -75,11 +75,11 @@ def row(
     wraps: bool = True,  # else its parts are squeezed
 ) -> Part:
     """Side by side, on as many lines as the parts need."""
-    own = [part for part in parts if part]
+    present = [part for part in parts if part]
 
     def lay(room: float) -> Box:
         lines: list[list[Part]] = []
-        for part in own:
+        for part in present:
             needs = part.least + sum(one.least + gap for one in lines[-1]) if lines else 0
             if not lines or (wraps and needs > room + 0.01):
                 lines.append([])
@@ -88,9 +88,11 @@ def row(
             [_line(line, room, gap, down, spread) for line in lines], min(gap, GAP), across
         )
 
-    gaps = gap * max(0, len(own) - 1)
-    least, most = sum(part.least for part in own), sum(part.most for part in own)
-    return Part(least + gaps, most + gaps, lay, any(part.grows for part in own), _numbers(own))
+    gaps = gap * max(0, len(present) - 1)
+    least, most = sum(part.least for part in present), sum(part.most for part in present)
+    return Part(
+        least + gaps, most + gaps, lay, any(part.grows for part in present), _numbers(present)
+    )
 
 
 def equals(*parts: Part, most: int = 0, gap: float = GAP, wraps: bool = True) -> Part:
@@ -100,8 +102,8 @@ def equals(*parts: Part, most: int = 0, gap: float = GAP, wraps: bool = True) ->
     def lay(room: float) -> Box:
         count = max(1, min(most, int((room + gap) // (least + gap)))) if wraps else most
         width = (room + gap) / count - gap
-        own = (sized(part, width, down=START) for part in parts)
-        return row(*own, gap=gap, down=START).lay(room)
+        cells = (sized(part, width, down=START) for part in parts)
+        return row(*cells, gap=gap, down=START).lay(room)
 
     needs = most * (least + gap) - gap
     return Part(needs, needs, lay, True, _numbers(parts))
@@ -131,20 +133,20 @@ def table(
         boxes = [[p.lay(width) for p, width in zip(line, widths, strict=True)] for line in cells]
         step = (room - sum(widths)) / (len(widths) - 1) if fills else gap
 
-        def line(n: int, own: list[Box]) -> Box:
+        def line(n: int, in_line: list[Box]) -> Box:
             def paint(pen: Pen, at: Rect) -> None:
                 if behind and n >= 0:
                     behind(pen, n, at)
                 x, down = at.x, CENTRE if n >= 0 else START
-                for box, width, share in zip(own, widths, across, strict=True):
+                for box, width, share in zip(in_line, widths, across, strict=True):
                     y = at.y + down * (at.height - box.height)
                     box.put(pen, x + share * (width - box.width), y)
                     x += width + step
 
-            height = max(pitch * (n >= 0), *(box.height for box in own))
+            height = max(pitch * (n >= 0), *(box.height for box in in_line))
             return Box(sum(widths) + step * (len(widths) - 1), height, paint)
 
-        return _stack([line(n, own) for n, own in enumerate(boxes, -bool(head))], 0, START)
+        return _stack([line(n, in_line) for n, in_line in enumerate(boxes, -bool(head))], 0, START)
 
     return replace(row(*columns, gap=gap), lay=lay)
 
@@ -199,8 +201,8 @@ def repainted(part: Part, paint: Callable[[Pen, Rect, Paint], None]) -> Part:
 def painted(part: Part, over: Paint | None = None, under: Paint | None = None) -> Part:
     """The part, with more painted in its rectangle."""
 
-    def paint(pen: Pen, at: Rect, own: Paint) -> None:
-        for layer in filter(None, (under, own, over)):
+    def paint(pen: Pen, at: Rect, inner: Paint) -> None:
+        for layer in filter(None, (under, inner, over)):
             layer(pen, at)
 
     return repainted(part, paint)
@@ -211,9 +213,9 @@ def outlined(part: Part, chosen: bool = True) -> Part:
 
 
 def clickable(part: Part, action: Action | None, label: str, focus: bool = True) -> Part:
-    def paint(pen: Pen, at: Rect, own: Paint) -> None:
+    def paint(pen: Pen, at: Rect, inner: Paint) -> None:
         with pen.clickable(action, label, focus):
-            own(pen, at)
+            inner(pen, at)
             pen.hotspot(at, rx=3)
 
     return part if action is None else repainted(part, paint)

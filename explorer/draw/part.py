@@ -24,8 +24,8 @@ class Record(NamedTuple):
         values = at_frame(self.film, frame)
         table = np.reshape(values, (len(values) if values.ndim else 1, -1)).tolist()
         rows, columns = (
-            own or [str(n + 1) for n in range(size)]
-            for own, size in ((self.rows, len(table)), (self.columns, len(table[0])))
+            given or [str(n + 1) for n in range(size)]
+            for given, size in ((self.rows, len(table)), (self.columns, len(table[0])))
         )
         return [
             (self.what, rows[r], columns[c], value)

@@ -21,7 +21,7 @@ Json = dict[str, Any]
 
 
 def live(chart: Chart, height: float, legend: bool = True) -> Part:
-    def paint(pen: Pen, at: Rect, own: Paint) -> None:
+    def paint(pen: Pen, at: Rect, inner: Paint) -> None:
         across = plain(chart.x.name)
         traces = [trace for n, one in enumerate(chart.series) for trace in _traces(n, one, across)]
         # A zoom outlasts a redraw, while the chart is `of` the same thing.
@@ -29,7 +29,7 @@ def live(chart: Chart, height: float, legend: bool = True) -> Part:
         plot = {"at": at, "of": of, "data": traces, "layout": _layout(chart)}
         pen.plots.append(json.dumps(plot, default=lambda array: array.tolist()))
         with pen.group(data_name="still", data_at=json.dumps(at)):
-            own(pen, at)
+            inner(pen, at)
 
     plot = repainted(still(chart, height), paint)
     return keyed(plot, chart, _switch) if legend else plot
@@ -38,9 +38,9 @@ def live(chart: Chart, height: float, legend: bool = True) -> Part:
 def _switch(entry: Part, name: str) -> Part:
     """The legend is the picture's own, so that it flows, and so that a keyboard reaches it."""
 
-    def paint(pen: Pen, at: Rect, own: Paint) -> None:
+    def paint(pen: Pen, at: Rect, still: Paint) -> None:
         with pen.group(data_series=name, role="button", tabindex=0, aria_label=name):
-            own(pen, at)
+            still(pen, at)
             pen.hotspot(at)
 
     return repainted(entry, paint)

@@ -14,7 +14,7 @@ from explorer.export.implied import with_spelling
 from explorer.export.script import script
 from explorer.export.sheets import to_csv
 from explorer.models import MODELS
-from explorer.models.own import source_of
+from explorer.models.user_model import source_of
 from explorer.settings import Settings
 from explorer.training.run import Run
 
@@ -73,5 +73,8 @@ def _json(value: object) -> bytes:
 def _example(dataset: Dataset) -> bytes:
     """The first rows of the test part, as the script reads them."""
     values = [(*field.values, "(other)") for field in dataset.fields]
-    rows = [[own[k] for own, k in zip(values, row, strict=True)] for row in dataset.test.x.T[:20]]
+    rows = [
+        [of_field[k] for of_field, k in zip(values, row, strict=True)]
+        for row in dataset.test.x.T[:20]
+    ]
     return to_csv([[field.name for field in dataset.fields], *rows])

@@ -9,11 +9,11 @@ from explorer.data.dataset import ID, MOST_VALUES, Dataset
 from explorer.data.date_parts import DATE_PARTS
 from explorer.data.truth import Truth
 from explorer.export.implied import with_spelling
-from explorer.limits import MB, limits
 from explorer.models import build
 from explorer.models.counts import total_for
 from explorer.settings import KIND
-from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS
+from explorer.settings.limits import MB, limits
+from explorer.settings.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.automatic import penalties

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from explorer.data import SOURCES, UPLOAD
 from explorer.export.table_options import write_choices
 from explorer.models import MODELS
-from explorer.options import consistent, write_settings
 from explorer.settings import Settings, ViewSettings
+from explorer.training.options import consistent, write_settings
 from explorer.training.run import Run
 
 if TYPE_CHECKING:
@@ -19,15 +19,17 @@ if TYPE_CHECKING:
 def settings_of(run: Run, settings: Settings) -> Settings:
     """These settings, with the run's own in place of any that would give another run."""
     model = run.key.model
-    own = {name: model.get(name) for name in ("model", *MODELS[model.model].reads)}
-    return consistent(replace(settings, train=run.key.train).replace(fields=len(run.sizes), **own))
+    of_run = {name: model.get(name) for name in ("model", *MODELS[model.model].reads)}
+    return consistent(
+        replace(settings, train=run.key.train).replace(fields=len(run.sizes), **of_run)
+    )
 
 
 def settled(run: Run, settings: Settings) -> Settings:
     """With the steps and penalty that training chose, as a later release may choose others."""
-    own = settings_of(run, settings)
-    l2 = own.train.l2 if run.chosen_l2 is None else run.chosen_l2
-    return own.replace(steps=run.steps, l2=l2)
+    of_run = settings_of(run, settings)
+    l2 = of_run.train.l2 if run.chosen_l2 is None else run.chosen_l2
+    return of_run.replace(steps=run.steps, l2=l2)
 
 
 def run_options(settings: Settings) -> dict[str, str]:
@@ -56,8 +58,8 @@ def command(
     for model in dict.fromkeys(
         entry.partition(".")[0] for entry in lineup or [settings.model.model]
     ):
-        if own := MODELS[model].file:
-            words += ["--model-file", own.name]
+        if path := MODELS[model].file:
+            words += ["--model-file", path.name]
     table = write_choices(choices) if choices and settings.data.data == UPLOAD else []
     for option, text in [*options.items(), *table]:
         words += [f"--{option}={text}"] if text.startswith("-") else [f"--{option}", text]

@@ -25,8 +25,8 @@ from explorer.export.chosen_model import CHOSEN
 from explorer.export.respelling import Answers, UnreadableColumn, respell
 from explorer.export.rows import data_rows, read_rows
 from explorer.layers.base import Model
-from explorer.layers.randomness import Draw
-from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
+from explorer.layers.randomness import Rng
+from explorer.settings.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 
 HERE = Path(__file__).parent
 
@@ -39,7 +39,7 @@ def load_model(seed: int) -> Model:
     """The model that was trained from this seed, one of `seeds` in model.json."""
     facts = read_json("model.json")
     options = {name: facts["settings"][name] for name in facts["keywords"]}
-    model = CHOSEN(facts["sizes"], Draw(seed), **options)
+    model = CHOSEN(facts["sizes"], Rng(seed), **options)
     weights, k = load_file(HERE / "weights.safetensors"), facts["seeds"].index(seed)
     model.load_state_dict({name: tensor[k] for name, tensor in weights.items()})
     return model.eval()
@@ -74,10 +74,10 @@ def main() -> None:
     except UnreadableColumn as error:
         parser.exit(2, f"{error}\n")
     ids = encode_rows(rows, fields)  # [field, row]
-    for field, own in zip(fields, ids, strict=True):
-        if unseen := (own == len(field["values"])).sum():
+    for field, field_ids in zip(fields, ids, strict=True):
+        if unseen := (field_ids == len(field["values"])).sum():
             print(f"{field['name']!r} is rare or unseen in {unseen} rows.", file=sys.stderr)
-        if "" in field["values"] and (missing := (own == field["values"].index("")).sum()):
+        if "" in field["values"] and (missing := (field_ids == field["values"].index("")).sum()):
             print(f"{field['name']!r} is missing in {missing} rows.", file=sys.stderr)
 
     model, lines = load_model(args.seed), ["probability"]

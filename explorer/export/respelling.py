@@ -22,7 +22,7 @@ from explorer.data.table.shapes import (
     twins,
 )
 from explorer.data.table.spelling import DATE_NUMBERS, MOSTLY, Spec, date_numbers, unread
-from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
+from explorer.settings.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 
 MANY_ROWS = 20
 FEW_VALUES = 100
@@ -95,8 +95,8 @@ def _reading(column: Cells, fields: list[Spec], separator: str, answers: Answers
     live = texts.str.contains(DIGITS).to_numpy(bool) & ~_in_training(texts, field)
     # Spreadsheets that differ in their separator differ in their numbers and dates too.
     alike = separator == spelling["separator"] or field.get("format") in DATE_NUMBERS
-    own = live & ~pd.isna(trained) & _familiar(texts, field) & alike
-    if (own == live).all() and not any(answers[:3]):
+    as_trained = live & ~pd.isna(trained) & _familiar(texts, field) & alike
+    if (as_trained == live).all() and not any(answers[:3]):
         return {}
 
     readings = _readings(column, fields)
@@ -104,7 +104,7 @@ def _reading(column: Cells, fields: list[Spec], separator: str, answers: Answers
     parsed = np.array([_amounts(texts, field | reading) for reading in readings])  # [reading, text]
     read = ~pd.isna(parsed)
     live &= read.any(axis=0)
-    foreign = live & ~own
+    foreign = live & ~as_trained
     fitting = np.flatnonzero(read[:, live].all(axis=1)).tolist() or range(len(readings))
     for k in fitting:
         if options[k] in list(answers._asdict().items()):
@@ -115,8 +115,8 @@ def _reading(column: Cells, fields: list[Spec], separator: str, answers: Answers
     rivals = np.flatnonzero(read[:, foreign].all(axis=1))
     doubtful = foreign & (parsed[rivals] != parsed[rivals[:1]]).any(axis=0)
     for k in [] if doubtful.any() else rivals.tolist():
-        changes_own = (parsed[k, own] != trained[own]).any()
-        if not changes_own and not _needs_answer(readings[k], field, alike):
+        changes_trained = (parsed[k, as_trained] != trained[as_trained]).any()
+        if not changes_trained and not _needs_answer(readings[k], field, alike):
             return readings[k]
     offered = [option for k in fitting if (option := options[k]) and read[k, live].any()]
     raise _ask(column, texts[doubtful if doubtful.any() else foreign].iloc[0], offered)

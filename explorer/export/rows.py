@@ -18,7 +18,7 @@ from explorer.data.table.json_lines import json_rows
 from explorer.data.table.separators import cut_lines, sniff_separator
 from explorer.data.table.spelling import Spec
 from explorer.data.table.totals import TOTAL
-from explorer.table_ranges import SEPARATORS
+from explorer.settings.table_ranges import SEPARATORS
 
 TITLE_ROWS = 60  # the header is among so many
 TOTAL_ROWS = 10  # at the end

@@ -6,7 +6,6 @@ of a model's weights, needs a new FORMAT and a step in `open_run` that brings ol
 
 import hashlib
 import json
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from explorer.data import UPLOAD
-from explorer.data.dataset import Dataset, Field, Part
+from explorer.data.dataset import Dataset, Field, Split
 from explorer.data.truth import Truth
 from explorer.export import checks
 from explorer.export.bundle import Encoding, encoding_of
@@ -22,13 +21,14 @@ from explorer.export.command import settings_of
 from explorer.export.implied import IMPLIED_BY_FORMAT_1, IMPLIED_BY_FORMAT_2
 from explorer.export.table_options import earlier_choices, read_choices, write_choices
 from explorer.layers.stacked import plain_layout
-from explorer.limits import MB, limits
 from explorer.models import MODELS
-from explorer.models.own import source_of
-from explorer.options import read_settings
-from explorer.settings import GROUP, KIND, Settings, key_of
+from explorer.models.user_model import source_of
+from explorer.settings import GROUP, KIND, Settings
+from explorer.settings.declaring import key_of
+from explorer.settings.limits import MB, limits
 from explorer.text import UserError
-from explorer.training.packing import pack, unpack
+from explorer.training.options import read_settings
+from explorer.training.packing import Arrays, pack, ungrouped, unpack
 from explorer.training.run import Run, RunKey
 
 if TYPE_CHECKING:
@@ -39,7 +39,6 @@ SUFFIX = ".ctr.safetensors"
 MARK = "ctr-explorer-format"
 MOST_HEADER = 1 * MB
 PARTS = ("train", "valid", "test")
-Arrays = dict[str, np.ndarray]
 # What a file of the wrong make-up raises, wherever it is first touched
 DAMAGE = (SafetensorError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
@@ -63,7 +62,7 @@ def save_run(
 ) -> bytes:
     used = encoding_of(dataset, run, encoding)
     settings = settings_of(run, settings).replace(data=dataset.name, lang=None)
-    arrays = {f"run/{name}": array for name, array in pack(run)[0].items()}
+    arrays = {f"run/{name}": array for name, array in pack(run).items()}
     for name, part in zip(PARTS, dataset.parts, strict=True):
         arrays |= {f"{name}/{k}": a for k, a in part._asdict().items() if a is not None}
     if truth := dataset.truth:
@@ -115,10 +114,10 @@ def open_run(content: bytes) -> Saved:
         if version == 1:
             facts["settings"] = IMPLIED_BY_FORMAT_1 | facts["settings"]
             for group in ("effect", "table"):  # its terms had one field or two
-                arrays |= {f"term/{key}": term for key, term in _under(group, arrays).items()}
+                arrays |= {f"term/{key}": term for key, term in ungrouped(group, arrays).items()}
             for group in ("run/weights", "run/history"):  # it held them as the fast twins do
                 arrays |= {
-                    f"{group}/{n}": a for n, a in plain_layout(_under(group, arrays)).items()
+                    f"{group}/{n}": a for n, a in plain_layout(ungrouped(group, arrays)).items()
                 }
         return _unpack(arrays, facts, version)
     except (*DAMAGE, RecursionError) as error:
@@ -127,10 +126,10 @@ def open_run(content: bytes) -> Saved:
 
 def _unpack(arrays: Arrays, facts: dict[str, Any], version: int) -> Saved:
     checks.check_texts(facts["settings"].values())
-    own = facts.get("model-file", {})
-    if own and not ((card := MODELS.get(facts["settings"]["model"])) and card.file):
-        checks.check_texts([own["name"]])
-        raise UserError("own.saved.missing", file=own["name"][:60])
+    model_file = facts.get("model-file", {})
+    if model_file and not ((card := MODELS.get(facts["settings"]["model"])) and card.file):
+        checks.check_texts([model_file["name"]])
+        raise UserError("user_model.saved.missing", file=model_file["name"][:60])
     settings, problems = read_settings(facts["settings"])
     # A view that this release lacks falls back to its default. The run's own settings may not.
     strict = {key_of(name) for name, group in GROUP.items() if group != "view"}
@@ -141,10 +140,9 @@ def _unpack(arrays: Arrays, facts: dict[str, Any], version: int) -> Saved:
     checks.require(dataset.sha256 == facts["sha256"])
 
     key = RunKey.of(dataset, settings.model, settings.train)
-    if (source := source_of(key.model)) and source.sha256 != own["sha256"]:
-        raise UserError("own.saved.changed", file=source.path.name)
-    named = {"data": key.data, "model": key.model.as_dict(), "train": vars(key.train)}
-    run = replace(unpack(_under("run", arrays), named | {"sizes": dataset.sizes}), key=key)
+    if (source := source_of(key.model)) and source.sha256 != model_file["sha256"]:
+        raise UserError("user_model.saved.changed", file=source.path.name)
+    run = unpack(ungrouped("run", arrays), key, dataset.sizes)
     checks.check_run(run, dataset)
 
     encoding = choices = None
@@ -157,21 +155,16 @@ def _unpack(arrays: Arrays, facts: dict[str, Any], version: int) -> Saved:
     return Saved(settings, dataset, run, encoding, choices, facts["file"])
 
 
-def _under(group: str, arrays: Arrays) -> Arrays:
-    prefix = f"{group}/"
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-
-
 def _dataset(arrays: Arrays, names: list[Any], source: str) -> Dataset:
     truth = None
     if "truth/bias" in arrays:
         terms = {
-            tuple(map(int, key.split("_"))): one for key, one in _under("term", arrays).items()
+            tuple(map(int, key.split("_"))): one for key, one in ungrouped("term", arrays).items()
         }
-        shares = {int(i): one for i, one in _under("share", arrays).items()}
+        shares = {int(i): one for i, one in ungrouped("share", arrays).items()}
         truth = Truth(float(arrays["truth/bias"].item()), dict(sorted(terms.items())), shares)
     fields = tuple(Field(name, tuple(values)) for name, values in names)
-    train, valid, test = (Part(**_under(part, arrays)) for part in PARTS)
+    train, valid, test = (Split(**ungrouped(part, arrays)) for part in PARTS)
     return Dataset(source, fields, train, valid, test, truth, private=source == UPLOAD)
 
 

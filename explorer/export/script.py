@@ -17,7 +17,7 @@ def script(model: str) -> str:
     kind = MODELS[model].model
     chosen = f"from {kind.__module__} import {kind.__name__}\nCHOSEN = {kind.__name__}"
     if MODELS[model].file:
-        chosen = _source("explorer.export.own_model")
+        chosen = _source("explorer.export.user_model")
     sources = {"explorer.export.chosen_model": chosen}
     wanted: dict[str, set[str]] = {}  # module -> the names that others import from it
     order: TopologicalSorter[str] = TopologicalSorter()

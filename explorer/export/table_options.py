@@ -4,9 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, SPLITS, WHOLE_RANGES
+from explorer.settings.kinds import Choice, Kind, Real, Switch, Whole
+from explorer.settings.table_ranges import (
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    SEPARATORS,
+    SPLITS,
+    WHOLE_RANGES,
+)
 from explorer.text import Text
-from explorer.value_types import Choice, Kind, Real, Switch, Whole
 
 if TYPE_CHECKING:
     from explorer.data.table import Choices
@@ -86,7 +92,9 @@ def read_choices(texts: Mapping[str, list[str]]) -> "Choices":
             try:
                 item = kind.read(text)
             except ValueError:
-                from explorer.options import BadValue  # loads torch, which reading never needs
+                from explorer.training.options import (
+                    BadValue,  # loads torch, which reading never needs
+                )
 
                 raise BadValue(option, text, kind) from None
             values[name] = (*values.get(name, ()), item) if name in REPEATED else item

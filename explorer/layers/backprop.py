@@ -115,7 +115,7 @@ class Layers:
             # ReLU and dropout are one mask, in both directions.
             alive, scale = x > 0, 1.0
             if module.training:
-                alive &= module.draw.kept(x.shape, module.dropout)
+                alive &= module.rng.kept(x.shape, module.dropout)
                 scale = 1 / (1 - module.dropout)
             mask = alive * x.dtype.type(scale)
             x *= mask
@@ -148,10 +148,6 @@ def product(w: Array, x: Array) -> Array:
 def ones(rows: int, columns: int, dtype: np.dtype) -> Array:
     """To multiply by these is faster than `sum`."""
     return np.ones((rows, columns), dtype)
-
-
-def sigmoid(x: Array) -> Array:
-    return 1 / (1 + np.exp(-x))
 
 
 class Pick:

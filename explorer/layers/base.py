@@ -32,7 +32,7 @@ class Trace(Protocol):
 
 
 class Model(nn.Module):
-    """It is made as Model(sizes, draw, **options), where `sizes` counts each field's values."""
+    """It is made as Model(sizes, rng, **options), where `sizes` counts each field's values."""
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> Trace:
         """ids: [batch, field], each column counted from 0."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 def pair_indices(fields: int) -> tuple[Tensor, Tensor]:
@@ -19,10 +19,10 @@ def pair_indices(fields: int) -> tuple[Tensor, Tensor]:
 class Embedding(nn.Module):
     """A vector for each value. One table serves all fields: field i's rows start at offsets[i]."""
 
-    def __init__(self, sizes: Sequence[int], dim: int, draw: Draw, std: float = 0.1) -> None:
+    def __init__(self, sizes: Sequence[int], dim: int, rng: Rng, std: float = 0.1) -> None:
         super().__init__()
         self.offsets = torch.tensor([0, *accumulate(sizes[:-1])])
-        self.weight = nn.Parameter(draw.normal(dim, sum(sizes), std=std).T.contiguous())
+        self.weight = nn.Parameter(rng.normal(dim, sum(sizes), std=std).T.contiguous())
 
     def forward(self, ids: Tensor) -> Tensor:  # [batch, field] -> [batch, field, dim]
         return self.weight[ids + self.offsets]
@@ -31,9 +31,9 @@ class Embedding(nn.Module):
 class LinearTerm(nn.Module):
     """b + Σ w_i: a bias, and one weight for each value."""
 
-    def __init__(self, sizes: Sequence[int], draw: Draw) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rng) -> None:
         super().__init__()
-        self.weights = Embedding(sizes, 1, draw, std=0.01)
+        self.weights = Embedding(sizes, 1, rng, std=0.01)
         self.bias = nn.Parameter(torch.zeros(1))
 
     def forward(self, ids: Tensor) -> Tensor:  # [batch, field] -> [batch]
@@ -41,13 +41,13 @@ class LinearTerm(nn.Module):
 
 
 class Dense(nn.Module):
-    """W x + b, as nn.Linear computes it, with starting weights from `draw`."""
+    """W x + b, as nn.Linear computes it, with starting weights from `rng`."""
 
     def __init__(
-        self, inputs: int, outputs: int, draw: Draw, bias: bool = True, bias_start: float = 0.0
+        self, inputs: int, outputs: int, rng: Rng, bias: bool = True, bias_start: float = 0.0
     ) -> None:
         super().__init__()
-        self.weight = nn.Parameter(draw.normal(outputs, inputs, std=inputs**-0.5))
+        self.weight = nn.Parameter(rng.normal(outputs, inputs, std=inputs**-0.5))
         self.bias = nn.Parameter(torch.full([outputs], float(bias_start))) if bias else None
 
     def forward(self, x: Tensor) -> Tensor:  # [batch, inputs] -> [batch, outputs]
@@ -62,11 +62,11 @@ class HeadTrace(NamedTuple):
 class DeepHead(nn.Module):
     """An MLP: hidden layers with ReLU and dropout, then one number."""
 
-    def __init__(self, inputs: int, hidden: Sequence[int], dropout: float, draw: Draw) -> None:
+    def __init__(self, inputs: int, hidden: Sequence[int], dropout: float, rng: Rng) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(Dense(a, b, draw) for a, b in pairwise([inputs, *hidden]))
-        self.output = Dense(hidden[-1], 1, draw)
-        self.dropout, self.draw = dropout, draw
+        self.layers = nn.ModuleList(Dense(a, b, rng) for a, b in pairwise([inputs, *hidden]))
+        self.output = Dense(hidden[-1], 1, rng)
+        self.dropout, self.rng = dropout, rng
 
     def trace(self, x: Tensor) -> HeadTrace:  # x: [batch, inputs]
         hidden = []
@@ -74,7 +74,7 @@ class DeepHead(nn.Module):
             x = layer(x).relu()
             hidden.append(x)
             if self.training:
-                x = self.draw.dropout(x, self.dropout)
+                x = self.rng.dropout(x, self.dropout)
         return HeadTrace(tuple(hidden), self.output(x).squeeze(1))
 
 

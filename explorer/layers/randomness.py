@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 
-class Draw:
+class Rng:
     """One seed's own generator. PyTorch's global one would let two threads disturb each other."""
 
     def __init__(self, seed: int) -> None:

@@ -14,19 +14,19 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 Weights = dict[str, np.ndarray]  # by name, with the seed axis first
 
 
-class Draws:
-    """A Draw for each seed."""
+class Rngs:
+    """A Rng for each seed."""
 
     def __init__(self, seeds: Sequence[int]) -> None:
-        self.each = [Draw(seed) for seed in seeds]
+        self.each = [Rng(seed) for seed in seeds]
 
     def normal(self, *shape: int, std: float) -> nn.Parameter:
-        return nn.Parameter(torch.stack([draw.normal(*shape, std=std) for draw in self.each]))
+        return nn.Parameter(torch.stack([rng.normal(*shape, std=std) for rng in self.each]))
 
     def constant(self, *shape: int, value: float) -> nn.Parameter:
         return nn.Parameter(torch.full((len(self.each), *shape), float(value)))
@@ -74,10 +74,10 @@ def plain_layout(weights: Weights) -> Weights:
 
 
 class Embedding(nn.Module):
-    def __init__(self, sizes: Sequence[int], dim: int, draw: Draws, std: float = 0.1) -> None:
+    def __init__(self, sizes: Sequence[int], dim: int, rng: Rngs, std: float = 0.1) -> None:
         super().__init__()
         self.offsets = np.array([0, *accumulate(sizes[:-1])])[:, None]  # [field, 1]
-        self.weight = draw.normal(dim, sum(sizes), std=std)  # [seed, dim, value]
+        self.weight = rng.normal(dim, sum(sizes), std=std)  # [seed, dim, value]
 
     def ids(self, x: np.ndarray) -> Tensor:
         """The columns to look up: [seed or 1, field, batch] -> [seed, dim, field × batch]"""
@@ -91,35 +91,35 @@ class Embedding(nn.Module):
 
 
 class LinearTerm(nn.Module):
-    def __init__(self, sizes: Sequence[int], draw: Draws) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rngs) -> None:
         super().__init__()
-        self.weights = Embedding(sizes, 1, draw, std=0.01)
-        self.bias = draw.constant(1, value=0.0)
+        self.weights = Embedding(sizes, 1, rng, std=0.01)
+        self.bias = rng.constant(1, value=0.0)
 
 
 class Dense(nn.Module):
     def __init__(
-        self, inputs: int, outputs: int, draw: Draws, bias: bool = True, bias_start: float = 0.0
+        self, inputs: int, outputs: int, rng: Rngs, bias: bool = True, bias_start: float = 0.0
     ) -> None:
         super().__init__()
-        self.weight = draw.normal(outputs, inputs, std=inputs**-0.5)
-        self.bias = draw.constant(outputs, 1, value=bias_start) if bias else None
+        self.weight = rng.normal(outputs, inputs, std=inputs**-0.5)
+        self.bias = rng.constant(outputs, 1, value=bias_start) if bias else None
 
     def forward(self, x: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, outputs, batch]
         return self.weight.bmm(x) if self.bias is None else self.bias.baddbmm(self.weight, x)
 
 
 class DeepHead(nn.Module):
-    def __init__(self, inputs: int, hidden: Sequence[int], dropout: float, draw: Draws) -> None:
+    def __init__(self, inputs: int, hidden: Sequence[int], dropout: float, rng: Rngs) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(Dense(a, b, draw) for a, b in pairwise([inputs, *hidden]))
-        self.output = Dense(hidden[-1], 1, draw)
-        self.depth, self.dropout, self.draw = len(hidden), dropout, draw
+        self.layers = nn.ModuleList(Dense(a, b, rng) for a, b in pairwise([inputs, *hidden]))
+        self.output = Dense(hidden[-1], 1, rng)
+        self.depth, self.dropout, self.rng = len(hidden), dropout, rng
 
     def forward(self, x: Tensor) -> Tensor:  # [seed, inputs, batch] -> [seed, batch]
         for layer in self.layers:
             x = layer(x).relu()
-            x = self.draw.dropout(x, self.dropout) if self.training else x
+            x = self.rng.dropout(x, self.dropout) if self.training else x
         return self.output(x).squeeze(1)
 
 

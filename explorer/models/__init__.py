@@ -4,17 +4,28 @@ import os
 import pkgutil
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from inspect import getfile
 from pathlib import Path
 from typing import Any
 
 from explorer.layers.base import Model
 from explorer.models.card import Card
-from explorer.models.own import VARIABLE, card_of
+from explorer.models.user_model import VARIABLE, card_of
 from explorer.settings import KIND, ModelSettings
+from explorer.text import BadDeclaration
 
-_FOLDERS = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
-_CARDS = [import_module(f"{__name__}.{folder}.card").CARD for folder in _FOLDERS]
-MODELS: dict[str, Card] = {card.id: card for card in sorted(_CARDS, key=lambda card: card.place)}
+MODELS: dict[str, Card] = {}
+FOLDERS: dict[str, str] = {}  # each built-in model's package
+
+
+def _add_folders() -> None:
+    packages = (f"{__name__}.{one.name}" for one in pkgutil.iter_modules(__path__) if one.ispkg)
+    modules = [import_module(f"{package}.card") for package in packages]
+    for module in sorted(modules, key=lambda module: module.CARD.place):
+        card: Card = module.CARD
+        for problem in card.problems(taken=MODELS):
+            raise BadDeclaration(Path(getfile(module)), problem)
+        MODELS[card.id], FOLDERS[card.id] = card, str(module.__package__)
 
 
 def add_files(paths: Iterable[str | Path]) -> list[Card]:
@@ -27,6 +38,7 @@ def add_files(paths: Iterable[str | Path]) -> list[Card]:
     return [card for card in MODELS.values() if card.file in files]
 
 
+_add_folders()
 add_files(filter(None, os.environ.get(VARIABLE, "").split(os.pathsep)))
 
 

@@ -5,8 +5,7 @@ from math import comb
 
 from explorer.layers.formulas import Formula, evaluate
 from explorer.models import MODELS
-from explorer.models.fibinet.model import bottleneck
-from explorer.settings import OWN, ModelSettings
+from explorer.settings import SYMBOLS, ModelSettings
 
 SHARED = ("embedding", "linear", "head")  # the parts that many models have. The rest cross fields.
 _ALL = {part: None for card in MODELS.values() for part in card.formulas(ModelSettings(card.id))}
@@ -14,16 +13,14 @@ PARTS = ("embedding", "linear", *(part for part in _ALL if part not in SHARED), 
 
 
 def symbols(fields: int, values: int, settings: ModelSettings) -> dict[str, int]:
+    effects = MODELS[settings.model].effects.items()
     return {
         "F": fields,
         "V": values,
-        "d": settings.dim,
-        "m": settings.slices,
-        "r": settings.ratio,
+        **{symbol: settings.get(name) for name, symbol in SYMBOLS.items()},
         "q": comb(fields, 2),
-        "k": bottleneck(fields, settings.ratio),
+        **{effect.symbol: effect.size(fields, settings.get(name)) for name, effect in effects},
         **{f"h{mark}": size for mark, size in zip("₁₂₃₄₅₆", settings.hidden, strict=False)},
-        **{own.symbol: settings.get(name) for name, own in OWN.items()},
     }
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 
 from explorer.models import MODELS
-from explorer.models.fibinet.model import bottleneck
 from explorer.settings import ModelSettings
 
 
@@ -22,6 +21,7 @@ def in_use(settings: ModelSettings) -> list[str]:
 def identity(settings: ModelSettings, fields: int) -> Hashable:
     """Equal for settings that give the same model on this many fields."""
     values = {name: settings.get(name) for name in in_use(settings)}
-    if "ratio" in values:
-        values["ratio"] = bottleneck(fields, settings.ratio)
+    for name, effect in MODELS[settings.model].effects.items():
+        if name in values:
+            values[name] = effect.size(fields, values[name])
     return settings.model, *values.items()

@@ -1,13 +1,13 @@
 """The lines of a model.py that make one stage of its picture, with the shapes that they give.
 
-A card names a stage's code as "Senet.trace" for a whole function, "Senet.trace:z" for the statement
-that sets z, or ":e" for a statement in the model's own `trace`.
+A reference is "Senet.trace" for a whole function, "Senet.trace:z" for the statement that
+sets z, or ":e" for a statement in the model's own `trace`.
 """
 
 import ast
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from types import FrameType
 from typing import Any, NamedTuple
@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 from torch import Tensor
 
 from explorer.layers.base import Model
-from explorer.models.card import Card
 
 Shapes = dict[str, dict[str, str]]  # by function, and then by variable
 
@@ -61,8 +60,8 @@ def _shapes(model: Model, ids: Tensor) -> Shapes:
 
     def watch(frame: FrameType, event: str, result: Any) -> None:
         if event == "return" and frame.f_globals.get("__name__") == type(model).__module__:
-            own = {name: _shape(name, value) for name, value in frame.f_locals.items()}
-            found[frame.f_code.co_qualname] = own | {"return": _shape("", result)}
+            variables = {name: _shape(name, value) for name, value in frame.f_locals.items()}
+            found[frame.f_code.co_qualname] = variables | {"return": _shape("", result)}
 
     before = sys.getprofile()
     sys.setprofile(watch)
@@ -73,12 +72,12 @@ def _shapes(model: Model, ids: Tensor) -> Shapes:
     return found
 
 
-def listing(card: Card, stage: str, model: Model, ids: Tensor) -> Listing:
-    (source, functions), shapes = _parsed(card.model.__module__), _shapes(model, ids)
+def listing(model: Model, references: Sequence[str], ids: Tensor) -> Listing:
+    (source, functions), shapes = _parsed(type(model).__module__), _shapes(model, ids)
     lines, marked, starts = source.splitlines(), dict[int, str](), set()
-    for reference in card.code[stage]:
+    for reference in references:
         name, _, wanted = reference.partition(":")
-        name = name or f"{card.model.__name__}.trace"
+        name = name or f"{type(model).__name__}.trace"
         for statement, sets in _statements(functions[name]):
             if not wanted or wanted in sets:
                 starts |= {

@@ -1,42 +1,75 @@
-"""The runs that ship in assets/runs, so that the default views and the lecture never train."""
+"""The runs that ship with the app, so that the default views and the lecture never train.
 
-import json
-from collections.abc import Iterable
+They are whole in assets/runs, where their weights are drawn. Of the rest, assets/scores has enough.
+"""
+
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from threading import Condition
+from typing import TypeVar
 
+import numpy as np
 from cachetools import LRUCache, cached
-from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
-from explorer.limits import MB
-from explorer.paths import ASSETS
-from explorer.training.packing import pack, unpack
-from explorer.training.run import Run, RunKey
+from explorer import ASSETS
+from explorer.settings.limits import MB
+from explorer.text import UserError
+from explorer.training.packing import Arrays, pack, unpack, unpack_scores
+from explorer.training.request import Request
+from explorer.training.run import Run, RunKey, Scores
 
-FOLDER = ASSETS / "runs"
+T = TypeVar("T")
+RUNS, SCORES = ASSETS / "runs", ASSETS / "scores"
 
 
-def _file(name: str) -> Path:
-    return FOLDER / f"{name}.safetensors"
+def file_of(key: RunKey, folder: Path) -> Path:
+    return folder / f"{key.name}.safetensors"
 
 
 def find(key: RunKey) -> Run | None:
-    return read(key.name) if _file(key.name).exists() else None
+    found = read(key, RUNS) if file_of(key, RUNS).exists() else None
+    return found if isinstance(found, Run) else None
+
+
+def find_scores(key: RunKey) -> Scores | None:
+    return read(key, SCORES) if file_of(key, SCORES).exists() else find(key)
+
+
+def required(found: T | None) -> T:
+    if found is None:
+        raise UserError("errors.not_baked")
+    return found
+
+
+def baked_runs(requests: Iterable[Request]) -> list[Run]:
+    return [required(find(request.key)) for request in requests]
+
+
+def baked_scores(requests: Iterable[Request]) -> list[Scores]:
+    return [required(find_scores(request.key)) for request in requests]
 
 
 @cached(LRUCache(24 * MB, getsizeof=lambda run: run.nbytes), condition=Condition())
-def read(name: str) -> Run:
-    with safe_open(_file(name), "numpy") as file:
-        arrays = {key: file.get_tensor(key) for key in file.offset_keys()}
-        return unpack(arrays, json.loads(file.metadata()["facts"]))
+def read(key: RunKey, folder: Path) -> Scores:
+    arrays = load_file(file_of(key, folder))
+    return (
+        unpack(arrays, key, arrays["sizes"].tolist())
+        if folder == RUNS
+        else unpack_scores(arrays, key)
+    )
 
 
-def store(runs: Iterable[Run], keep: Iterable[RunKey]) -> None:
-    """Write these runs, and remove any that is no longer to be kept."""
-    FOLDER.mkdir(exist_ok=True)
-    for run in runs:
-        arrays, facts = pack(run)
-        save_file(arrays, _file(run.key.name), {"facts": json.dumps(facts)})
-    for path in set(FOLDER.glob("*.safetensors")) - {_file(key.name) for key in keep}:
+def pack_whole(run: Run) -> Arrays:
+    return pack(run) | {"sizes": np.array(run.sizes)}
+
+
+def store(folder: Path, new: Mapping[RunKey, Arrays], keep: Iterable[RunKey]) -> None:
+    """Write these, and remove any file that is no longer to be kept."""
+    folder.mkdir(exist_ok=True)
+    for key, arrays in new.items():
+        save_file(
+            {name: np.ascontiguousarray(a) for name, a in arrays.items()}, file_of(key, folder)
+        )
+    for path in set(folder.glob("*.safetensors")) - {file_of(key, folder) for key in keep}:
         path.unlink()

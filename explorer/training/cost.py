@@ -7,11 +7,11 @@ from typing import NamedTuple
 from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
 from explorer.layers.formulas import evaluate
-from explorer.limits import MB, limits
+from explorer.layers.versions import ROWS_AT_ONCE
 from explorer.models import MODELS
 from explorer.models.counts import count, symbols
-from explorer.scene.versions import ROWS_AT_ONCE
 from explorer.settings import KIND, ModelSettings, TrainSettings
+from explorer.settings.limits import MB, limits
 from explorer.text import UserError
 from explorer.training.automatic import (
     FINALISTS,
@@ -30,7 +30,7 @@ GROUP_BYTES = 16 * MB  # seeds share a pass only while its activations stay near
 LEAST_PIECE = 128  # rows
 
 
-class Work(NamedTuple):
+class Workload(NamedTuple):
     """What a run's time goes on."""
 
     calls: float  # of a layer, whatever its size
@@ -41,8 +41,8 @@ class Work(NamedTuple):
 
 # For each, by how the gradients are found, on a core half as fast as that of docs/training.md
 SECONDS = {
-    "autograd": Work(1.8e-4, 2e-9, 7.5e-11, 2e-8),
-    "backprop": Work(7.5e-5, 1.1e-9, 4e-11, 2e-8),
+    "autograd": Workload(1.8e-4, 2e-9, 7.5e-11, 2e-8),
+    "backprop": Workload(7.5e-5, 1.1e-9, 4e-11, 2e-8),
 }
 
 
@@ -67,15 +67,12 @@ class Size(NamedTuple):
     def of(dataset: Dataset, model: ModelSettings) -> "Size":
         shape = len(dataset.sizes), sum(dataset.sizes), model
         parts = {part: formula.value for part, formula in count(*shape, dataset.sizes).items()}
-        known = symbols(*shape)
-        known["sets"] = 2 if model.senet and not model.shared_w else 1  # of W
-        known["products"] = known["q" if model.sharing == "interaction" else "F"]  # e_i W
         hidden = model.hidden if "head" in parts else ()
-        fast = MODELS[model.model].fast
+        fast = (card := MODELS[model.model]).fast
         return Size(
             sum(parts.values()),
             1 + len(parts) + len(hidden),
-            evaluate(MODELS[model.model].activations, known).value + 6 * sum(hidden),
+            evaluate(card.activations(model), symbols(*shape)).value + 6 * sum(hidden),
             sum(size for part, size in parts.items() if part not in ("embedding", "linear")),
             fast is not None,
             "backprop" if isinstance(fast, type) and issubclass(fast, Backprop) else "autograd",
@@ -101,7 +98,7 @@ def sample_rows(dataset: Dataset) -> int:
     return min(rows, max(TRAIN_SAMPLE, min(enough, len(dataset.valid.y))))
 
 
-def work(dataset: Dataset, size: Size, train: TrainSettings) -> Work:
+def work(dataset: Dataset, size: Size, train: TrainSettings) -> Workload:
     """Of training every seed once."""
     steps, batch = first_length(dataset, train), batch_rows(dataset, train)
     curve = len(dataset.valid.y) + sample_rows(dataset)
@@ -109,7 +106,9 @@ def work(dataset: Dataset, size: Size, train: TrainSettings) -> Work:
     passes = (steps + scored / ROWS_AT_ONCE) * ceil(train.seeds / size.group(train.seeds, batch))
     rows = train.seeds * (steps * batch + scored)
     updates = train.seeds * (steps + CHECKPOINTS) * size.parameters
-    return Work(passes * size.layers, rows * size.activations, rows * size.multiplications, updates)
+    return Workload(
+        passes * size.layers, rows * size.activations, rows * size.multiplications, updates
+    )
 
 
 class Length(NamedTuple):
@@ -162,12 +161,14 @@ def trials_at_once(dataset: Dataset, model: ModelSettings, train: TrainSettings)
 
 def estimate(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:
     """Where the steps are open, the time is for a run that doubles them once."""
-    own, trial = (
+    final, trial = (
         _memory(dataset, model, replace(train, seeds=seeds))
         for seeds in (train.seeds, trials_at_once(dataset, model, train))
     )
     seconds = _seconds(lengths(dataset, model, train)[:2])
-    return Cost(seconds, max(own.bytes, trial.bytes), max(own.paused, trial.paused), own.group)
+    return Cost(
+        seconds, max(final.bytes, trial.bytes), max(final.paused, trial.paused), final.group
+    )
 
 
 def _memory(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cost:

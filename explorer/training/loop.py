@@ -155,10 +155,10 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
     earlier = remembered < best[0]
     return Run(
         key,
-        dataset.sizes,
         curves,
         best,
-        weights,
+        sizes=dataset.sizes,
+        weights=weights,
         test_auc=aucs(logits, dataset.test.y),
         test_logits=_half(logits),
         history_steps=steps[remembered[earlier]],

@@ -5,7 +5,7 @@ import torch
 
 from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
-from explorer.layers.backprop import sigmoid
+from explorer.data.truth import sigmoid
 
 
 def aucs(logits: np.ndarray, y: np.ndarray) -> np.ndarray:

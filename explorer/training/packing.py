@@ -1,43 +1,52 @@
-"""A Run as named arrays and plain facts, which is what a safetensors file holds."""
+"""A Run as named arrays, which is what a safetensors file holds."""
 
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.settings import ModelSettings, TrainSettings
-from explorer.training.run import Curves, Run, RunKey
+from explorer.training.run import Curves, Run, RunKey, Scores
 
-_PLAIN = ("best", "test_auc", "test_logits", "history_steps")
-
-
-def pack(run: Run) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    groups = {"curves": run.curves._asdict(), "weights": run.weights, "history": run.history}
-    arrays = {f"{group}/{name}": a for group, named in groups.items() for name, a in named.items()}
-    arrays |= {name: getattr(run, name) for name in _PLAIN}
-    arrays |= {"cut_short": np.array([True])} if run.cut_short else {}
-    arrays |= {} if run.chosen_l2 is None else {"l2": np.array([run.chosen_l2])}
-    facts = {
-        "data": run.key.data,
-        "model": run.key.model.as_dict(),
-        "train": asdict(run.key.train),
-        "sizes": run.sizes,
-    }
-    return {name: np.ascontiguousarray(array) for name, array in arrays.items()}, facts
+Arrays = dict[str, np.ndarray]
+_PLAIN = ("best", "test_auc", "test_logits")
 
 
-def unpack(arrays: dict[str, np.ndarray], facts: dict[str, Any]) -> Run:
-    def group(name: str) -> dict[str, np.ndarray]:
-        return {k.partition("/")[2]: a for k, a in arrays.items() if k.startswith(f"{name}/")}
+def grouped(**groups: Arrays) -> Arrays:
+    return {f"{group}/{name}": a for group, named in groups.items() for name, a in named.items()}
 
-    model = ModelSettings().replace(**facts["model"] | {"hidden": tuple(facts["model"]["hidden"])})
-    return Run(
-        key=RunKey(facts["data"], model, TrainSettings(**facts["train"])),
-        sizes=tuple(facts["sizes"]),
-        curves=Curves(**group("curves")),
-        weights=group("weights"),
-        history=group("history"),
+
+def ungrouped(group: str, arrays: Arrays) -> Arrays:
+    prefix = f"{group}/"
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
+def pack_scores(scores: Scores) -> Arrays:
+    arrays = grouped(curves=scores.curves._asdict())
+    arrays |= {name: getattr(scores, name) for name in _PLAIN}
+    arrays |= {"cut_short": np.array([True])} if scores.cut_short else {}
+    arrays |= {} if scores.chosen_l2 is None else {"l2": np.array([scores.chosen_l2])}
+    return arrays
+
+
+def pack(run: Run) -> Arrays:
+    weights = grouped(weights=run.weights, history=run.history)
+    return pack_scores(run) | weights | {"history_steps": run.history_steps}
+
+
+def unpack_scores(arrays: Arrays, key: RunKey) -> Scores:
+    return Scores(
+        key=key,
+        curves=Curves(**ungrouped("curves", arrays)),
         cut_short="cut_short" in arrays,
         chosen_l2=float(arrays["l2"].item()) if "l2" in arrays else None,
         **{name: arrays[name] for name in _PLAIN},
+    )
+
+
+def unpack(arrays: Arrays, key: RunKey, sizes: Sequence[int]) -> Run:
+    return Run(
+        **vars(unpack_scores(arrays, key)),
+        sizes=tuple(sizes),
+        weights=ungrouped("weights", arrays),
+        history=ungrouped("history", arrays),
+        history_steps=arrays["history_steps"],
     )

@@ -3,17 +3,17 @@
 import tomllib
 from functools import cache
 
+from explorer import ASSETS
 from explorer.models import MODELS
-from explorer.paths import ASSETS
 from explorer.settings import ModelSettings
 
 FILE = ASSETS / "rates.toml"  # written by benchmarks/data_rates.py
 
 
 def variant(model: ModelSettings) -> str:
-    """What a rate is tuned for: a model, with its sharing mode and its head if it has them."""
-    reads = MODELS[model.model].reads
-    return ".".join([model.model, *(getattr(model, n) for n in ("sharing", "head") if n in reads)])
+    """What a rate is tuned for: a model, with its mode and its head if it has them."""
+    card = MODELS[model.model]
+    return ".".join([card.id, *(model.get(n) for n in (card.mode, "head") if n in card.reads)])
 
 
 @cache
@@ -23,5 +23,5 @@ def _exceptions() -> dict[str, dict[str, float]]:
 
 def fair_rate(data: str, model: ModelSettings) -> float:
     """The model's own rate, unless another is clearly better for it on this data set."""
-    own = MODELS[model.model].tuned_rate(model)
-    return _exceptions().get(data, {}).get(variant(model), own)
+    tuned = MODELS[model.model].tuned_rate(model)
+    return _exceptions().get(data, {}).get(variant(model), tuned)

@@ -11,8 +11,8 @@ import numpy as np
 from explorer.data.dataset import Dataset
 from explorer.layers.base import Model
 from explorer.layers.stacked import Weights
+from explorer.layers.versions import Versions
 from explorer.models import MODELS, build, essential
-from explorer.scene.versions import Versions
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.automatic import filled
 
@@ -73,16 +73,14 @@ class Snapshot:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Scores:
+    """How a run went. That is all that a comparison needs."""
+
     key: RunKey
-    sizes: tuple[int, ...]  # ids per field
     curves: Curves
     best: np.ndarray  # [seed] the checkpoint that is kept: see checkpoints.py
-    weights: Weights  # the plain model's, for every seed at its kept checkpoint
-    test_auc: np.ndarray  # [seed] scored once, with those weights
+    test_auc: np.ndarray  # [seed] scored once, at that checkpoint
     test_logits: np.ndarray  # [seed, row], in half precision: for intervals only
-    history_steps: np.ndarray  # [frame] checkpoints of the first seed, before the kept one
-    history: Weights  # their weights, in half precision, with frames on the seed axis
     cut_short: bool = False  # the host's limit ended it before validation had stopped improving
     chosen_l2: float | None = None  # by training, where the key leaves it open
 
@@ -92,8 +90,7 @@ class Run:
 
     @property
     def _arrays(self) -> list[np.ndarray]:
-        own = [self.best, self.test_auc, self.test_logits, self.history_steps]
-        return [*self.curves, *own, *self.weights.values(), *self.history.values()]
+        return [*self.curves, self.best, self.test_auc, self.test_logits]
 
     @property
     def nbytes(self) -> int:
@@ -110,6 +107,19 @@ class Run:
     @property
     def best_steps(self) -> np.ndarray:
         return self.curves.steps[self.best]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run(Scores):
+    sizes: tuple[int, ...]  # ids per field
+    weights: Weights  # the plain model's, for every seed at its kept checkpoint
+    history_steps: np.ndarray  # [frame] checkpoints of the first seed, before the kept one
+    history: Weights  # their weights, in half precision, with frames on the seed axis
+
+    @property
+    def _arrays(self) -> list[np.ndarray]:
+        weights = [*self.weights.values(), *self.history.values()]
+        return [*super()._arrays, self.history_steps, *weights]
 
     def models(self) -> Versions[Model]:
         """A fresh copy of the trained model, with a version for each seed."""
@@ -137,7 +147,9 @@ class Run:
             self,
             curves=Curves(self.curves.steps, *map(both, self.curves[1:], later.curves[1:])),
             best=both(self.best, later.best),
-            weights={name: both(own, later.weights[name]) for name, own in self.weights.items()},
+            weights={
+                name: both(earlier, later.weights[name]) for name, earlier in self.weights.items()
+            },
             test_auc=both(self.test_auc, later.test_auc),
             test_logits=both(self.test_logits, later.test_logits),
         )

@@ -25,7 +25,7 @@ def trials(run: Run, penalties: Sequence[float]) -> list[Trial]:
     """Of a run that has these penalties in place of seeds."""
     curves, kept = run.curves, (range(len(penalties)), run.best)
     scores = zip(curves.peak_auc, curves.valid_auc[kept], curves.valid_loss[kept], strict=True)
-    return [Trial(l2, run.steps, *own) for l2, own in zip(penalties, scores, strict=True)]
+    return [Trial(l2, run.steps, *score) for l2, score in zip(penalties, scores, strict=True)]
 
 
 class Search:

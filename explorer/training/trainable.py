@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 
 from explorer.layers.base import Model
-from explorer.layers.own.model import OwnModel
-from explorer.layers.stacked import Draws, Stacked, Weights
+from explorer.layers.stacked import Rngs, Stacked, Weights
+from explorer.layers.user_model.model import UserModel
+from explorer.layers.versions import ROWS_AT_ONCE
 from explorer.models import MODELS, build
-from explorer.scene.versions import ROWS_AT_ONCE
 from explorer.settings import ModelSettings
 
 
@@ -25,7 +25,7 @@ class OnePlainSeed(Stacked):
         return self.model(x[0].T)[None]
 
     def gradients(self, loss: Tensor, parameters: list[Tensor], share: Tensor) -> Sequence[Tensor]:
-        if isinstance(self.model, OwnModel):  # it finds the line that is to blame for a bad one
+        if isinstance(self.model, UserModel):  # it finds the line that is to blame for a bad one
             return self.model.gradients(loss, parameters, share)
         return super().gradients(loss, parameters, share)
 
@@ -42,7 +42,7 @@ class OnePlainSeed(Stacked):
 def trainable(sizes: Sequence[int], settings: ModelSettings, seeds: Sequence[int]) -> Stacked:
     """With dropout off. Only a fast twin takes more than one seed."""
     if fast := MODELS[settings.model].fast:
-        return fast(sizes, settings, Draws(seeds)).eval()
+        return fast(sizes, settings, Rngs(seeds)).eval()
     (seed,) = seeds
     return OnePlainSeed(build(sizes, settings, seed)).eval()
 

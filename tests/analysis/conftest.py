@@ -3,8 +3,8 @@ from functools import cache
 import pytest
 
 from explorer.data import load
-from explorer.options import read_settings
 from explorer.training.loop import train
+from explorer.training.options import read_settings
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from explorer.analysis.comparison import Comparison, lineup, repeated_values
-from explorer.analysis.pictures.comparison import _looks, curves, losses, sizes
 from explorer.analysis.standing import advice, standing, verdict
 from explorer.data import load
 from explorer.draw.theme import number
@@ -17,6 +16,7 @@ from explorer.models.identity import identity
 from explorer.models.names import model_name
 from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings
 from explorer.text import LANGUAGES, Text, UserError
+from explorer.topics.train.charts import _looks, curves, losses, sizes
 from explorer.training import baked
 from explorer.training.loop import train
 
@@ -157,8 +157,8 @@ def test_a_run_that_was_cut_short_is_named_and_nobody_wins(runs, lang):
     race = Comparison.of(WORLD, [cut, runs[FM]])
     assert race.winner is None and not race.verdicts[1, 0].decided
     for one in (race, Comparison.of(WORLD, [cut])):
-        assert curves(t, one).headline == t("train.cut_short", names="LR")
-        assert t("train.standing.cut_short", steps=600) in curves(t, one).svg(with_font=False)
+        assert curves(t, one).headline == t("verdict.cut_short", names="LR")
+        assert t("verdict.standing.cut_short", steps=600) in curves(t, one).svg(with_font=False)
 
 
 def test_curves_of_different_lengths_on_a_table_are_explained(runs):

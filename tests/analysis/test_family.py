@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.analysis.family import morph, stops
+from explorer.topics.probe.morph import morph, stops
 
 
 def test_the_worked_numbers():

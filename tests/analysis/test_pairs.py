@@ -19,7 +19,7 @@ from explorer.analysis.pairs import (
 )
 from explorer.analysis.tables import pair_table
 from explorer.data import load
-from explorer.data.dataset import Part, all_pairs
+from explorer.data.dataset import Split, all_pairs
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training.loop import train
 
@@ -81,7 +81,7 @@ def test_fields_that_move_together_are_no_interaction():
 
     def tangled(part):
         x = np.where(rng.random(part.x.shape) < 0.7, part.x[0], part.x)
-        return Part(x, (rng.random(len(part.y)) < world.truth.probability(x)).astype(np.float32))
+        return Split(x, (rng.random(len(part.y)) < world.truth.probability(x)).astype(np.float32))
 
     parts = dict(zip(("train", "valid", "test"), map(tangled, world.parts), strict=True))
     dataset = replace(world, **parts)

@@ -9,18 +9,18 @@ import pytest
 
 from explorer.analysis import cache as kept
 from explorer.analysis.evidence import survey
-from explorer.analysis.pictures import importance, truth
-from explorer.analysis.pictures.family import family
-from explorer.analysis.pictures.interventions import interventions
-from explorer.analysis.pictures.pair_table import opened
 from explorer.analysis.tables import pair_table
 from explorer.data import load
 from explorer.data.dataset import Column, encode, split_in_order
-from explorer.options import read_settings
+from explorer.draw.scene.of_run import scene_of
 from explorer.settings import Settings
 from explorer.text import Text, UserError
+from explorer.topics.probe import gates, truth
+from explorer.topics.probe.intervene import interventions
+from explorer.topics.probe.morph_figure import morph_figure
+from explorer.topics.probe.pair_table import opened
 from explorer.training.loop import train
-from explorer.training.scene import scene_of
+from explorer.training.options import read_settings
 
 T = Text()
 
@@ -137,7 +137,7 @@ def test_thousands_of_values_are_cut_to_the_commonest_and_stay_text():
 
 def test_dead_gates_are_counted_for_each_gate_function():
     sigmoid, relu = scene(), scene(gate="relu")
-    figure = importance.gates(T, sigmoid.dataset, [sigmoid.run, relu.run])
+    figure = gates.gates(T, sigmoid.dataset, [sigmoid.run, relu.run])
     dead = numbers(figure, "ReLU gates: dead")
     means = numbers(figure, "ReLU gates: mean gate")
     assert sum(dead.values()) > 0
@@ -149,7 +149,7 @@ def test_dead_gates_are_counted_for_each_gate_function():
 def test_gates_need_senet():
     one = scene(senet="off", steps=10)
     with pytest.raises(UserError, match="SENET is off"):
-        importance.gates(T, one.dataset, [one.run])
+        gates.gates(T, one.dataset, [one.run])
 
 
 def test_closing_a_planted_pair_costs_auc_and_closing_another_does_not():
@@ -170,7 +170,7 @@ def test_each_stop_says_truly_how_it_stands_to_the_models_own_output(sharing):
     one = viewed(scene(sharing=sharing, steps=100), pair=(2, 5))
     verdicts = ["different"] * 3 + ["same", "summed", "same"]
     for stop, (verdict, count) in enumerate(zip(verdicts, [0, 0, 16, 16, 16, 64], strict=True)):
-        figure = family(one, stop)
+        figure = morph_figure(one, stop)
         assert T(f"probe.family.{verdict}").partition("p_ij")[0] in words(figure)
         assert numbers(figure, "parameters") == {("1", "1"): count}
     assert numbers(figure, "output") == pytest.approx(numbers(figure, "p_ij"), abs=1e-6)
@@ -182,7 +182,7 @@ def test_untrained_figures_say_so_and_claim_nothing(fields, dim):
     one = scene_of(T, settings, load(settings.data), None)
     for figure in (
         truth.pairs(T, settings, one.dataset, [settings.model]),
-        importance.gates(T, one.dataset, []),
+        gates.gates(T, one.dataset, []),
         opened(one),
         interventions(one),
     ):
@@ -190,7 +190,7 @@ def test_untrained_figures_say_so_and_claim_nothing(fields, dim):
         given = {"The truth", "true strength", "pairs that interact"}
         given |= {"size", "Impression 34", "a"}
         assert {what for what, *_ in figure.numbers()} <= given
-    assert family(one).caveat
+    assert morph_figure(one).caveat
 
 
 def test_an_analysis_runs_once_for_each_run():

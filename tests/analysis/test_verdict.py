@@ -15,7 +15,7 @@ from explorer.analysis.verdict import (
     obstacle,
     seed_margins,
 )
-from explorer.data.dataset import Part
+from explorer.data.dataset import Split
 from explorer.training.metrics import aucs
 
 
@@ -33,7 +33,7 @@ def simulate(rng, skills, seeds=5, rows=400, groups=None, seed_noise=0.05, click
         key = SimpleNamespace(data="", seeds=range(seeds))
         scores = {"test_auc": aucs(logits, y), "test_logits": logits.astype(np.half)}
         runs.append(SimpleNamespace(key=key, cut_short=False, **scores))
-    return runs, Part(np.zeros((2, rows)), y, who)
+    return runs, Split(np.zeros((2, rows)), y, who)
 
 
 def winners_named(trials, skills, forget_groups=False, **how):

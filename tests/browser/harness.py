@@ -11,8 +11,8 @@ from pathlib import Path
 
 from playwright.sync_api import Error, expect, sync_playwright
 
+from explorer.app.entry import MENU
 from explorer.text import Text
-from explorer.ui.entry import MENU
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 60_000))  # ms

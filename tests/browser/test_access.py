@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from explorer.ui.entry import FRONT, PAGES
+from explorer.app.entry import FRONT, PAGES
 from tests.browser.harness import settle, show, tab, trained
 
 OURS = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'

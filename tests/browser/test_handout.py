@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from explorer.course.decks import SHIPPED, open_deck, read_deck
 from explorer.course.decks.file import LONGEST
 from explorer.course.handout import handout
-from explorer.course.views import VIEWS
 from explorer.text import LANGUAGES, Text
+from explorer.topics import VIEWS
 from explorer.training import baked
 from explorer.training.loop import train
 from tests.browser.harness import layout_faults

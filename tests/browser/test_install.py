@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from explorer.ui.entry import FRONT, PAGES
+from explorer.app.entry import FRONT, PAGES
 from tests.browser.harness import ROOT, free_port, serving, show
 
 # Python loads this at start. It refuses, and notes, any look-up or connection beyond loopback.
@@ -69,7 +69,7 @@ def test_an_install_serves_every_page(source, repository, tmp_path, page):
     run(*pip, "install", "--ignore-installed", *offline, target, cwd=tmp_path)
     added = {path.name.partition("-")[0] for path in set(packages.iterdir()) - before}
     assert added - {"__pycache__"} == {"explorer", "ctr_explorer"}
-    found = run(python, "-I", "-c", "from explorer.paths import ROOT; print(ROOT)", cwd=tmp_path)
+    found = run(python, "-I", "-c", "from explorer import ROOT; print(ROOT)", cwd=tmp_path)
     assert Path(found.strip()) == (packages / "explorer" / "_app").resolve()
 
     port = free_port()

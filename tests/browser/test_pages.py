@@ -8,16 +8,16 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer.analysis.comparison import lineup
+from explorer.app.progress import QUIET
 from explorer.data import load
 from explorer.draw.theme import number, percent, short
+from explorer.layers.versions import as_ids
 from explorer.models import MODELS, build
-from explorer.scene.versions import as_ids
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.run import RunKey
-from explorer.ui.progress import QUIET
 from tests.browser.harness import (
     choose,
     drawn,
@@ -297,7 +297,7 @@ def test_every_model_works_on_the_pages_that_take_any(page, url):
         choose(page, page.get_by_role("combobox", name="Model"), card.title)
         expect(page.locator(".count")).to_contain_text(f"in {card.title}")
         trained(page)
-        for name in card.own_settings:
+        for name in {"layers"} & {*card.reads}:
             before = page.locator(".count b").inner_text()
             slide(page, Text()(f"options.label.{name}"), "ArrowRight")
             expect(page.locator(".count b")).not_to_have_text(before)

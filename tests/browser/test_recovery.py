@@ -117,8 +117,8 @@ def test_a_restart_of_the_server_keeps_the_settings(page):
 ROOM_FOR_ONE = """
 from dataclasses import replace
 from explorer import limits
-most = limits.SHARED
-limits.SHARED = replace(most, memory_bytes=most.run_bytes + most.cache_bytes + 3_000_000)
+most = limits.SHARED_LIMITS
+limits.SHARED_LIMITS = replace(most, memory_bytes=most.run_bytes + most.cache_bytes + 3_000_000)
 """
 
 

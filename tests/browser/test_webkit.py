@@ -8,7 +8,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
-from explorer.ui.entry import FRONT, PAGES
+from explorer.app.entry import FRONT, PAGES
 from tests.browser.harness import LAYOUT, PATIENCE
 
 VIEWS = [*("" if name == FRONT else name for name in PAGES), "bilinear?tab=calculator"]

@@ -13,12 +13,13 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 import pytest
 
+from explorer import ROOT
 from explorer.data import load
 from explorer.export.saved import open_run
-from explorer.limits import VARIABLE
 from explorer.models.counts import PARTS
-from explorer.paths import ROOT
-from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings, key_of
+from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings
+from explorer.settings.declaring import key_of
+from explorer.settings.limits import VARIABLE
 from explorer.training import baked
 from explorer.training.request import Request
 

@@ -1,38 +1,35 @@
 """The map, the pairs' ceiling and the sidebar's choice of settings."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from explorer.analysis.beyond import best_of_pairs, beyond_pairs, pairs_ceiling
-from explorer.analysis.lineage import mapped, near_ceiling, outcome, places
-from explorer.analysis.pictures import truth
-from explorer.course import family
-from explorer.course.deck import baked_runs, on
+from explorer.analysis.comparison import requests_of
+from explorer.analysis.pairs_ceiling import best_of_pairs, beyond_pairs, pairs_ceiling
 from explorer.course.decks.links import Link
-from explorer.course.relevance import matters
-from explorer.course.views import view_of
 from explorer.data import load
 from explorer.data.auc import auc
 from explorer.data.truth import Truth, sigmoid
 from explorer.models import MODELS
-from explorer.options import read_link
 from explorer.text import LANGUAGES, Text
+from explorer.topics import view_of
+from explorer.topics.family.baked import scores_on
+from explorer.topics.family.lineage import mapped, near_ceiling, outcome, places
+from explorer.topics.probe import truth
+from explorer.topics.relevance import matters
+from explorer.training.baked import baked_runs
 from explorer.training.metrics import ceiling
+from explorer.training.options import on, read_link
 from tests.draw.measure import faults
 
 PAIRS_ONLY = ("lr", "fm", "fwfm")
 
 
 def runs_on(world, head="deep"):
-    wanted = family.requests(on(world, head=head))
-    return wanted[0].dataset, {run.key.model.model: run for run in baked_runs(wanted)}
+    return load(on(world).data), scores_on(world, head)
 
 
 def figure(query, lang="en"):
-    link = Link.read(f"/family?{query}")
-    return link.figure(Text(lang), baked_runs(link.requests()))
+    return Link.read(f"/family?{query}").figure(Text(lang), [])
 
 
 def test_every_model_has_a_place_of_its_own_after_its_parent():
@@ -88,9 +85,9 @@ def test_in_the_three_way_world_only_the_ordinary_pair_is_left_for_pairs():
 
 @pytest.mark.parametrize("name", ["switch", "three-way"])
 def test_no_model_of_pairs_is_said_to_go_beyond_them(name):
-    world, runs = runs_on(name)
-    assert not any(beyond_pairs(runs[model], world).any() for model in PAIRS_ONLY)
-    assert beyond_pairs(runs["dcn-v2"], world).all()
+    _, runs = runs_on(name)
+    assert not any(runs[model].beyond_pairs.any() for model in PAIRS_ONLY)
+    assert runs["dcn-v2"].beyond_pairs.all()
 
 
 def test_two_stacked_products_reach_the_ceiling_without_an_mlp():
@@ -101,14 +98,18 @@ def test_two_stacked_products_reach_the_ceiling_without_an_mlp():
 def test_one_poor_seed_changes_what_is_said():
     world, runs = runs_on("three-way", "shallow")
     lucky = runs["dcn-v2"]
-    mixed = replace(lucky, test_auc=np.array([0.5, *lucky.test_auc[1:]]))
+    mixed = lucky._replace(
+        test_auc=np.array([0.5, *lucky.test_auc[1:]]), beyond_pairs=np.arange(5) > 0
+    )
     assert outcome(Text(), world, {"dcn-v2": lucky}).endswith("in every seed: DCN-V2.")
     assert outcome(Text(), world, {"dcn-v2": mixed}).endswith("some seeds only: DCN-V2.")
 
 
 def test_probe_draws_both_ceilings_and_names_only_who_is_beyond_pairs():
-    world, runs = runs_on("three-way")
-    drawn = truth.pairs(Text(), on("three-way"), world, [runs["fm"], runs["dcn-v2"]], opens=True)
+    wanted = requests_of(on("three-way", "fm", "dcn-v2", head="shallow"))
+    world, runs = wanted[0].dataset, baked_runs(wanted)
+    assert [beyond_pairs(run, world).tolist() for run in runs] == [[False] * 5, [True] * 5]
+    drawn = truth.pairs(Text(), on("three-way"), world, runs, opens=True)
     assert "DCN-V2 found 1 of 1 true pairs." in drawn.summary
     assert "Learned something beyond pairs: DCN-V2." in drawn.summary
     numbers = {what: value for what, _, _, value in drawn.numbers()}

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from explorer.app.share import VARIABLE, link
 from explorer.course.lecture import BEATS
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text
-from explorer.ui.share import VARIABLE, link
 
 # What each beat is there to teach. Its run must bear it out.
 LESSONS = {

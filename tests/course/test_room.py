@@ -2,14 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from explorer.app.server.rooms import HOURS, MOST_ROOMS, VARIABLE, Rooms
 from explorer.course.decks import SHIPPED, Own, Wording
 from explorer.course.room import MOST_QUESTIONS, MOST_VOTERS, Question, Room
 from explorer.export.sheets import to_csv
-from explorer.host.rooms import HOURS, MOST_ROOMS, VARIABLE, Rooms
 from explorer.text import Text, UserError
 
 KEY = "the presenter's"
-FIRST, SECOND = (Question.of(entry, own=False) for entry in SHIPPED["40"].entries[:2])
+FIRST, SECOND = (Question.of(entry, users_words=False) for entry in SHIPPED["40"].entries[:2])
 
 
 @pytest.fixture

@@ -6,15 +6,15 @@ from xml.etree import ElementTree
 import pytest
 from scipy.special import expit
 
-from explorer.course.deck import baked_runs
 from explorer.course.decks.links import Link
-from explorer.course.gain import senet_gain
 from explorer.course.start import STEPS
-from explorer.course.views import view_of
 from explorer.data import load
+from explorer.draw.terms import Finder
 from explorer.settings import KIND
-from explorer.terms import Finder
 from explorer.text import LANGUAGES, Text
+from explorer.topics import view_of
+from explorer.topics.senet.gain import senet_gain
+from explorer.training.baked import baked_runs
 from tests.draw.measure import faults
 
 T, TAPS = Text(), range(KIND["tap"].high + 1)

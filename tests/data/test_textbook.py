@@ -1,22 +1,23 @@
 import numpy as np
 import pytest
 
-from explorer.analysis import textbook as book
 from explorer.analysis.importance import true_importance
 from explorer.analysis.pairs import strength, swap_differences, true_strengths
-from explorer.analysis.pictures.textbook import book as figure
 from explorer.analysis.scoring import swapped
-from explorer.course.views import VIEWS, Viewing
 from explorer.data import load, textbook
 from explorer.data.dataset import all_pairs
 from explorer.data.names import Names
 from explorer.data.truth import sigmoid
 from explorer.export.saved import open_run, save_run
 from explorer.models.counts import total
-from explorer.options import read_link
 from explorer.text import LANGUAGES, Text
+from explorer.topics import VIEWS
+from explorer.topics.train import book_runs as book
+from explorer.topics.train.book import book as figure
+from explorer.topics.view import Viewing
 from explorer.training import baked
 from explorer.training.loop import train
+from explorer.training.options import read_link
 
 DATASET = load(book.TABLE.data)
 LARGE = load(book.LADDER["rows"].data)
@@ -24,7 +25,7 @@ LARGE = load(book.LADDER["rows"].data)
 
 @pytest.fixture(scope="module")
 def runs():
-    return [baked.find(request.key) for request in book.requests()]
+    return baked.baked_scores(book.requests())
 
 
 def test_it_has_the_books_ten_fields_and_no_other_number_of_them():
@@ -105,7 +106,7 @@ def test_every_view_draws_this_data(page):
     for view in VIEWS[page].values():
         dataset = load((settings := view.settled(asked)).data)  # the map keeps to its own worlds
         requests = view.needs(dataset, settings)
-        found = [baked.find(request.key) or train(*request) for request in requests]
+        found = [baked.find_scores(request.key) or train(*request) for request in requests]
         for lang in LANGUAGES:
             drawn = view.draw(Viewing(Text(lang), settings, dataset, requests, found, view.replay))
             assert len(drawn.sheet().html) < 400_000 and drawn.numbers()

@@ -10,9 +10,9 @@ from explorer.analysis.pairs import strength, swap_differences, true_strengths
 from explorer.data import SOURCES
 from explorer.data.dataset import all_pairs
 from explorer.data.names import Names
-from explorer.options import defaults, read_link
-from explorer.settings import MOST_FIELDS
+from explorer.settings.fields import MOST_FIELDS
 from explorer.training.metrics import ceiling
+from explorer.training.options import defaults, read_link
 
 WORLDS = ("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule", "switch")
 every_world = pytest.mark.parametrize("name", WORLDS)

@@ -7,23 +7,26 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from explorer.analysis.pictures import importance, parameters, truth
-from explorer.analysis.pictures.family import family
-from explorer.analysis.pictures.interventions import interventions
-from explorer.analysis.pictures.pair_table import opened
 from explorer.course.lab import TASKS, seed_of, task_of
 from explorer.course.lab.task import Attempt
 from explorer.course.lecture import BEATS
 from explorer.data import load
+from explorer.draw.scene.of_run import scene_of
+from explorer.draw.scene.pictures import pictures
 from explorer.models import MODELS
-from explorer.models.fibinet.pictures import bilinear, senet
-from explorer.models.fibinet.pictures.calculator import calculator
-from explorer.models.tfnet.pictures import gates as two_gates
-from explorer.models.tfnet.pictures import slices
 from explorer.settings import PRESETS, Settings
 from explorer.text import LANGUAGES, Text
+from explorer.topics.bilinear import bilinear
+from explorer.topics.bilinear.calculator import calculator
+from explorer.topics.parameters import parameters
+from explorer.topics.probe import gates, truth
+from explorer.topics.probe.intervene import interventions
+from explorer.topics.probe.morph_figure import morph_figure
+from explorer.topics.probe.pair_table import opened
+from explorer.topics.senet import senet
+from explorer.topics.tfnet import gates as two_gates
+from explorer.topics.tfnet import slices
 from explorer.training.request import Request
-from explorer.training.scene import scene_of
 from tests.course.lab import student
 from tests.draw.measure import faults, unpainted
 
@@ -45,7 +48,7 @@ def scene(t, **values):
 
 def overview(t, **values):
     one = scene(t, **values)
-    return MODELS[one.settings.model.model].diagram(one)
+    return pictures(one.settings.model.model).diagram(one)
 
 
 def pairs(t):
@@ -53,9 +56,9 @@ def pairs(t):
     return truth.pairs(t, one.settings, one.dataset, runs, opens=True)
 
 
-def gates(t):
+def importance(t):
     one = scene(t)
-    return importance.gates(t, one.dataset, [one.run, scene(t, gate="relu").run])
+    return gates.gates(t, one.dataset, [one.run, scene(t, gate="relu").run])
 
 
 @cache
@@ -87,11 +90,11 @@ FIGURES = {
     "pairs": pairs,
     "one pair": lambda t: opened(scene(t)),
     "one pair, flights": lambda t: opened(scene(t, data="flights", fields=7)),
-    "gates": gates,
+    "gates": importance,
     "intervene": lambda t: interventions(scene(t, pin=((2, 0.37),), close=((0, 1), (2, 3)))),
     "intervene, tfnet": lambda t: interventions(scene(t, model="tfnet", silence=(1,))),
-    "family": lambda t: family(scene(t), 3),
-    "family, slices": lambda t: family(scene(t), 5),
+    "family": lambda t: morph_figure(scene(t), 3),
+    "family, slices": lambda t: morph_figure(scene(t), 5),
     **{f"lab, {name}": lab(name) for name in TASKS},
 }
 

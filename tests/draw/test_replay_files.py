@@ -7,13 +7,14 @@ import pytest
 
 from explorer.course.decks.links import Link
 from explorer.data import load
-from explorer.models.fibinet.pictures import bilinear, senet
-from explorer.models.tfnet.pictures import gates, slices
+from explorer.draw.scene.of_run import scene_of
 from explorer.settings import Settings
 from explorer.text import Text
+from explorer.topics.bilinear import bilinear
+from explorer.topics.senet import senet
+from explorer.topics.tfnet import gates, slices
 from explorer.training import baked
 from explorer.training.request import Request
-from explorer.training.scene import scene_of
 
 T, FRAME = Text(), 2
 

@@ -5,11 +5,11 @@ from dataclasses import fields
 
 import pytest
 
+from explorer import ROOT
 from explorer.data.table import Choices
 from explorer.export.command import command, settings_of, settled
 from explorer.export.saved import open_run, save_run
 from explorer.export.table_options import TABLE_OPTIONS, read_choices, write_choices
-from explorer.paths import ROOT
 from explorer.settings import PRESETS, Settings
 from explorer.training.loop import train
 

@@ -9,8 +9,8 @@ from safetensors.numpy import load, save
 from explorer.export.bundle import bundle
 from explorer.export.command import settings_of
 from explorer.export.saved import FORMAT, MARK, open_run, save_run, seal
-from explorer.limits import MB, VARIABLE
 from explorer.models import MODELS
+from explorer.settings.limits import MB, VARIABLE
 from explorer.text import UserError
 from explorer.training.loop import train
 from explorer.training.packing import pack
@@ -36,6 +36,7 @@ def test_a_run_opens_again_whole(short_run, values):
     assert saved.settings == settings_of(run, settings) and saved.settings.view.pair == (1, 3)
     assert saved.run.key == run.key == RunKey.of(saved.dataset, saved.settings.model, run.key.train)
     assert saved.run.key.name == run.key.name
+    assert (saved.run.key, saved.run.sizes) == (run.key, run.sizes)
     np.testing.assert_equal(pack(saved.run), pack(run))
     np.testing.assert_equal(saved.dataset.parts, dataset.parts)
     assert (saved.dataset.name, saved.dataset.fields) == (dataset.name, dataset.fields)

@@ -16,7 +16,7 @@ from explorer.export.implied import with_spelling
 from explorer.export.respelling import Answers, UnreadableColumn, respell
 from explorer.export.rows import data_rows, read_rows
 from explorer.export.saved import open_run
-from explorer.table_ranges import SEPARATORS
+from explorer.settings.table_ranges import SEPARATORS
 
 RANDOM, ROWS = np.random.default_rng(0), 300
 LOG = pd.DataFrame(

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from explorer.models.fibinet.pictures.calculator import calculator
 from explorer.text import Text
+from explorer.topics.bilinear.calculator import calculator
 
 
 @pytest.mark.parametrize(

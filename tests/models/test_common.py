@@ -4,8 +4,7 @@ tests/training, tests/export and tests/test_text.py also run on each of them: a 
 others, the export against the app, saving and opening, and both languages.
 """
 
-import tomllib
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import product
 from unittest.mock import patch
 
@@ -17,44 +16,50 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from explorer.data import load
+from explorer.draw.scene.pictures import pictures
 from explorer.layers.backprop import FEW_OUTPUTS, Backprop
 from explorer.layers.base import Edits
-from explorer.layers.randomness import Draw
-from explorer.layers.stacked import Draws, plain_layout
+from explorer.layers.randomness import Rng
+from explorer.layers.stacked import Rngs, plain_layout
+from explorer.layers.versions import Versions
 from explorer.models import MODELS, build, create
 from explorer.models.counts import PARTS, count, total
-from explorer.options import read_link, write_settings
-from explorer.paths import MODEL_FOLDERS
-from explorer.scene.versions import Versions
+from explorer.models.fibinet.settings import SHARING
 from explorer.settings import (
-    OWN,
-    SHARING,
+    KIND,
+    SETTINGS,
+    SYMBOLS,
     DataSettings,
     ModelSettings,
     Settings,
     TrainSettings,
-    ViewSettings,
-    key_of,
 )
+from explorer.settings.declaring import key_of, word_keys
+from explorer.settings.kinds import Choice, Real, Switch, Whole
 from explorer.text import LANGUAGES, Text
 from explorer.training.loop import train
+from explorer.training.options import read_link, write_settings
 from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
 
+
+def any_value(kind):
+    """Of a model's setting, at a size that is quick to build."""
+    match kind:
+        case Switch():
+            return st.booleans()
+        case Choice():
+            return st.sampled_from(kind.options)
+        case Whole():
+            return st.integers(kind.low, min(kind.high, kind.low + 7))
+        case Real():
+            return st.sampled_from([kind.low, (2 * kind.low + kind.high) / 3])
+    return st.lists(any_value(kind.item), min_size=kind.least, max_size=kind.most).map(tuple)
+
+
 SWITCHES = ["senet_bias", "shared_w", "linear", "senet", "bilinear"]
-ANY_SETTINGS = st.builds(
-    ModelSettings().replace,
-    **{name: st.integers(own.low, own.high) for name, own in OWN.items()},
-    dim=st.integers(1, 6),
-    ratio=st.integers(1, 8),
-    slices=st.integers(1, 5),
-    sharing=st.sampled_from(SHARING),
-    head=st.sampled_from(["deep", "shallow"]),
-    hidden=st.lists(st.integers(1, 9), min_size=1, max_size=6).map(tuple),
-    dropout=st.sampled_from([0.0, 0.3]),
-    gate=st.sampled_from(["sigmoid", "relu"]),
-    **dict.fromkeys(SWITCHES, st.booleans()),
-)
+OF_MODELS = [name for name in ModelSettings().as_dict() if name != "model"]
+ANY_SETTINGS = st.builds(ModelSettings, **{name: any_value(KIND[name]) for name in OF_MODELS})
 SIZES = st.lists(st.integers(1, 9), min_size=2, max_size=9)
 SEEDS, ROWS = (3, 8), 7
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -104,13 +109,13 @@ def test_fibinets_backward_pass_holds_for_every_mix_of_its_switches(sharing, hea
 
 
 def assert_twins_agree(sizes, chosen, training):
-    rng, masks, kept = np.random.default_rng(0), [], Draws.kept
+    rng, masks, kept = np.random.default_rng(0), [], Rngs.kept
     fast = trainable(sizes, chosen, SEEDS).double().train(training)
     for key, array in fast.state().items():  # no zero bias or unit gate is left to hide a fault
         array[:] = rng.uniform(0.2 if "variance" in key else -1, 1, array.shape)
     before = {key: array.copy() for key, array in fast.state().items()}
     x = torch.tensor(np.stack([rng.integers(n, size=(len(SEEDS), ROWS)) for n in sizes], axis=1))
-    with patch.object(Draws, "kept", lambda *given: masks.append(kept(*given)) or masks[-1]):
+    with patch.object(Rngs, "kept", lambda *given: masks.append(kept(*given)) or masks[-1]):
         logits, gradients = stepped(fast, x)
     gradients, after = plain_layout(gradients), fast.state()
 
@@ -128,7 +133,7 @@ def assert_twins_agree(sizes, chosen, training):
 
 def dropping(masks):
     """A plain model draws its dropout otherwise than its twin, so it is given the twin's."""
-    return patch.object(Draw, "dropout", lambda _, x, rate: x * masks.pop(0) / (1 - rate))
+    return patch.object(Rng, "dropout", lambda _, x, rate: x * masks.pop(0) / (1 - rate))
 
 
 def stepped(model, ids):
@@ -206,16 +211,10 @@ def test_each_version_keeps_its_own_weights_in_a_trace():
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_all_that_a_card_names_has_its_words(name, lang):
     card = MODELS[name]
-    keys = [f"terms.{term}.{part}" for term in card.terms for part in ("name", "means")]
+    keys = [f"terms.{term}.{part}" for term in pictures(name).terms for part in ("name", "means")]
     for part in card.formulas(ModelSettings(name)):
         keys += [f"parameters.part.{part}", f"cli.part.{part}"]
-    for setting in card.own_settings:
-        keys += [
-            f"options.sweep.{setting}",
-            f"options.label.{setting}",
-            f"cli.option.{key_of(setting)}",
-        ]
-        keys.append(f"parameters.symbol.{OWN[setting].symbol}")
+    keys += [key for setting in card.reads for key in word_keys(setting, SETTINGS[setting])]
     if card.lineage:
         parts = ("about", "idea", "differs") if card.lineage.parent else ("about",)
         keys += [f"family.model.{name}.{part}" for part in parts]
@@ -230,14 +229,14 @@ def test_a_model_honours_the_edits_that_its_card_offers_and_no_others(name):
     assert felt == set(MODELS[name].edits)
 
 
-@pytest.mark.parametrize("setting", OWN)
-def test_a_models_own_setting_reaches_the_link_and_renames_only_its_runs(setting):
-    dataset, own, key = load(DataSettings(rows=200)), OWN[setting], key_of(setting)
-    chosen, problems = read_link(f"{key}={own.high}")
-    assert (chosen.get(setting), problems) == (own.high, [])
-    assert write_settings(chosen) == {key: str(own.high)}
-    assert chosen.replace(**{setting: own.default}) == Settings()
-    assert read_link(f"{key}={own.high + 1}")[1]
+@pytest.mark.parametrize("setting", SYMBOLS)
+def test_a_models_size_reaches_the_link_and_renames_only_its_runs(setting):
+    dataset, kind, key = load(DataSettings(rows=200)), KIND[setting], key_of(setting)
+    chosen, problems = read_link(f"{key}={kind.high}")
+    assert (chosen.get(setting), problems) == (kind.high, [])
+    assert write_settings(chosen) == {key: str(kind.high)}
+    assert chosen.replace(**{setting: SETTINGS[setting].default}) == Settings()
+    assert read_link(f"{key}={kind.high + 1}")[1]
     for name, card in MODELS.items():
         models = chosen.model.replace(model=name), ModelSettings(name)
         names = {RunKey.of(dataset, model, TrainSettings()).name for model in models}
@@ -245,14 +244,8 @@ def test_a_models_own_setting_reaches_the_link_and_renames_only_its_runs(setting
 
 
 def test_no_two_models_look_alike_or_share_a_place():
-    looks = [look for card in MODELS.values() for look in card.mode_looks.values() or [card.look]]
+    looks = [
+        look for one in map(pictures, MODELS) for look in one.mode_looks.values() or [one.look]
+    ]
     assert len(set(looks)) == len(looks)
     assert len({card.place for card in MODELS.values()}) == len(MODELS)
-
-
-def test_no_two_folders_bring_the_same_setting():
-    files = MODEL_FOLDERS.glob("*/settings.toml")
-    names = [name for path in files for name in tomllib.loads(path.read_text("utf-8"))]
-    groups = (DataSettings, ModelSettings, TrainSettings, ViewSettings)
-    names += [one.name for group in groups for one in fields(group)]
-    assert len(names) == len(set(names))

@@ -5,7 +5,8 @@ from hypothesis import given
 
 from explorer.models import build
 from explorer.models.counts import count
-from explorer.settings import SHARING, ModelSettings
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import ModelSettings
 from tests.models.test_common import ANY_SETTINGS, SIZES, quick
 
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from explorer.layers.base import Edits
 from explorer.models import build
-from explorer.settings import PRESETS, SHARING, ModelSettings
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import PRESETS, ModelSettings
 
 ROWS = 3
 SIZES = st.lists(st.integers(1, 5), min_size=2, max_size=6)

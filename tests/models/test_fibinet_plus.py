@@ -8,7 +8,8 @@ from explorer.data import load
 from explorer.layers.base import Edits
 from explorer.models import build
 from explorer.models.counts import PARTS, count
-from explorer.settings import SHARING, DataSettings, ModelSettings, TrainSettings
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.training.loop import train
 from explorer.training.metrics import ceiling
 

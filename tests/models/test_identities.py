@@ -4,12 +4,13 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from explorer.layers.randomness import Draw
-from explorer.layers.stacked import Draws
+from explorer.layers.randomness import Rng
+from explorer.layers.stacked import Rngs
 from explorer.models import build
 from explorer.models.fibinet.model import Bilinear
+from explorer.models.fibinet.settings import SHARING
 from explorer.models.tfnet.model import TensorLayer
-from explorer.settings import SHARING, ModelSettings
+from explorer.settings import ModelSettings
 
 SIZES, DIM = (4, 5, 3, 4), 3
 X = torch.randint(3, (6, len(SIZES)), generator=torch.Generator().manual_seed(0))
@@ -18,13 +19,13 @@ W = torch.randn(DIM, DIM, generator=torch.Generator().manual_seed(1))
 
 
 def p(e, w):
-    layer = Bilinear(e.shape[1], e.shape[2], "all", Draw(0))
+    layer = Bilinear(e.shape[1], e.shape[2], "all", Rng(0))
     layer.weight.data[:] = torch.as_tensor(w)
     return layer.trace(e).pairs
 
 
 def tensor_layer(e, slices):
-    layer = TensorLayer(e.shape[1], e.shape[2], len(slices), Draw(0))
+    layer = TensorLayer(e.shape[1], e.shape[2], len(slices), Rng(0))
     layer.slices.data[:] = torch.as_tensor(slices)
     return layer
 
@@ -89,7 +90,7 @@ def test_field_eachs_last_matrix_never_learns():
 
 @pytest.mark.parametrize("sharing", SHARING)
 def test_every_sharing_mode_starts_at_the_same_scale(sharing):
-    weight = torch.stack([Bilinear(10, 4, sharing, Draw(seed)).weight for seed in range(100)])
+    weight = torch.stack([Bilinear(10, 4, sharing, Rng(seed)).weight for seed in range(100)])
     assert weight.std().item() == pytest.approx(0.5, rel=0.05)
 
 
@@ -97,8 +98,8 @@ def test_every_sharing_mode_starts_at_the_same_scale(sharing):
 @pytest.mark.parametrize("stacked", [False, True])
 def test_dropout_drops_its_share_keeps_the_mean_and_differs_between_seeds(rate, stacked):
     ones = torch.ones(2, 333, 301)
-    alone = torch.stack([Draw(seed).dropout(ones[seed], rate) for seed in (0, 1)])
-    kept = Draws([0, 1]).dropout(ones, rate) if stacked else alone
+    alone = torch.stack([Rng(seed).dropout(ones[seed], rate) for seed in (0, 1)])
+    kept = Rngs([0, 1]).dropout(ones, rate) if stacked else alone
     assert (kept == 0).float().mean().item() == pytest.approx(rate, abs=0.005)
     assert kept.mean().item() == pytest.approx(1, abs=0.03)
     assert torch.equal(kept[0], kept[1]) == (rate == 0)

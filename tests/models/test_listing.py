@@ -8,36 +8,37 @@ import pytest
 import torch
 
 from explorer.data import load
+from explorer.draw.scene.of_run import scene_of
+from explorer.draw.scene.pictures import pictures
 from explorer.models import MODELS, create
-from explorer.models.fibinet.pictures.senet import senet
 from explorer.models.listing import listing
-from explorer.models.tfnet.pictures.gates import gates
 from explorer.settings import Settings
 from explorer.text import Text
-from explorer.training.scene import scene_of
+from explorer.topics.senet.senet import senet
+from explorer.topics.tfnet.gates import gates
 
 IDS = torch.zeros(1, 5, dtype=torch.long)
 DETAILS = {"fibinet": [senet], "tfnet": [gates]}
 
 
 def lines(name, stage, **options):
-    found = listing(MODELS[name], stage, create(name, [3] * 5, **options), IDS)
+    found = listing(create(name, [3] * 5, **options), pictures(name).code[stage], IDS)
     source = found.source.splitlines()
     return {
         source[n - 1].strip(): found.marked.get(n) for n in sorted({*found.marked, *found.context})
     }
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if MODELS[name].code])
+@pytest.mark.parametrize("name", [name for name in MODELS if pictures(name).code])
 def test_the_pictures_offer_every_stage_and_each_marks_lines_with_a_shape(name):
     settings = Settings().replace(model=name, rows=200)
     scene = scene_of(Text(), settings, load(settings.data), None, coded=True)
     markup = "".join(
-        draw(scene).sheet().html for draw in (MODELS[name].diagram, *DETAILS.get(name, ()))
+        draw(scene).sheet().html for draw in (pictures(name).diagram, *DETAILS.get(name, ()))
     )
     clicks = [json.loads(html.unescape(one)) for one in re.findall('data-set="([^"]*)"', markup)]
-    assert {click["stage"] for click in clicks if "stage" in click} == set(MODELS[name].code)
-    assert all(any(lines(name, stage).values()) for stage in MODELS[name].code)
+    assert {click["stage"] for click in clicks if "stage" in click} == set(pictures(name).code)
+    assert all(any(lines(name, stage).values()) for stage in pictures(name).code)
 
 
 def test_a_statement_comes_with_its_equation_and_its_shape():

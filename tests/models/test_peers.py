@@ -8,10 +8,11 @@ import torch
 from torch.testing import assert_close
 
 from benchmarks.peers import PEERS, PeerFiBiNet, layer_module
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 from explorer.models import build, create
 from explorer.models.fibinet.model import Bilinear, Senet
-from explorer.settings import SHARING, ModelSettings, TrainSettings
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.run import RunKey
 
 INSTALLED = all(any(distributions(name=name)) for name in ("fuxictr", "deepctr-torch"))
@@ -46,7 +47,7 @@ def copy_matrices(ours, theirs, library):
 
 @pytest.mark.parametrize("gate", ["relu", "sigmoid"])
 def test_senet(library, fields, dim, ratio, gate):
-    ours = Senet(fields, ratio, gate, False, 0.0, Draw(1))
+    ours = Senet(fields, ratio, gate, False, 0.0, Rng(1))
     theirs = PEERS[library].senet(fields, ratio, gate)
     assert theirs.excitation[0].weight.shape == ours.reduce.weight.shape
     copy_dense(ours.reduce, theirs.excitation[0])
@@ -58,7 +59,7 @@ def test_senet(library, fields, dim, ratio, gate):
 
 @pytest.mark.parametrize("sharing", SHARING)
 def test_bilinear(library, fields, dim, ratio, sharing):
-    ours = Bilinear(fields, dim, sharing, Draw(0))
+    ours = Bilinear(fields, dim, sharing, Rng(0))
     theirs = PEERS[library].bilinear(fields, dim, sharing)
     copy_matrices(ours, theirs, library)
     e = embeddings(fields, dim)

@@ -11,16 +11,17 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from explorer.analysis.pictures.family import family
+from explorer.app.clicks import values_of
 from explorer.data import load
-from explorer.models import MODELS
-from explorer.models.fibinet.pictures.bilinear import matrices, sharing
-from explorer.models.fibinet.pictures.senet import senet
-from explorer.models.tfnet.pictures.gates import gates
-from explorer.settings import SHARING, Settings
+from explorer.draw.scene.of_run import scene_of
+from explorer.draw.scene.pictures import pictures
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import Settings
 from explorer.text import Text
-from explorer.training.scene import scene_of
-from explorer.ui.clicks import values_of
+from explorer.topics.bilinear.bilinear import matrices, sharing
+from explorer.topics.probe.morph_figure import morph_figure
+from explorer.topics.senet.senet import senet
+from explorer.topics.tfnet.gates import gates
 
 SWITCHES = [
     dict(zip(("bilinear", "senet", "shared_w"), on, strict=True))
@@ -53,7 +54,7 @@ def test_each_card_counts_the_weights_of_its_model(switches):
 
 @pytest.mark.parametrize("switches", SWITCHES, ids=str)
 def test_one_family_counts_the_weights_of_its_model(switches):
-    figure = family(scene(**switches), stop=3)
+    figure = morph_figure(scene(**switches), stop=3)
     assert printed(figure, "parameters").split()[-1] == str(weights(**switches))
     assert ("Learned W" in figure.svg(with_font=False)) == switches["bilinear"]
 
@@ -81,13 +82,13 @@ def test_next_matrices_shows_each_matrix_once_and_comes_round(mode, fields, coun
 
 def test_an_impression_without_a_click_says_so():
     row = int(scene().dataset.test.y.argmin())
-    assert ">not clicked<" in MODELS["fibinet"].diagram(scene(row=row)).svg(with_font=False)
+    assert ">not clicked<" in pictures("fibinet").diagram(scene(row=row)).svg(with_font=False)
 
 
 @pytest.mark.parametrize("dim", [1, 5, 32])
 @pytest.mark.parametrize("model", ["fibinet", "tfnet"])
 def test_a_sum_that_is_spelled_out_comes_to_its_result(model, dim):
-    figure = MODELS[model].diagram(scene(model=model, dim=dim, entry=dim - 1))
+    figure = pictures(model).diagram(scene(model=model, dim=dim, entry=dim - 1))
     texts = ElementTree.fromstring(figure.svg(with_font=False)).findall(
         ".//*[@data-name='working']"
     )

@@ -1,9 +1,9 @@
 import pytest
 
 from explorer.data import load
-from explorer.limits import VARIABLE
 from explorer.models import MODELS
 from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings
+from explorer.settings.limits import VARIABLE
 from explorer.text import UserError
 from explorer.training import loop
 from explorer.training.cost import estimate, kept_bytes, require_room

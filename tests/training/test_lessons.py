@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from explorer.data import load
-from explorer.layers.backprop import sigmoid
-from explorer.options import defaults, entry_settings
-from explorer.settings import SHARING
+from explorer.data.truth import sigmoid
+from explorer.models.fibinet.settings import SHARING
 from explorer.training.loop import train
 from explorer.training.metrics import ceiling
+from explorer.training.options import defaults, entry_settings
 
 fresh = pytest.mark.parametrize("seed", [4_101, 4_202])
 

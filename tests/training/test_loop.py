@@ -10,8 +10,8 @@ import torch
 
 from explorer.data import load
 from explorer.data.dataset import Dataset
+from explorer.layers.versions import as_ids
 from explorer.models import MODELS, build
-from explorer.scene.versions import as_ids
 from explorer.settings import DataSettings, ModelSettings, TrainSettings
 from explorer.text import UserError
 from explorer.training import cost, loop

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from explorer.data.auc import auc
+from explorer.layers.versions import ROWS_AT_ONCE, Versions
 from explorer.models import build
-from explorer.scene.versions import ROWS_AT_ONCE, Versions
 from explorer.settings import ModelSettings
 from explorer.training.metrics import aucs, log_loss
 

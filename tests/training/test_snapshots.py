@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.course.views import VIEWS, Viewing
 from explorer.data import load
 from explorer.settings import Settings
 from explorer.text import Text, UserError
+from explorer.topics import VIEWS
+from explorer.topics.view import Viewing
 from explorer.training.loop import train
 
 SETTINGS = Settings().replace(fields=4, rows=2000, steps=60, seeds=1)

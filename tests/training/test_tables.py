@@ -8,12 +8,11 @@ import torch
 from scipy.special import expit
 
 from benchmarks.logs import click_log
-from explorer import limits
 from explorer.data import UPLOAD, load
 from explorer.data.dataset import Column, encode, split_in_order
+from explorer.layers.versions import as_ids
 from explorer.models import build
-from explorer.scene.versions import as_ids
-from explorer.settings import DataSettings, ModelSettings, TrainSettings
+from explorer.settings import DataSettings, ModelSettings, TrainSettings, limits
 from explorer.training import automatic, cost
 from explorer.training.learner import Batches, Learner
 from explorer.training.loop import train
@@ -57,7 +56,9 @@ def test_the_first_seed_takes_the_same_steps_alone(table):
 def test_a_run_that_the_hosts_limit_ends_says_so(table, monkeypatch, room, steps):
     given = replace(SLOW, l2=1.0)
     seconds = room * cost.estimate(table, FM, replace(given, steps=20)).seconds
-    monkeypatch.setattr(limits, "OWN", replace(limits.OWN, run_seconds=seconds))
+    monkeypatch.setattr(
+        limits, "DEDICATED_LIMITS", replace(limits.DEDICATED_LIMITS, run_seconds=seconds)
+    )
     run = train(table, FM, given)
     assert run.cut_short and run.steps == steps
     assert not train(table, FM, replace(given, steps=20)).cut_short
@@ -74,7 +75,9 @@ def test_penalties_take_turns_where_they_do_not_fit_together(table, monkeypatch)
     settings = replace(ONE, steps=40)
     together, needs = train(table, FM, settings), cost.estimate(table, FM, settings).bytes
     least = cost.estimate(table, FM, replace(settings, l2=1.0)).bytes
-    monkeypatch.setattr(limits, "OWN", replace(limits.OWN, run_bytes=least))
+    monkeypatch.setattr(
+        limits, "DEDICATED_LIMITS", replace(limits.DEDICATED_LIMITS, run_bytes=least)
+    )
     assert needs > least and cost.trials_at_once(table, FM, settings) == 1
     np.testing.assert_equal(train(table, FM, settings).weights, together.weights)
 
@@ -121,7 +124,7 @@ def test_the_penalty_is_the_one_that_suits_the_table(log, strong):
     aucs = [one.test_auc[0] for one in fixed]
     assert (run.l2 == 30) == strong and run.key.train.l2 is None and not run.cut_short
     assert run.test_auc[0] > max(aucs) - 0.005 > min(aucs)
-    assert unpack(*pack(run)).l2 == run.l2 and unpack(*pack(fixed[1])).l2 == 3
+    assert [unpack(pack(one), one.key, one.sizes).l2 for one in (run, fixed[1])] == [run.l2, 3]
 
 
 def rounds(*peaks, passes=1):
@@ -189,4 +192,4 @@ def test_the_chosen_trial_serves_as_the_first_seed_and_changes_nothing(table):
     model = ModelSettings("deepfm")  # which has no twin, so each trial is alone
     run = train(table, model, replace(SLOW, steps=20))
     same = train(table, model, replace(SLOW, steps=20, l2=run.l2))
-    np.testing.assert_equal(pack(replace(run, chosen_l2=None))[0], pack(same)[0])
+    np.testing.assert_equal(pack(replace(run, chosen_l2=None)), pack(same))

@@ -9,7 +9,7 @@ from explorer.course.decks.links import Link
 from explorer.draw.figure import Figure
 from explorer.draw.lettering import html_maths, plain
 from explorer.draw.part import space
-from explorer.scene.pieces import held_back
+from explorer.draw.scene.pieces import held_back
 from explorer.text import LANGUAGES, Text
 from explorer.training import baked
 from explorer.training.request import Request
@@ -50,7 +50,7 @@ class Wording:
         """Other languages keep their versions."""
         if words == self(t):
             return self
-        others = {lang: own for lang, own in self.versions if lang not in ("", t.lang)}
+        others = {lang: version for lang, version in self.versions if lang not in ("", t.lang)}
         if not others:
             return Wording.of(words)
         return Wording(tuple(sorted((others | ({t.lang: words} if words else {})).items())))
@@ -65,10 +65,10 @@ class Screen(NamedTuple):
     figure: Figure  # with no height, if the beat has only words
     caption: str  # of a lecturer's own view: its data, its settings and what it shows
     notes: str  # for the presenter alone
-    own: bool  # a user wrote its words
+    users_words: bool  # a user wrote its words
 
     def markup(self, words: str) -> str:
-        return "<br>".join(map(plain if self.own else html_maths, words.splitlines()))
+        return "<br>".join(map(plain if self.users_words else html_maths, words.splitlines()))
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class BuiltIn:
             figure,
             "",
             self.notes_in(t),
-            own=False,
+            users_words=False,
         )
 
 
@@ -180,7 +180,7 @@ class Own:
             figure,
             caption,
             self.notes(t),
-            own=True,
+            users_words=True,
         )
 
 

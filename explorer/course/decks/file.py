@@ -15,7 +15,7 @@ from explorer.course.decks.links import Link
 from explorer.course.decks.outline import Place, excess, line_of
 from explorer.course.decks.shipped import built_in
 from explorer.course.lecture import NUMBERED
-from explorer.settings import MOST_BEATS
+from explorer.course.settings import MOST_BEATS
 from explorer.text import LANGUAGES, Text, UserError
 
 FORMAT = 1
@@ -24,7 +24,7 @@ MOST_MINUTES = 120  # of one beat
 LONGEST = {"title": 120, "text": 500, "explanation": 500, "choices": 60, "notes": 2_000}
 DECK_KEYS = ("format", "title", "beat")
 BEAT_KEYS = ("minutes", "notes")  # of either kind
-OWN_KEYS = ("title", "link", "text", "choices", "answer", "explanation", "withhold")
+VIEW_BEAT_KEYS = ("title", "link", "text", "choices", "answer", "explanation", "withhold")
 
 
 class Mistake(UserError):
@@ -53,8 +53,8 @@ def read_deck(content: bytes) -> Deck:
 
 def parse_deck(source: str) -> Deck:
     _require_size(source.encode(errors="replace"))
-    if beyond := excess(source):
-        raise Mistake((), beyond[1], beyond[0])
+    if too_much := excess(source):
+        raise Mistake((), too_much[1], too_much[0])
     try:
         return _deck(tomllib.loads(source))
     except Mistake as mistake:
@@ -139,12 +139,12 @@ def entry_of(table: Any) -> Entry:
     """From a [[beat]] table."""
     if not isinstance(table, dict):
         raise UserError("decks.error.beat")
-    _only(table, (*(("number",) if "number" in table else OWN_KEYS), *BEAT_KEYS))
+    _only(table, (*(("number",) if "number" in table else VIEW_BEAT_KEYS), *BEAT_KEYS))
     with _at("minutes"):
         minutes = table.get("minutes")
         if minutes is not None and (type(minutes) is not int or not 0 <= minutes <= MOST_MINUTES):
             raise UserError("decks.error.minutes", limit=MOST_MINUTES)
-    entry = _built_in(table) if "number" in table else _own(table)
+    entry = _built_in(table) if "number" in table else _view_beat(table)
     minutes = entry.minutes if minutes is None else minutes
     return replace(entry, minutes=minutes, notes=_wording(table, "notes"))
 
@@ -156,7 +156,7 @@ def _built_in(table: dict[str, Any]) -> BuiltIn:
     return built_in(table["number"])
 
 
-def _own(table: dict[str, Any]) -> Own:
+def _view_beat(table: dict[str, Any]) -> Own:
     if not (title := _wording(table, "title")):
         raise UserError("decks.error.untitled")
     with _at("link"):

@@ -35,5 +35,5 @@ def has_notes() -> bool:
 
 def with_notes(secret: str) -> Deck | None:
     """None unless this is the secret."""
-    given, own = (one.encode(errors="replace") for one in (secret, _secret))
-    return _whole if secrets.compare_digest(given, own) else None
+    given, expected = (one.encode(errors="replace") for one in (secret, _secret))
+    return _whole if secrets.compare_digest(given, expected) else None

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from explorer.course.views import VIEWS, View, Viewing, view_of
+from explorer.course.settings import OF_COURSE
 from explorer.data import UPLOAD, load
 from explorer.data.names import Names
 from explorer.draw.figure import Figure
 from explorer.models.names import model_name
-from explorer.options import read_link, write_settings
-from explorer.settings import GROUP, OF_COURSE, Settings, key_of
+from explorer.settings import GROUP, Settings
+from explorer.settings.declaring import key_of
 from explorer.text import Text, UserError
+from explorer.topics import FRONT, VIEWS, view_of
+from explorer.topics.view import View, Viewing
+from explorer.training.options import read_link, write_settings
 from explorer.training.request import Request
 from explorer.training.run import Run
 
-FRONT = "overview"  # the page of a link that names none
 UNPICTURED = ("lang", "stage", *OF_COURSE)  # settings that change no view's figure
 
 

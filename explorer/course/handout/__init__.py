@@ -10,8 +10,8 @@ from explorer.course.decks.entries import Find
 from explorer.course.handout.slides import beat, cover
 from explorer.draw import font
 from explorer.draw.lettering import html_meaning, plain
-from explorer.paths import web_text
-from explorer.terms import meanings
+from explorer.draw.terms import meanings
+from explorer.draw.web import web_text
 from explorer.text import Text, UserError
 from explorer.training import baked
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from explorer.draw.figure import Figure
-from explorer.terms import Finder
+from explorer.draw.terms import Finder
 from explorer.text import Text
 
 _INPUT = re.compile("<foreignObject.*?</foreignObject>", re.S)

@@ -7,7 +7,7 @@ from explorer.course.decks.entries import LETTERS, Find
 from explorer.course.handout.pictures import picture
 from explorer.draw.figure import WIDTH
 from explorer.draw.lettering import html_maths, html_terms, plain
-from explorer.terms import Finder
+from explorer.draw.terms import Finder
 from explorer.text import Text
 
 # A figure is laid out for a 360 px phone, a tablet and a projector. Wider screens enlarge it.
@@ -66,13 +66,13 @@ def _choices(screen: Screen, answers: bool) -> str:
 
 def _said(t: Text, screen: Screen, words: str, kind: str) -> str:
     """The app's own terms open their meanings. A user's words are left alone."""
-    said = html_terms(words, None if screen.own else Finder(t), screen.markup)
+    said = html_terms(words, None if screen.users_words else Finder(t), screen.markup)
     return f'<p class="{kind}">{said}</p>' if words else ""
 
 
 def _told(t: Text, screen: Screen, answers: bool) -> str:
     """A built-in question's text is about the figure that its answer replaces."""
-    text = "" if answers and not screen.own else screen.text
+    text = "" if answers and not screen.users_words else screen.text
     return _said(t, screen, text, "text") + _said(t, screen, screen.result, "result")
 
 

@@ -9,12 +9,13 @@ from functools import partial
 from typing import Any
 
 from explorer.course.lab import pictures, pinned, worlds
-from explorer.course.lab.luck import gap_and_margin
 from explorer.course.lab.task import Answer, Attempt, Input, Task, decimal
+from explorer.course.lab.verdict import gap_and_margin
 from explorer.draw.figure import Figure
 from explorer.models import MODELS
 from explorer.models.counts import total
-from explorer.settings import SHARING, ModelSettings
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import ModelSettings
 from explorer.text import Text
 from explorer.training.metrics import ceiling
 from explorer.training.request import Request

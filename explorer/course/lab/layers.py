@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from explorer import options
 from explorer.course.lab import pictures, pinned, worlds
 from explorer.course.lab.task import Answer, Attempt, Input, Task, vector, whole
 from explorer.draw.figure import Figure
+from explorer.draw.scene.of_run import scene_of
 from explorer.models.counts import count
-from explorer.models.fibinet.by_hand import Operands
-from explorer.models.fibinet.model import FiBiNet, bottleneck
-from explorer.models.fibinet.pictures.bilinear import sharing
-from explorer.models.fibinet.pictures.senet import gates_of, senet
-from explorer.settings import SHARING, DataSettings, ModelSettings, Settings
+from explorer.models.fibinet.model import bottleneck
+from explorer.models.fibinet.settings import SHARING
+from explorer.settings import DataSettings, ModelSettings, Settings
 from explorer.text import Text
+from explorer.topics.bilinear.bilinear import sharing
+from explorer.topics.bilinear.by_hand import Operands
+from explorer.topics.senet.senet import gates_of, senet
+from explorer.training import options
 from explorer.training.request import Request
 from explorer.training.run import Run
-from explorer.training.scene import scene_of
 
 
 class ByHand(Task):
@@ -140,6 +141,6 @@ class Ratio(Task):
 
     def _liveliest(self, run: Run) -> Run:
         """The run, with the weights of the seed whose gates vary most in place of the first's."""
-        gates = gates_of(run.models().of(FiBiNet), self.world.valid.x)  # [seed, row, field]
+        gates = gates_of(run.models(), self.world.valid.x)  # [seed, row, field]
         best = int(gates.std(axis=1).sum(axis=1).argmax())
         return replace(run, weights={name: array[[best]] for name, array in run.weights.items()})

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.analysis.pictures.truth import untrained
-from explorer.course.lab.luck import gap_and_margin
+from explorer.course.lab.verdict import gap_and_margin
 from explorer.data.dataset import Dataset
 from explorer.draw import theme
 from explorer.draw.chart import Axis, Chart, Level, Series, keyed, still
 from explorer.draw.figure import Figure
 from explorer.draw.flow import START, card, centred, column, row, rule, sized, table
 from explorer.draw.part import Part
+from explorer.draw.scene.pictures import look
 from explorer.draw.theme import MUTED, PURPLE, Look, number
 from explorer.draw.words import note, sign, text, title
 from explorer.models.counts import count, symbols
-from explorer.models.fibinet.by_hand import Operands
-from explorer.models.fibinet.pictures.calculator import exact
-from explorer.models.names import look, model_name
+from explorer.models.names import model_name
 from explorer.settings import ModelSettings
 from explorer.text import Text
+from explorer.topics.bilinear.by_hand import Operands
+from explorer.topics.bilinear.calculator import exact
+from explorer.topics.probe.truth import untrained
 from explorer.training.metrics import ceiling
 from explorer.training.run import Run
 
@@ -81,7 +82,7 @@ def budget(
         ).record(t(f"cli.part.{part}"), one.value, [name])
         for part, one in parts.items()
     ]
-    for key, own, written, wanted, goal in (
+    for key, reached, written, wanted, goal in (
         ("parameters", size, f"{size:,}", most, t("lab.budget.most", budget=most)),
         (
             "test_auc",
@@ -92,7 +93,7 @@ def budget(
         ),
     ):
         said = column(text(what := t(f"train.{key}"), 17, bold=True), text(goal, 16, PURPLE), gap=0)
-        said.record(what, own, [name]).record(what, wanted, [t("lab.budget.goal")])
+        said.record(what, reached, [name]).record(what, wanted, [t("lab.budget.goal")])
         lines.append(_result(said, written, key))
     sizes = symbols(len(world.sizes), sum(world.sizes), model)
     used = [symbol for symbol in sizes if any(symbol in part.text for part in parts.values())]
@@ -123,8 +124,8 @@ def gap(t: Text, world: Dataset, models: Sequence[ModelSettings], runs: Sequence
         for k, pair in zip(seeds, aucs.T, strict=True)
     ]
     points = [
-        Series(letter, Look(look(model).colour, marker), seeds, own, joined=False, size=8)
-        for letter, model, marker, own in zip(
+        Series(letter, Look(look(model).colour, marker), seeds, scores, joined=False, size=8)
+        for letter, model, marker, scores in zip(
             "AB", models, ("circle", "triangle-up"), aucs, strict=True
         )
     ]

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.export.implied import IMPLIED_BY_FORMAT_1
-from explorer.settings import GROUP, KIND, ModelSettings, Settings, TrainSettings, key_of
+from explorer.settings import GROUP, KIND, ModelSettings, Settings, TrainSettings
+from explorer.settings.declaring import key_of
 
 WRITTEN = IMPLIED_BY_FORMAT_1 | {
     "model": "fibinet",
@@ -32,9 +33,9 @@ _PINNED = Settings().replace(
 )
 
 
-def model(name: str = "fibinet", **own: Any) -> ModelSettings:
-    return _PINNED.model.replace(model=name, **own)
+def model(name: str = "fibinet", **changes: Any) -> ModelSettings:
+    return _PINNED.model.replace(model=name, **changes)
 
 
-def training(seed: int, rate: float, seeds: int = 1, **own: Any) -> TrainSettings:
-    return replace(_PINNED.train, seed=seed, rate=rate, seeds=seeds, **own)
+def training(seed: int, rate: float, seeds: int = 1, **changes: Any) -> TrainSettings:
+    return replace(_PINNED.train, seed=seed, rate=rate, seeds=seeds, **changes)

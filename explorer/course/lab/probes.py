@@ -6,7 +6,6 @@ import numpy as np
 
 from explorer.analysis.cache import analysed
 from explorer.analysis.importance import field_importance, true_importance
-from explorer.analysis.pictures import importance, truth
 from explorer.course.lab import pinned, worlds
 from explorer.course.lab.task import Answer, Attempt, Input, Task
 from explorer.data.dataset import all_pairs
@@ -14,6 +13,7 @@ from explorer.data.names import Names
 from explorer.draw.figure import Figure
 from explorer.settings import Settings
 from explorer.text import Text
+from explorer.topics.probe import gates, truth
 from explorer.training.request import Request
 from explorer.training.run import Run
 
@@ -90,4 +90,4 @@ class Gates(Task):
         return None if gates[field] < idle + TIE else "honest"
 
     def figure(self, attempt: Attempt) -> Figure:
-        return importance.gates(attempt.t, self.world, attempt.runs, awaited=[self.model.gate])
+        return gates.gates(attempt.t, self.world, attempt.runs, awaited=[self.model.gate])

@@ -71,7 +71,7 @@ class Handed(NamedTuple):
 
     version: int  # of the format
     student: str
-    own_seed: bool  # its seed is the one that this name gives
+    seed_fits: bool  # its seed is the one that this name gives
     tasks: tuple[str, ...]  # that the student's link set
     answers: dict[str, Any]
 

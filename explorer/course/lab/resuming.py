@@ -15,9 +15,9 @@ class Resumed(NamedTuple):
     unusable: list[str]  # the question has changed since, or the page cannot have made the answer
 
 
-def require_own(handed: Handed, student: str) -> None:
+def require_author(handed: Handed, student: str) -> None:
     """`student` is who is at work in this browser, if anyone."""
-    if not handed.own_seed:
+    if not handed.seed_fits:
         raise UserError("lab.resume.renamed")
     if student and lab.seed_of(student) != lab.seed_of(handed.student):
         raise UserError("lab.resume.another", owner=handed.student, student=student)

@@ -14,8 +14,8 @@ from explorer.draw.flow import CENTRE, card, centred, column, equals, row
 from explorer.draw.part import Part
 from explorer.draw.theme import MUTED, PURPLE, number
 from explorer.draw.words import text
-from explorer.models.fibinet.pictures.calculator import exact
 from explorer.text import Text
+from explorer.topics.bilinear.calculator import exact
 from explorer.training.run import Run
 
 DIM, SLICES, FIELDS = 2, 3, 4  # the pair is the first two fields

@@ -6,7 +6,6 @@ import numpy as np
 
 from explorer.analysis.cache import analysed
 from explorer.analysis.importance import field_importance
-from explorer.analysis.pictures.truth import untrained
 from explorer.course.lab import pinned, worlds
 from explorer.course.lab.task import Answer, Attempt, Input, Task
 from explorer.data.names import Names
@@ -18,6 +17,7 @@ from explorer.draw.part import Part
 from explorer.draw.theme import MUTED, number
 from explorer.draw.words import label, note, text, title
 from explorer.text import Text
+from explorer.topics.probe.truth import untrained
 from explorer.training.metrics import ceiling
 from explorer.training.request import Request
 from explorer.training.run import Run
@@ -82,14 +82,14 @@ class Triple(Task):
         aucs = [float(run.test_auc[seed]) for run, seed in kept]
         lost = np.array([analysed(field_importance, r, self.world).lost[seed] for r, seed in kept])
 
-        def panel(name: str, auc: float, own: np.ndarray) -> Part:
+        def panel(name: str, auc: float, values: np.ndarray) -> Part:
             lines = [
                 [
                     label(field, 16, bold=attempt.solved and i in self.triple, most=110),
                     bar(value / (best - 0.5), theme.ORANGE, 270, 20),  # full: down to guessing
                     text(number(value), 16),
                 ]
-                for i, (field, value) in enumerate(zip(names.fields, own, strict=True))
+                for i, (field, value) in enumerate(zip(names.fields, values, strict=True))
             ]
             said = column(text(t("train.test_auc"), 17, bold=True), text(top, 16, MUTED), gap=0)
             score = row(said, text(number(auc, 3), 28, bold=True), spread=True, wraps=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from explorer.data.table.spelling import DATE_NUMBERS
-from explorer.table_ranges import (
+from explorer.settings.table_ranges import (
     DATE_ORDERS,
     DECIMAL_MARKS,
     KINDS,

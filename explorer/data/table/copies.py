@@ -32,16 +32,18 @@ def find_copies(
         return salts[k][codes], np.log((np.bincount(codes)[codes] - 1).clip(1e-9) / (len(rows) - 1))
 
     hashes, chances = np.zeros(len(rows), np.uint64), np.zeros(len(rows))
-    for own, chance in map(terms, range(len(columns))):
-        hashes, chances = hashes + own, chances + chance
+    for observed, chance in map(terms, range(len(columns))):
+        hashes, chances = hashes + observed, chances + chance
     for excess_chi2, agreement in _repeats(hashes, chances, clicks):
         least = (
             1 / 3 if len(columns) > 2 else 0.9
         )  # of two fields, the row is what is to be learned
         if excess_chi2 >= least and agreement >= min(0.5, 0.75 * excess_chi2):
             return group_rows(columns)
-    for k, (own, chance) in enumerate(map(terms, range(len(columns)))):
-        if any(s >= 0.9 and a >= 0.98 for s, a in _repeats(hashes - own, chances - chance, clicks)):
+    for k, (observed, chance) in enumerate(map(terms, range(len(columns)))):
+        if any(
+            s >= 0.9 and a >= 0.98 for s, a in _repeats(hashes - observed, chances - chance, clicks)
+        ):
             return group_rows([*columns[:k], *columns[k + 1 :]])
     return None
 

@@ -14,8 +14,8 @@ from explorer.data.table.report import Note
 from explorer.data.table.spelling import MOSTLY, Speller, stated
 from explorer.data.table.store import Table
 from explorer.data.table.totals import find_totals
-from explorer.limits import limits
-from explorer.table_ranges import DECIMAL_MARKS
+from explorer.settings.limits import limits
+from explorer.settings.table_ranges import DECIMAL_MARKS
 from explorer.text import UserError
 
 COUNT = r"(?:(?:total|num|n|link|ad) )?(?:{})(?: (?:count|cnt|all))?"

@@ -13,8 +13,8 @@ from explorer.data.table.layout import HEAD_ROWS, Line, read_grid
 from explorer.data.table.report import Note
 from explorer.data.table.separators import cut_lines, sniff_separator
 from explorer.data.table.store import Table, check_shape
-from explorer.limits import limits
-from explorer.table_ranges import SEPARATORS
+from explorer.settings.limits import limits
+from explorer.settings.table_ranges import SEPARATORS
 from explorer.text import UserError
 
 MOVIELENS = ("user_id", "item_id", "rating", "timestamp")

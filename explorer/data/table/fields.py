@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.data.dataset import Column, Field, Split, encode
+from explorer.data.dataset import Column, Field, SplitRows, encode
 from explorer.data.date_parts import DATE_PARTS
 from explorer.data.table.bins import learn_bins
 from explorer.data.table.cells import field_values
@@ -33,7 +33,7 @@ class LearnedField(NamedTuple):
 @dataclass(frozen=True)
 class FieldLearner:
     clicks: np.ndarray
-    split: Split
+    split: SplitRows
     scorer: FieldScorer
     bins: int
     least: int

@@ -19,7 +19,7 @@ from explorer.data.table.parquet import read_parquet
 from explorer.data.table.report import Note
 from explorer.data.table.sparse import read_sparse
 from explorer.data.table.store import Table, check_shape, check_unpacked, pack_rows
-from explorer.limits import MB, limits
+from explorer.settings.limits import MB, limits
 from explorer.text import UserError
 
 SUFFIXES = (

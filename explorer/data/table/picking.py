@@ -6,7 +6,7 @@ from explorer.data.table.fields import LearnedField
 from explorer.data.table.report import Dropped, Note
 from explorer.data.table.store import check_names
 from explorer.data.table.usefulness import FieldScorer
-from explorer.settings import MOST_FIELDS
+from explorer.settings.fields import MOST_FIELDS
 from explorer.text import LANGUAGES, Text, UserError
 
 WORTH_A_NOTE = 0.02  # in AUC

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.data.dataset import Dataset, Part, Split
+from explorer.data.dataset import Dataset, Split, SplitRows
 from explorer.data.table.choices import Choices, Question, listed, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.copies import LEAST_DISTINCT, find_copies
@@ -100,14 +100,16 @@ def _build(table: Table, choices: Choices) -> Prepared:
             learner, fields = _learn(columns, readings, clicks, parts, choices)
 
     varied = []
-    for name, (reading, own) in fields.items():
+    for name, (reading, candidates) in fields.items():
         kinds[name] = reading.spec["kind"]
         notes.extend(remarks(columns[name], reading))
-        own = [one for one in own if one.report.values + one.report.pooled > 1]
+        candidates = [one for one in candidates if one.report.values + one.report.pooled > 1]
         if reason := reasons.pop(name, None):
-            own = [one._replace(fault=reason) for one in own]
-        varied += [_in_time(one, parts) for one in own] if parts.how == "time" else own
-        if not own:
+            candidates = [one._replace(fault=reason) for one in candidates]
+        varied += (
+            [_in_time(one, parts) for one in candidates] if parts.how == "time" else candidates
+        )
+        if not candidates:
             reasons[name] = _why("constant")
     dropped = [Dropped(name, reasons[name]) for name in columns if name in reasons]
     learned = rank(varied, learner.scorer, notes)
@@ -212,7 +214,9 @@ def _columns_for_copies(
             return False
         return "follows" not in keys and (one.report.values >= LEAST_DISTINCT or "leak" not in keys)
 
-    sound = [columns[name] for name, (_, own) in fields.items() if all(map(tells, own))]
+    sound = [
+        columns[name] for name, (_, candidates) in fields.items() if all(map(tells, candidates))
+    ]
     return [column for column in sound if len(column.texts) > 1]
 
 
@@ -226,24 +230,24 @@ def _in_time(one: LearnedField, parts: Parts) -> LearnedField:
     return one._replace(fault=one.fault or _why("passed")) if passed else one
 
 
-def _obstacle(clicks: np.ndarray, split: Split, fields: int) -> Note | None:
+def _obstacle(clicks: np.ndarray, split: SplitRows, fields: int) -> Note | None:
     positives = int(clicks.sum())
     if len(clicks) < LEAST_ROWS:
         return Note("table.error.few_rows", rows=len(clicks), least=LEAST_ROWS)
     for key, count in [("few_clicks", positives), ("few_others", len(clicks) - positives)]:
         if count < LEAST_OF_A_CLASS:
             return Note(f"table.error.{key}", count=count, rows=len(clicks), least=LEAST_OF_A_CLASS)
-    for part, rows in zip(Split._fields, split, strict=True):
+    for part, rows in zip(SplitRows._fields, split, strict=True):
         if clicks[rows].all() or not clicks[rows].any():
             return Note(f"table.error.one_class_in_{part}", rows=len(rows))
     return Note("table.error.few_fields", fields=fields) if fields < 2 else None
 
 
 def _dataset(
-    used: list[LearnedField], clicks: np.ndarray, split: Split, groups: np.ndarray | None
+    used: list[LearnedField], clicks: np.ndarray, split: SplitRows, groups: np.ndarray | None
 ) -> Dataset:
     train, valid, test = (
-        Part(
+        Split(
             np.array([one.ids[k] for one in used]),
             clicks[rows].astype(np.float32),
             None if groups is None else groups[rows],

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import methodcaller
 from typing import Any
 
-from explorer.table_ranges import SEPARATORS
+from explorer.settings.table_ranges import SEPARATORS
 
 
 def cut_lines(lines: Iterable[str], separator: str, **dialect: Any) -> Any:

@@ -21,7 +21,7 @@ from explorer.data.table.cells import (
     parse_numbers,
 )
 from explorer.data.table.column import Cells
-from explorer.table_ranges import DATE_ORDERS, DECIMAL_MARKS
+from explorer.settings.table_ranges import DATE_ORDERS, DECIMAL_MARKS
 
 Spec = dict[str, Any]  # a field, as cells.py describes it
 # What stands for a missing number, date or label, in lower case

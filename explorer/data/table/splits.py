@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from explorer.data.dataset import Split, split_in_order
+from explorer.data.dataset import SplitRows, split_in_order
 from explorer.data.table.choices import Choices, Question, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.kinds import ColumnReading, read_column, words
@@ -15,7 +15,7 @@ from explorer.data.table.label import YES, is_flag
 from explorer.data.table.report import Note
 from explorer.data.table.spelling import FEW_TEXTS, MOSTLY, Speller, sample_texts, stated
 from explorer.data.table.store import Table
-from explorer.table_ranges import SPLITS
+from explorer.settings.table_ranges import SPLITS
 from explorer.text import UserError
 
 # A date of the user or the ad, and not of the row
@@ -28,7 +28,7 @@ PART_NAMES = ("train(?:ing)?|训练集?", "val(?:id|idation)?|dev|验证集?", "
 
 
 class Parts(NamedTuple):
-    split: Split
+    split: SplitRows
     how: str  # one of SPLITS
     by: tuple[str, ...] = ()  # the columns of the time, the group or the part
     groups: np.ndarray | None = None  # [row] rows of one group lie in one part
@@ -49,11 +49,11 @@ def split_table(
         stating = [table.column(name, "split_by") for name in _stating(table)]
         if len(stating) == 1 and not is_flag(*stating):  # is_test could be an A/B test's
             return _as_stated(table, stating, clicks, random)
-    if choices.split is None and (dated := _by_own_time(table, readings, clicks, notes)):
+    if choices.split is None and (dated := _by_its_dates(table, readings, clicks, notes)):
         return dated
     if choices.split in (None, "random"):
         order = _stratified(clicks, random)
-        return Parts(Split(*map(random.permutation, split_in_order(order))), "random")
+        return Parts(SplitRows(*map(random.permutation, split_in_order(order))), "random")
     columns = [table.column(name, "split_by") for name in choices.split_by]
     names = tuple(column.name for column in columns)
     if choices.split == "column":
@@ -75,7 +75,7 @@ def _by_time(name: str, times: pd.Series, notes: list[Note]) -> Parts:
     return Parts(split_in_order(order), "time", (name,))
 
 
-def _by_own_time(
+def _by_its_dates(
     table: Table, readings: dict[str, ColumnReading], clicks: np.ndarray, notes: list[Note]
 ) -> Parts | None:
     """Of the dates that nearly every row has, the row's own is the one that varies most."""
@@ -108,7 +108,7 @@ def _as_stated(
         valid, test = test, valid
     if not len(valid):
         valid, train = np.split(train[_stratified(clicks[train], random)], [len(train) // 8])
-    return Parts(Split(*map(random.permutation, (train, valid, test))), "column", names)
+    return Parts(SplitRows(*map(random.permutation, (train, valid, test))), "column", names)
 
 
 def _stating(table: Table) -> dict[str, np.ndarray]:
@@ -178,7 +178,7 @@ def _owners(columns: Sequence[Cells], notes: list[Note]) -> np.ndarray:
     return pd.factorize(np.where(named, groups, -1 - np.arange(len(groups))))[0].astype(np.int32)
 
 
-def _split_by_owner(groups: np.ndarray, seed: int) -> Split:
+def _split_by_owner(groups: np.ndarray, seed: int) -> SplitRows:
     """Where a large group leaves a part under half its share, the large groups go first."""
     wanted = [len(part) for part in split_in_order(groups)]
     sizes = np.bincount(groups)
@@ -191,16 +191,16 @@ def _split_by_owner(groups: np.ndarray, seed: int) -> Split:
     raise UserError("table.error.uneven_groups", train=train, valid=valid, test=test)
 
 
-def split_by_group(groups: np.ndarray, seed: int) -> Split:
+def split_by_group(groups: np.ndarray, seed: int) -> SplitRows:
     """Whole groups in a random order."""
     return _cut_between(groups, np.random.default_rng(seed).permutation(groups.max() + 1))
 
 
-def _cut_between(groups: np.ndarray, places: np.ndarray) -> Split:
+def _cut_between(groups: np.ndarray, places: np.ndarray) -> SplitRows:
     """Groups by their places, cut as near to the usual shares as leaves no part empty."""
     place = places[groups]
     ends = np.cumsum(np.bincount(place))
     train, valid, _ = map(len, split_in_order(groups))
     first = np.abs(ends[:-2] - train).argmin()
     second = first + 1 + np.abs(ends[first + 1 : -1] - train - valid).argmin()
-    return Split(*np.split(np.argsort(place, kind="stable"), ends[[first, second]]))
+    return SplitRows(*np.split(np.argsort(place, kind="stable"), ends[[first, second]]))

@@ -14,7 +14,7 @@ from explorer.data.table.cells import clean_cells
 from explorer.data.table.choices import Question, listed, quoted
 from explorer.data.table.column import Cells
 from explorer.data.table.report import Note
-from explorer.limits import MB, limits
+from explorer.settings.limits import MB, limits
 from explorer.text import UserError
 
 CELLS_AT_ONCE = 50_000

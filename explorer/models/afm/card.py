@@ -1,8 +1,6 @@
 """AFM, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.models.afm.model import AFM, ATTENTION_UNITS
-from explorer.models.afm.pictures import detail, diagram
 from explorer.models.card import Card, Lineage
 
 CARD = Card(
@@ -16,17 +14,7 @@ CARD = Card(
         "attention": f"{ATTENTION_UNITS}·d + 2·{ATTENTION_UNITS}",
         "head": "d",
     },
-    activations=f"10·q·d + {4 * ATTENTION_UNITS}·q + 3·F·d",
-    look=Look("#00838F", "triangle-down"),
-    diagram=diagram,
-    lineage=Lineage("fm", "a_ij (e_i ⊙ e_j)", "Xiao et al., 2017", detail),
-    code={
-        "embed": (":e",),
-        "attention": ("PairAttention.forward", ":products", ":a"),
-        "pool": (":weighted", ":pooled"),
-        "head": (":crossed",),
-        "logit": (":return",),
-    },
-    terms=("embedding", "pair", "hadamard", "attention", "softmax", "linear"),
+    activations=lambda settings: f"10·q·d + {4 * ATTENTION_UNITS}·q + 3·F·d",
+    lineage=Lineage("fm", "a_ij (e_i ⊙ e_j)", "Xiao et al., 2017"),
     rate=0.06,
 )

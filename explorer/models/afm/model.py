@@ -7,16 +7,16 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import Dense, Embedding, LinearTerm, pair_indices
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 ATTENTION_UNITS = 8  # t
 
 
 class PairAttention(nn.Module):
-    def __init__(self, dim: int, draw: Draw) -> None:
+    def __init__(self, dim: int, rng: Rng) -> None:
         super().__init__()
-        self.hidden = Dense(dim, ATTENTION_UNITS, draw)  # W and b
-        self.score = Dense(ATTENTION_UNITS, 1, draw, bias=False)  # h
+        self.hidden = Dense(dim, ATTENTION_UNITS, rng)  # W and b
+        self.score = Dense(ATTENTION_UNITS, 1, rng, bias=False)  # h
 
     def forward(self, products: Tensor) -> Tensor:  # [batch, pair, dim] -> [batch, pair]
         # a′_ij = hᵀ ReLU(W (e_i ⊙ e_j) + b)
@@ -37,13 +37,13 @@ class AfmTrace(NamedTuple):
 
 
 class AFM(Model):
-    def __init__(self, sizes: Sequence[int], draw: Draw, *, dim: int) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rng, *, dim: int) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, dim, draw, std=0.3)
-        self.linear = LinearTerm(sizes, draw)
+        self.embedding = Embedding(sizes, dim, rng, std=0.3)
+        self.linear = LinearTerm(sizes, rng)
         self.i, self.j = pair_indices(len(sizes))
-        self.attention = PairAttention(dim, draw)
-        self.output = Dense(dim, 1, draw, bias=False)  # p
+        self.attention = PairAttention(dim, rng)
+        self.output = Dense(dim, 1, rng, bias=False)  # p
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> AfmTrace:
         e = self.embedding(ids)

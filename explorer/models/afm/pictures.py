@@ -4,11 +4,13 @@ from explorer.draw import theme
 from explorer.draw.figure import Figure
 from explorer.draw.flow import row
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.pieces import after, block, scalar, worked_pair
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.models.afm.model import AfmTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.pieces import after, block, scalar, worked_pair
-from explorer.scene.scene import Scene, frames
 
 
 def diagram(scene: Scene) -> Figure:
@@ -43,3 +45,18 @@ def detail(scene: Scene) -> Part:
     a = frames(scene.trace(AfmTrace).attention)[-1]
     said = scene.t("afm.detail", total=theme.number(a.sum()))
     return details.by_pair(scene, said, a, theme.gated(a, least=0))
+
+
+PICTURES = Pictures(
+    look=Look("#00838F", "triangle-down"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "pair", "hadamard", "attention", "softmax", "linear"),
+    code={
+        "embed": (":e",),
+        "attention": ("PairAttention.forward", ":products", ":a"),
+        "pool": (":weighted", ":pooled"),
+        "head": (":crossed",),
+        "logit": (":return",),
+    },
+)

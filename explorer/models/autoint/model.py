@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import Dense, Embedding
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 HEADS, HEAD_SIZE = 2, 4  # H and d′
 JOINED = HEADS * HEAD_SIZE  # each field's size after a layer, whatever d is
@@ -19,10 +19,10 @@ class InteractingTrace(NamedTuple):
 
 
 class Interacting(nn.Module):
-    def __init__(self, size: int, draw: Draw) -> None:
+    def __init__(self, size: int, rng: Rng) -> None:
         super().__init__()
         self.query, self.key, self.value, self.residual = (
-            Dense(size, JOINED, draw, bias=False) for _ in range(4)
+            Dense(size, JOINED, rng, bias=False) for _ in range(4)
         )
 
     def forward(self, x: Tensor) -> InteractingTrace:  # x: [batch, field, size]
@@ -46,12 +46,12 @@ class AutoIntTrace(NamedTuple):
 
 
 class AutoInt(Model):
-    def __init__(self, sizes: Sequence[int], draw: Draw, *, dim: int, layers: int) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rng, *, dim: int, layers: int) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, dim, draw, std=0.3)
+        self.embedding = Embedding(sizes, dim, rng, std=0.3)
         inputs = [dim, *[JOINED] * (layers - 1)]
-        self.layers = nn.ModuleList(Interacting(size, draw) for size in inputs)
-        self.output = Dense(len(sizes) * JOINED, 1, draw)
+        self.layers = nn.ModuleList(Interacting(size, rng) for size in inputs)
+        self.output = Dense(len(sizes) * JOINED, 1, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> AutoIntTrace:
         x = e = self.embedding(ids)

@@ -7,11 +7,13 @@ from explorer.draw.cells import legend, matrix
 from explorer.draw.figure import Figure
 from explorer.draw.flow import row
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.draw.words import note, text
 from explorer.models.autoint.model import HEADS, JOINED, AutoIntTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.scene import Scene, frames
 
 
 def _attention(scene: Scene) -> np.ndarray:
@@ -46,3 +48,18 @@ def detail(scene: Scene) -> Part:
     return details.by_two_fields(
         scene, scene.t("autoint.detail"), alpha, theme.gated(alpha, least=0)
     )
+
+
+PICTURES = Pictures(
+    look=Look("#2E7D32", "diamond"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "attention", "autoint", "softmax", "relu"),
+    code={
+        "embed": (":e",),
+        "attention": ("Interacting.forward:q", "Interacting.forward:attention"),
+        "mixed": ("Interacting.forward:mixed", "Interacting.forward:return"),
+        "head": (":return",),
+        "logit": (":return",),
+    },
+)

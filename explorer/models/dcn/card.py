@@ -1,10 +1,8 @@
 """DCN, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
 from explorer.models.card import Card, Lineage
 from explorer.models.dcn.model import DCN
-from explorer.models.dcn.pictures import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -19,16 +17,7 @@ CARD = Card(
     place=68,
     model=DCN,
     formulas=formulas,
-    activations="5·L·F·d + 3·F·d",
-    look=Look("#E8604C", "circle"),
-    diagram=diagram,
-    lineage=Lineage("mlp", "x₀ (x · w) + b + x", "Wang et al., 2017", detail),
-    code={
-        "embed": (":e", ":x_0"),
-        "cross": ("VectorCross.forward", ":x"),
-        "head": (":cross", ":deep"),
-        "logit": (":return",),
-    },
-    terms=("embedding", "cross", "dot", "mlp"),
+    activations=lambda settings: "5·L·F·d + 3·F·d",
+    lineage=Lineage("mlp", "x₀ (x · w) + b + x", "Wang et al., 2017"),
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import DeepHead, Dense, Embedding, HeadTrace
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 class CrossTrace(NamedTuple):
@@ -17,9 +17,9 @@ class CrossTrace(NamedTuple):
 
 
 class VectorCross(nn.Module):
-    def __init__(self, size: int, draw: Draw) -> None:
+    def __init__(self, size: int, rng: Rng) -> None:
         super().__init__()
-        self.w = nn.Parameter(draw.normal(size, std=size**-0.5))
+        self.w = nn.Parameter(rng.normal(size, std=size**-0.5))
         self.b = nn.Parameter(torch.zeros(size))
 
     def forward(self, x_0: Tensor, x: Tensor) -> CrossTrace:  # both [batch, field · dim]
@@ -41,7 +41,7 @@ class DCN(Model):
     def __init__(
         self,
         sizes: Sequence[int],
-        draw: Draw,
+        rng: Rng,
         *,
         dim: int,
         layers: int,
@@ -51,10 +51,10 @@ class DCN(Model):
     ) -> None:
         super().__init__()
         size, deep = len(sizes) * dim, head == "deep"
-        self.embedding = Embedding(sizes, dim, draw, std=0.3)
-        self.layers = nn.ModuleList(VectorCross(size, draw) for _ in range(layers))
-        self.deep = DeepHead(size, hidden, dropout, draw) if deep else None
-        self.output = Dense(size, 1, draw, bias=not deep)  # the MLP's output has the one bias
+        self.embedding = Embedding(sizes, dim, rng, std=0.3)
+        self.layers = nn.ModuleList(VectorCross(size, rng) for _ in range(layers))
+        self.deep = DeepHead(size, hidden, dropout, rng) if deep else None
+        self.output = Dense(size, 1, rng, bias=not deep)  # the MLP's output has the one bias
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> DcnTrace:
         e = self.embedding(ids)

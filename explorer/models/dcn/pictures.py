@@ -5,12 +5,14 @@ from explorer.draw.cells import legend, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import card, column, row, table
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.pieces import factor
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.draw.words import note, text
 from explorer.models.dcn.model import DCN, DcnTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.pieces import factor
-from explorer.scene.scene import Scene, frames
 
 
 def diagram(scene: Scene) -> Figure:
@@ -51,3 +53,17 @@ def _first_layer(scene: Scene, width: float) -> Part:
 def detail(scene: Scene) -> Part:
     t = scene.t
     return details.titled(t("dcn.detail"), _first_layer(scene, 170), note(t("dcn.strips")))
+
+
+PICTURES = Pictures(
+    look=Look("#E8604C", "circle"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "cross", "dot", "mlp"),
+    code={
+        "embed": (":e", ":x_0"),
+        "cross": ("VectorCross.forward", ":x"),
+        "head": (":cross", ":deep"),
+        "logit": (":return",),
+    },
+)

@@ -1,10 +1,8 @@
 """DCN-V2, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
 from explorer.models.card import Card, Lineage
 from explorer.models.dcn_v2.model import DcnV2
-from explorer.models.dcn_v2.pictures import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -19,16 +17,7 @@ CARD = Card(
     place=70,
     model=DcnV2,
     formulas=formulas,
-    activations="4·L·F·d + 3·F·d",
-    look=Look("#B2182B", "square"),
-    diagram=diagram,
-    lineage=Lineage("dcn", "x₀ ⊙ (W x + b) + x", "Wang et al., 2021", detail),
-    code={
-        "embed": (":e", ":x_0"),
-        "cross": ("CrossLayer.forward", ":x"),
-        "head": (":cross", ":deep"),
-        "logit": (":return",),
-    },
-    terms=("embedding", "cross", "hadamard", "mlp"),
+    activations=lambda settings: "4·L·F·d + 3·F·d",
+    lineage=Lineage("dcn", "x₀ ⊙ (W x + b) + x", "Wang et al., 2021"),
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )

@@ -10,15 +10,15 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import DeepHead, Dense, Embedding, HeadTrace
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 EMBEDDING_STD = 0.3
 
 
 class CrossLayer(nn.Module):
-    def __init__(self, size: int, draw: Draw) -> None:
+    def __init__(self, size: int, rng: Rng) -> None:
         super().__init__()
-        self.dense = Dense(size, size, draw)  # W is F × F blocks of d × d, one for each two fields
+        self.dense = Dense(size, size, rng)  # W is F × F blocks of d × d, one for each two fields
 
     def forward(self, x_0: Tensor, x: Tensor) -> Tensor:  # both [batch, field · dim]
         # x_(l+1) = x₀ ⊙ (W_l x_l + b_l) + x_l
@@ -37,7 +37,7 @@ class DcnV2(Model):
     def __init__(
         self,
         sizes: Sequence[int],
-        draw: Draw,
+        rng: Rng,
         *,
         dim: int,
         layers: int,
@@ -47,10 +47,10 @@ class DcnV2(Model):
     ) -> None:
         super().__init__()
         size, deep = len(sizes) * dim, head == "deep"
-        self.embedding = Embedding(sizes, dim, draw, EMBEDDING_STD)
-        self.layers = nn.ModuleList(CrossLayer(size, draw) for _ in range(layers))
-        self.deep = DeepHead(size, hidden, dropout, draw) if deep else None
-        self.output = Dense(size, 1, draw, bias=not deep)  # the MLP's output has the one bias
+        self.embedding = Embedding(sizes, dim, rng, EMBEDDING_STD)
+        self.layers = nn.ModuleList(CrossLayer(size, rng) for _ in range(layers))
+        self.deep = DeepHead(size, hidden, dropout, rng) if deep else None
+        self.output = Dense(size, 1, rng, bias=not deep)  # the MLP's output has the one bias
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> DcnV2Trace:
         e = self.embedding(ids)

@@ -8,11 +8,13 @@ from explorer.draw.figure import Figure
 from explorer.draw.flow import painted, row
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.scene import Scene
+from explorer.draw.theme import Look
 from explorer.draw.words import note, text
 from explorer.models.dcn_v2.model import DcnV2, DcnV2Trace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.scene import Scene
 
 
 def diagram(scene: Scene) -> Figure:
@@ -62,3 +64,17 @@ def detail(scene: Scene) -> Part:
     return details.by_two_fields(
         scene, scene.t("dcn_v2.detail"), sizes, theme.gated(sizes, least=0)
     )
+
+
+PICTURES = Pictures(
+    look=Look("#B2182B", "square"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "cross", "hadamard", "mlp"),
+    code={
+        "embed": (":e", ":x_0"),
+        "cross": ("CrossLayer.forward", ":x"),
+        "head": (":cross", ":deep"),
+        "logit": (":return",),
+    },
+)

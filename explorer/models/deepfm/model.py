@@ -7,7 +7,7 @@ from torch import Tensor
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import DeepHead, HeadTrace
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 from explorer.models.fm.model import FM, FmTrace
 
 
@@ -19,11 +19,11 @@ class DeepFmTrace(NamedTuple):
 
 class DeepFM(Model):
     def __init__(
-        self, sizes: Sequence[int], draw: Draw, *, dim: int, hidden: Sequence[int], dropout: float
+        self, sizes: Sequence[int], rng: Rng, *, dim: int, hidden: Sequence[int], dropout: float
     ) -> None:
         super().__init__()
-        self.fm = FM(sizes, draw, dim=dim)
-        self.deep = DeepHead(len(sizes) * dim, hidden, dropout, draw)
+        self.fm = FM(sizes, rng, dim=dim)
+        self.deep = DeepHead(len(sizes) * dim, hidden, dropout, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> DeepFmTrace:
         # y_FM = b + Σ w_i + Σ ⟨e_i, e_j⟩

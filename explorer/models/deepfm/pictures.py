@@ -5,12 +5,14 @@ from torch import Tensor
 
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.scene import Scene
+from explorer.draw.theme import Look
 from explorer.draw.words import text
 from explorer.models.deepfm.model import DeepFM, DeepFmTrace
 from explorer.models.fm.pictures import dot_products
-from explorer.scene import details
-from explorer.scene.overview import overview
-from explorer.scene.scene import Scene
 
 
 def _branches(trace: DeepFmTrace) -> dict[str, Tensor]:
@@ -39,3 +41,17 @@ def detail(scene: Scene) -> Part:
     shares = dict(zip(map(t, branches), covariances[1:] / covariances[0], strict=True))
     under = t("deepfm.shares", count=len(trace.logit))
     return details.bars(t("deepfm.detail"), shares, 1, "z.0%", under)
+
+
+PICTURES = Pictures(
+    look=Look("#1F3A93", "circle"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "pair", "fm", "mlp", "linear"),
+    code={
+        "embed": (":fm",),
+        "pairs": (":fm",),
+        "head": (":deep", ":return"),
+        "logit": (":return",),
+    },
+)

@@ -1,17 +1,15 @@
 """FiBiNet, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
-from explorer.models.card import Card, Lineage
-from explorer.models.fibinet.fast import FastFiBiNet
-from explorer.models.fibinet.formulas import formulas
-from explorer.models.fibinet.model import FiBiNet
-from explorer.models.fibinet.pictures.diagram import detail, diagram
+from torch import Tensor
 
-LOOKS = {
-    "all": Look("#009E73", "circle"),
-    "each": Look("#3D9BD6", "square"),
-    "interaction": Look("#E69F00", "diamond"),
-}
+from explorer.models.card import Card, Effect, Lineage
+from explorer.models.fibinet.fast import FastFiBiNet
+from explorer.models.fibinet.formulas import activations, formulas
+from explorer.models.fibinet.model import FiBiNet, bottleneck
+
+
+def field_gates(model: FiBiNet, ids: Tensor) -> Tensor | None:
+    return None if model.senet is None else model.senet.trace(model.embedding(ids)).gates
 
 
 CARD = Card(
@@ -21,25 +19,10 @@ CARD = Card(
     model=FiBiNet,
     fast=FastFiBiNet,
     formulas=formulas,
-    activations="3·sets·q·d + 2·sets·products·d + 2·q·d + 3·q + 4·F·d",
-    look=LOOKS["all"],
-    mode_looks=LOOKS,
-    diagram=diagram,
-    lineage=Lineage("fm", "(a_i e_i W) ⊙ a_j e_j", "Huang et al., 2019", detail, "bilinear"),
-    code={
-        "embed": (":e",),
-        "gates": ("Senet.trace",),
-        "squeeze": ("Senet.trace:z",),
-        "excite": ("Senet.trace:hidden",),
-        "gate": ("Senet.trace:a",),
-        "scaled": ("Senet.trace:return",),
-        "plain": ("Bilinear.trace", ":plain"),
-        "gated": (":senet", ":gated"),
-        "bilinear": ("Bilinear.trace",),
-        "head": (":paths", ":head"),
-        "logit": (":linear", ":logit"),
-    },
-    terms=("embedding", "pair", "gate", "bilinear", "hadamard", "mlp"),
+    activations=activations,
+    effects={"ratio": Effect("k", bottleneck)},
+    field_gates=field_gates,
+    lineage=Lineage("fm", "(a_i e_i W) ⊙ a_j e_j", "Huang et al., 2019"),
     edits=("gates", "pairs"),
     shallow_rate=0.06,
     takes_away={

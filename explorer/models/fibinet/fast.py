@@ -6,15 +6,16 @@ from math import prod
 import numpy as np
 from torch import nn
 
-from explorer.layers.backprop import Array, Backprop, Layers, Output, Pick, ones, sigmoid
+from explorer.data.truth import sigmoid
+from explorer.layers.backprop import Array, Backprop, Layers, Output, Pick, ones
 from explorer.layers.plain import pair_indices
-from explorer.layers.stacked import DeepHead, Dense, Draws, Embedding, LinearTerm, ShallowHead
+from explorer.layers.stacked import DeepHead, Dense, Embedding, LinearTerm, Rngs, ShallowHead
 from explorer.models.fibinet.model import bottleneck, matrix_owners
 from explorer.settings import ModelSettings
 
 
 class FastFiBiNet(Backprop):
-    def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
+    def __init__(self, sizes: Sequence[int], settings: ModelSettings, rng: Rngs) -> None:
         super().__init__()
         fields, dim = len(sizes), settings.dim
         self.settings = settings
@@ -22,23 +23,23 @@ class FastFiBiNet(Backprop):
 
         def senet() -> nn.Module:
             k = bottleneck(fields, settings.ratio)
-            reduce = Dense(fields, k, draw, settings.senet_bias, settings.senet_start)
-            expand = Dense(k, fields, draw, settings.senet_bias)
+            reduce = Dense(fields, k, rng, settings.senet_bias, settings.senet_start)
+            expand = Dense(k, fields, rng, settings.senet_bias)
             return nn.ModuleDict({"reduce": reduce, "expand": expand})
 
         def bilinear() -> nn.Module | None:
             _, count = matrix_owners(settings.sharing, fields)
-            drawn = draw.normal(count, dim, dim, std=dim**-0.5)  # even if unused, as in model.py
+            drawn = rng.normal(count, dim, dim, std=dim**-0.5)  # even if unused, as in model.py
             return nn.ParameterDict({"weight": drawn}) if settings.bilinear else None
 
-        self.embedding = Embedding(sizes, dim, draw)
+        self.embedding = Embedding(sizes, dim, rng)
         self.senet = senet() if settings.senet else None
         self.bilinear = bilinear()
         self.gated_bilinear = bilinear() if settings.senet and not settings.shared_w else None
         self.paths = (2 if settings.senet else 1), len(self.i.index), dim  # the shape of [P, Q]
-        deep, mlp = settings.head == "deep", (settings.hidden, settings.dropout, draw)
+        deep, mlp = settings.head == "deep", (settings.hidden, settings.dropout, rng)
         self.head = DeepHead(prod(self.paths), *mlp) if deep else ShallowHead()
-        self.linear = LinearTerm(sizes, draw) if settings.linear else None
+        self.linear = LinearTerm(sizes, rng) if settings.linear else None
 
     def run(self, x: Array, layers: Layers) -> Output:
         e, embedding_back = layers.embedding("embedding", self.embedding, x)

@@ -1,9 +1,10 @@
-"""FiBiNet's parameters, part by part."""
+"""FiBiNet's parameters, part by part, and its activations."""
 
 from explorer.layers.formulas import head_formula
 from explorer.settings import ModelSettings
 
 MATRICES = {"all": "d²", "each": "F·d²", "interaction": "q·d²"}  # the weights of one set of W
+PRODUCTS = {"all": "F", "each": "F", "interaction": "q"}  # how many e_i W one row needs
 
 
 def formulas(settings: ModelSettings) -> dict[str, str]:
@@ -18,3 +19,8 @@ def formulas(settings: ModelSettings) -> dict[str, str]:
     if settings.head == "deep":
         parts["head"] = head_formula("2·q·d" if settings.senet else "q·d", settings.hidden)
     return parts
+
+
+def activations(settings: ModelSettings) -> str:
+    sets = 2 if settings.senet and not settings.shared_w else 1  # of W
+    return f"{3 * sets + 2}·q·d + {2 * sets}·{PRODUCTS[settings.sharing]}·d + 3·q + 4·F·d"

@@ -19,7 +19,7 @@ from explorer.layers.plain import (
     ShallowHead,
     pair_indices,
 )
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 def bottleneck(fields: int, ratio: int) -> int:
@@ -36,14 +36,14 @@ class SenetTrace(NamedTuple):
 
 class Senet(nn.Module):
     def __init__(
-        self, fields: int, ratio: int, gate: str, bias: bool, bias_start: float, draw: Draw
+        self, fields: int, ratio: int, gate: str, bias: bool, bias_start: float, rng: Rng
     ) -> None:
         super().__init__()
         k = bottleneck(fields, ratio)
         # A ReLU unit whose input falls below zero for every row never learns again, and the
         # gates then stop following it. Biases that start above zero keep the units alive.
-        self.reduce = Dense(fields, k, draw, bias, bias_start)  # W₁
-        self.expand = Dense(k, fields, draw, bias)  # W₂
+        self.reduce = Dense(fields, k, rng, bias, bias_start)  # W₁
+        self.expand = Dense(k, fields, rng, bias)  # W₂
         self.activation = {"sigmoid": torch.sigmoid, "relu": torch.relu}[gate]  # σ₂
 
     def trace(self, e: Tensor, edits: Edits = NO_EDITS) -> SenetTrace:  # e: [batch, field, dim]
@@ -74,12 +74,12 @@ class BilinearTrace(NamedTuple):
 
 
 class Bilinear(nn.Module):
-    def __init__(self, fields: int, dim: int, sharing: str, draw: Draw, learn: bool = True) -> None:
+    def __init__(self, fields: int, dim: int, sharing: str, rng: Rng, learn: bool = True) -> None:
         super().__init__()
         self.i, self.j = pair_indices(fields)
         self.owner, count = matrix_owners(sharing, fields)
         # Each matrix is drawn with std 1/√d, so no sharing mode starts at a different scale.
-        drawn = draw.normal(count, dim, dim, std=dim**-0.5)
+        drawn = rng.normal(count, dim, dim, std=dim**-0.5)
         # The paper's ablation fixes every W at the identity.
         self.weight = nn.Parameter(drawn) if learn else torch.eye(dim).expand_as(drawn)
 
@@ -105,7 +105,7 @@ class FiBiNet(Model):
     def __init__(
         self,
         sizes: Sequence[int],
-        draw: Draw,
+        rng: Rng,
         *,
         dim: int,
         ratio: int,
@@ -123,13 +123,13 @@ class FiBiNet(Model):
     ) -> None:
         super().__init__()
         fields, two_sets = len(sizes), senet and not shared_w
-        self.embedding = Embedding(sizes, dim, draw)
-        self.senet = Senet(fields, ratio, gate, senet_bias, senet_start, draw) if senet else None
-        self.bilinear = Bilinear(fields, dim, sharing, draw, bilinear)
-        self.gated_bilinear = Bilinear(fields, dim, sharing, draw, bilinear) if two_sets else None
+        self.embedding = Embedding(sizes, dim, rng)
+        self.senet = Senet(fields, ratio, gate, senet_bias, senet_start, rng) if senet else None
+        self.bilinear = Bilinear(fields, dim, sharing, rng, bilinear)
+        self.gated_bilinear = Bilinear(fields, dim, sharing, rng, bilinear) if two_sets else None
         inputs = (2 if senet else 1) * len(self.bilinear.i) * dim
-        self.head = DeepHead(inputs, hidden, dropout, draw) if head == "deep" else ShallowHead()
-        self.linear = LinearTerm(sizes, draw) if linear else None
+        self.head = DeepHead(inputs, hidden, dropout, rng) if head == "deep" else ShallowHead()
+        self.linear = LinearTerm(sizes, rng) if linear else None
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> FibinetTrace:
         e = self.embedding(ids)

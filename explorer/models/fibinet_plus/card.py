@@ -1,12 +1,11 @@
 """FiBiNet++, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
 from explorer.models.card import Card, Lineage
-from explorer.models.fibinet.formulas import MATRICES
+from explorer.models.fibinet.card import CARD as FIBINET
+from explorer.models.fibinet.formulas import MATRICES, PRODUCTS
 from explorer.models.fibinet_plus.fast import FastFiBiNetPlus
 from explorer.models.fibinet_plus.model import COMPRESSED, GROUPS, FiBiNetPlus
-from explorer.models.fibinet_plus.pictures import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -27,17 +26,8 @@ CARD = Card(
     model=FiBiNetPlus,
     fast=FastFiBiNetPlus,
     formulas=formulas,
-    activations="4·q·d + 2·products·d + 2·q + 16·F·d + 150",
-    look=Look("#8C510A", "triangle-down"),
-    diagram=diagram,
-    lineage=Lineage("fibinet", "e_i W e_jᵀ → 50", "Zhang et al., 2022", detail),
-    code={
-        "embed": (":e", ":v"),
-        "pairs": (":scores", ":compressed"),
-        "gates": ("SenetPlus.trace",),
-        "head": (":head",),
-        "logit": (":return",),
-    },
-    terms=("embedding", "pair", "plus", "mlp"),
+    activations=lambda settings: f"4·q·d + 2·{PRODUCTS[settings.sharing]}·d + 2·q + 16·F·d + 150",
+    effects=FIBINET.effects,
+    lineage=Lineage("fibinet", "e_i W e_jᵀ → 50", "Zhang et al., 2022"),
     edits=("pairs",),
 )

@@ -6,13 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from explorer.layers.plain import pair_indices
-from explorer.layers.stacked import (
-    DeepHead,
-    Dense,
-    Draws,
-    Embedding,
-    Stacked,
-)
+from explorer.layers.stacked import DeepHead, Dense, Embedding, Rngs, Stacked
 from explorer.models.fibinet.model import bottleneck, matrix_owners
 from explorer.models.fibinet_plus.model import COMPRESSED, EMBEDDING_STD, GROUPS
 from explorer.settings import ModelSettings
@@ -21,9 +15,9 @@ EPSILON = 1e-5  # PyTorch's default, in both normalisations
 
 
 class FastBatchNorm(nn.Module):
-    def __init__(self, dim: int, draw: Draws) -> None:
+    def __init__(self, dim: int, rng: Rngs) -> None:
         super().__init__()
-        self.scale, self.shift = draw.constant(dim, value=1.0), draw.constant(dim, value=0.0)
+        self.scale, self.shift = rng.constant(dim, value=1.0), rng.constant(dim, value=0.0)
         self.mean = nn.Buffer(torch.zeros(self.scale.shape))
         self.variance = nn.Buffer(torch.full(self.scale.shape, EMBEDDING_STD**2))
 
@@ -36,14 +30,14 @@ class FastBatchNorm(nn.Module):
 
 
 class FastBilinear(nn.Module):
-    def __init__(self, fields: int, dim: int, sharing: str, draw: Draws) -> None:
+    def __init__(self, fields: int, dim: int, sharing: str, rng: Rngs) -> None:
         super().__init__()
         self.i, self.j = pair_indices(fields)
         owner, count = matrix_owners(sharing, fields)
         # Pairs with the same left field and the same matrix share one product e_i W.
         distinct, self.product = (self.i * count + owner).unique(return_inverse=True)
         self.left, self.matrix = distinct // count, distinct % count
-        self.weight = draw.normal(count, dim, dim, std=dim**-0.5)
+        self.weight = rng.normal(count, dim, dim, std=dim**-0.5)
 
     def forward(self, e: Tensor) -> Tensor:  # [seed, field, dim, batch] -> [seed, pair, dim, batch]
         products = self.weight.mT.index_select(1, self.matrix) @ e.index_select(1, self.left)
@@ -51,13 +45,13 @@ class FastBilinear(nn.Module):
 
 
 class FastSenetPlus(nn.Module):
-    def __init__(self, fields: int, dim: int, ratio: int, draw: Draws) -> None:
+    def __init__(self, fields: int, dim: int, ratio: int, rng: Rngs) -> None:
         super().__init__()
         self.groups = min(GROUPS, dim)
         hidden = 2 * self.groups * bottleneck(fields, ratio)
-        self.reduce = Dense(2 * self.groups * fields, hidden, draw, bias=False)
-        self.expand = Dense(hidden, fields * dim, draw, bias=False)
-        self.scale, self.shift = (draw.constant(1, dim, 1, value=v) for v in (1.0, 0.0))
+        self.reduce = Dense(2 * self.groups * fields, hidden, rng, bias=False)
+        self.expand = Dense(hidden, fields * dim, rng, bias=False)
+        self.scale, self.shift = (rng.constant(1, dim, 1, value=v) for v in (1.0, 0.0))
 
     def forward(self, v: Tensor) -> Tensor:  # [seed, field, dim, batch]
         groups = v.tensor_split(self.groups, dim=2)
@@ -69,15 +63,15 @@ class FastSenetPlus(nn.Module):
 
 
 class FastFiBiNetPlus(Stacked):
-    def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
+    def __init__(self, sizes: Sequence[int], settings: ModelSettings, rng: Rngs) -> None:
         super().__init__()
         fields, dim = len(sizes), settings.dim
-        self.embedding = Embedding(sizes, dim, draw, EMBEDDING_STD)
-        self.norm = FastBatchNorm(dim, draw)
-        self.bilinear = FastBilinear(fields, dim, settings.sharing, draw)
-        self.compress = Dense(len(self.bilinear.i), COMPRESSED, draw)
-        self.senet_plus = FastSenetPlus(fields, dim, settings.ratio, draw)
-        self.head = DeepHead(COMPRESSED + fields * dim, settings.hidden, settings.dropout, draw)
+        self.embedding = Embedding(sizes, dim, rng, EMBEDDING_STD)
+        self.norm = FastBatchNorm(dim, rng)
+        self.bilinear = FastBilinear(fields, dim, settings.sharing, rng)
+        self.compress = Dense(len(self.bilinear.i), COMPRESSED, rng)
+        self.senet_plus = FastSenetPlus(fields, dim, settings.ratio, rng)
+        self.head = DeepHead(COMPRESSED + fields * dim, settings.hidden, settings.dropout, rng)
 
     def forward(self, x: Tensor) -> Tensor:
         v = self.norm(self.embedding(x))

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model, overwrite
 from explorer.layers.plain import DeepHead, Dense, Embedding, HeadTrace
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 from explorer.models.fibinet.model import Bilinear, bottleneck
 
 GROUPS = 2  # g: SENet+ squeezes each embedding in this many pieces, or in one if d = 1
@@ -39,12 +39,12 @@ class SenetPlusTrace(NamedTuple):
 
 
 class SenetPlus(nn.Module):
-    def __init__(self, fields: int, dim: int, ratio: int, draw: Draw) -> None:
+    def __init__(self, fields: int, dim: int, ratio: int, rng: Rng) -> None:
         super().__init__()
         self.groups = min(GROUPS, dim)
         hidden = 2 * self.groups * bottleneck(fields, ratio)
-        self.reduce = Dense(2 * self.groups * fields, hidden, draw, bias=False)  # W₂
-        self.expand = Dense(hidden, fields * dim, draw, bias=False)  # W₃
+        self.reduce = Dense(2 * self.groups * fields, hidden, rng, bias=False)  # W₂
+        self.expand = Dense(hidden, fields * dim, rng, bias=False)  # W₃
         self.scale, self.shift = nn.Parameter(torch.ones(dim)), nn.Parameter(torch.zeros(dim))
 
     def trace(self, v: Tensor) -> SenetPlusTrace:  # v: [batch, field, dim]
@@ -72,7 +72,7 @@ class FiBiNetPlus(Model):
     def __init__(
         self,
         sizes: Sequence[int],
-        draw: Draw,
+        rng: Rng,
         *,
         dim: int,
         ratio: int,
@@ -82,12 +82,12 @@ class FiBiNetPlus(Model):
     ) -> None:
         super().__init__()
         fields = len(sizes)
-        self.embedding = Embedding(sizes, dim, draw, EMBEDDING_STD)
+        self.embedding = Embedding(sizes, dim, rng, EMBEDDING_STD)
         self.norm = BatchNorm(dim)
-        self.bilinear = Bilinear(fields, dim, sharing, draw)
-        self.compress = Dense(len(self.bilinear.i), COMPRESSED, draw)  # W₁
-        self.senet_plus = SenetPlus(fields, dim, ratio, draw)
-        self.head = DeepHead(COMPRESSED + fields * dim, hidden, dropout, draw)
+        self.bilinear = Bilinear(fields, dim, sharing, rng)
+        self.compress = Dense(len(self.bilinear.i), COMPRESSED, rng)  # W₁
+        self.senet_plus = SenetPlus(fields, dim, ratio, rng)
+        self.head = DeepHead(COMPRESSED + fields * dim, hidden, dropout, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> FibinetPlusTrace:
         e = self.embedding(ids)

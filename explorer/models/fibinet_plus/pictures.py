@@ -2,11 +2,13 @@
 
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.draw.words import text
 from explorer.models.fibinet_plus.model import COMPRESSED, FibinetPlusTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.scene import Scene, frames
 
 
 def diagram(scene: Scene) -> Figure:
@@ -33,3 +35,18 @@ def detail(scene: Scene) -> Part:
     inputs = {name: scene.formula(formula).value for name, formula in formulas.items()}
     under = t("fibinet_plus.grows", **dict(zip(("old", "new"), formulas.values(), strict=True)))
     return details.bars(t("fibinet_plus.detail"), inputs, max(inputs.values()), ",", under)
+
+
+PICTURES = Pictures(
+    look=Look("#8C510A", "triangle-down"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "pair", "plus", "mlp"),
+    code={
+        "embed": (":e", ":v"),
+        "pairs": (":scores", ":compressed"),
+        "gates": ("SenetPlus.trace",),
+        "head": (":head",),
+        "logit": (":return",),
+    },
+)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from explorer.layers.backprop import Array, Backprop, Layers, Output
-from explorer.layers.stacked import Draws, Embedding, LinearTerm
+from explorer.layers.stacked import Embedding, LinearTerm, Rngs
 from explorer.settings import ModelSettings
 
 
 class FastFM(Backprop):
-    def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
+    def __init__(self, sizes: Sequence[int], settings: ModelSettings, rng: Rngs) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, settings.dim, draw)
-        self.linear = LinearTerm(sizes, draw)
+        self.embedding = Embedding(sizes, settings.dim, rng)
+        self.linear = LinearTerm(sizes, rng)
 
     def run(self, x: Array, layers: Layers) -> Output:
         e, embedding_back = layers.embedding("embedding", self.embedding, x)

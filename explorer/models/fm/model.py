@@ -7,7 +7,7 @@ from torch import Tensor
 
 from explorer.layers.base import NO_EDITS, Edits, Model, overwrite
 from explorer.layers.plain import Embedding, LinearTerm, pair_indices
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 class FmTrace(NamedTuple):
@@ -18,10 +18,10 @@ class FmTrace(NamedTuple):
 
 
 class FM(Model):
-    def __init__(self, sizes: Sequence[int], draw: Draw, *, dim: int) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rng, *, dim: int) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, dim, draw)
-        self.linear = LinearTerm(sizes, draw)
+        self.embedding = Embedding(sizes, dim, rng)
+        self.linear = LinearTerm(sizes, rng)
         self.i, self.j = pair_indices(len(sizes))
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> FmTrace:

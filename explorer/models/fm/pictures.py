@@ -3,10 +3,12 @@
 from explorer.draw import theme
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.models.fm.model import FM, FmTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.scene import Scene, frames
 
 
 def dot_products(stages: Stages, trace: FmTrace) -> Part:
@@ -29,3 +31,17 @@ def diagram(scene: Scene) -> Figure:
 def detail(scene: Scene) -> Part:
     spread = scene.models.of(FM)[-1].trace(details.sample(scene)).dots.std(dim=0).numpy()
     return details.by_pair(scene, scene.t("fm.detail"), spread, theme.gated(spread, least=0))
+
+
+PICTURES = Pictures(
+    look=Look("#757C88", "square"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "pair", "fm", "linear"),
+    code={
+        "embed": (":e",),
+        "pairs": (":dots",),
+        "head": (":linear", ":return"),
+        "logit": (":return",),
+    },
+)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model, overwrite
 from explorer.layers.plain import Embedding, LinearTerm, pair_indices
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 class FwfmTrace(NamedTuple):
@@ -20,10 +20,10 @@ class FwfmTrace(NamedTuple):
 
 
 class FwFM(Model):
-    def __init__(self, sizes: Sequence[int], draw: Draw, *, dim: int) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rng, *, dim: int) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, dim, draw)
-        self.linear = LinearTerm(sizes, draw)
+        self.embedding = Embedding(sizes, dim, rng)
+        self.linear = LinearTerm(sizes, rng)
         self.i, self.j = pair_indices(len(sizes))
         self.r = nn.Parameter(torch.ones(len(self.i)))  # it starts as FM
 

@@ -5,11 +5,13 @@ import numpy as np
 from explorer.draw import theme
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.pieces import after, block, scalar, worked_pair
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.models.fwfm.model import FwFM, FwfmTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.pieces import after, block, scalar, worked_pair
-from explorer.scene.scene import Scene, frames
 
 
 def _weights(scene: Scene) -> np.ndarray:
@@ -43,3 +45,17 @@ def diagram(scene: Scene) -> Figure:
 def detail(scene: Scene) -> Part:
     r = _weights(scene)
     return details.by_pair(scene, scene.t("fwfm.detail"), r, theme.signed(r))
+
+
+PICTURES = Pictures(
+    look=Look("#7A8B00", "triangle-up"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "pair", "dot", "fwfm", "linear"),
+    code={
+        "embed": (":e",),
+        "pairs": (":dots", ":weighted"),
+        "head": (":linear", ":return"),
+        "logit": (":return",),
+    },
+)

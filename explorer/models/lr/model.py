@@ -7,7 +7,7 @@ from torch import Tensor
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import LinearTerm
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 class LrTrace(NamedTuple):
@@ -15,9 +15,9 @@ class LrTrace(NamedTuple):
 
 
 class LR(Model):
-    def __init__(self, sizes: Sequence[int], draw: Draw) -> None:
+    def __init__(self, sizes: Sequence[int], rng: Rng) -> None:
         super().__init__()
-        self.linear = LinearTerm(sizes, draw)
+        self.linear = LinearTerm(sizes, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> LrTrace:
         # y = b + Σ w_i

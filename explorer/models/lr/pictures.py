@@ -7,12 +7,14 @@ from explorer.draw.cells import legend, matrix, vector
 from explorer.draw.figure import Figure
 from explorer.draw.flow import table
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.draw.words import label
+from explorer.layers.versions import as_ids
 from explorer.models.lr.model import LR
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.scene import Scene, frames
-from explorer.scene.versions import as_ids
 
 
 def diagram(scene: Scene) -> Figure:
@@ -48,3 +50,12 @@ def detail(scene: Scene) -> Part:
     return details.titled(
         scene.t("lr.detail"), table([*lines, [None, legend(scale)]], "rl", pitch=20)
     )
+
+
+PICTURES = Pictures(
+    look=Look("#9AA0AA", "circle"),
+    diagram=diagram,
+    detail=detail,
+    terms=("lr",),
+    code={"weights": (":return",), "head": (":return",), "logit": (":return",)},
+)

@@ -1,11 +1,9 @@
 """The MLP, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
 from explorer.models.card import Card, Lineage
 from explorer.models.mlp.fast import FastMLP
 from explorer.models.mlp.model import MLP
-from explorer.models.mlp.pictures import detail, diagram
 
 CARD = Card(
     id="mlp",
@@ -14,10 +12,6 @@ CARD = Card(
     model=MLP,
     fast=FastMLP,
     formulas=lambda settings: {"embedding": "V·d", "head": head_formula("F·d", settings.hidden)},
-    activations="3·F·d",
-    look=Look("#484E59", "diamond"),
-    diagram=diagram,
-    lineage=Lineage("", "ReLU(W x + b)", "Rumelhart et al., 1986", detail),
-    code={"embed": (":e",), "head": (":head",), "logit": (":return",)},
-    terms=("embedding", "mlp"),
+    activations=lambda settings: "3·F·d",
+    lineage=Lineage("", "ReLU(W x + b)", "Rumelhart et al., 1986"),
 )

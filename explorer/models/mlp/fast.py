@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from explorer.layers.backprop import Array, Backprop, Layers, Output
-from explorer.layers.stacked import DeepHead, Draws, Embedding
+from explorer.layers.stacked import DeepHead, Embedding, Rngs
 from explorer.settings import ModelSettings
 
 
 class FastMLP(Backprop):
-    def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
+    def __init__(self, sizes: Sequence[int], settings: ModelSettings, rng: Rngs) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, settings.dim, draw)
-        self.head = DeepHead(len(sizes) * settings.dim, settings.hidden, settings.dropout, draw)
+        self.embedding = Embedding(sizes, settings.dim, rng)
+        self.head = DeepHead(len(sizes) * settings.dim, settings.hidden, settings.dropout, rng)
 
     def run(self, x: Array, layers: Layers) -> Output:
         e, embedding_back = layers.embedding("embedding", self.embedding, x)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import DeepHead, Embedding, HeadTrace
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 
 class MlpTrace(NamedTuple):
@@ -18,11 +18,11 @@ class MlpTrace(NamedTuple):
 
 class MLP(Model):
     def __init__(
-        self, sizes: Sequence[int], draw: Draw, *, dim: int, hidden: Sequence[int], dropout: float
+        self, sizes: Sequence[int], rng: Rng, *, dim: int, hidden: Sequence[int], dropout: float
     ) -> None:
         super().__init__()
-        self.embedding = Embedding(sizes, dim, draw)
-        self.head = DeepHead(len(sizes) * dim, hidden, dropout, draw)
+        self.embedding = Embedding(sizes, dim, rng)
+        self.head = DeepHead(len(sizes) * dim, hidden, dropout, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> MlpTrace:
         e = self.embedding(ids)

@@ -1,11 +1,9 @@
 """TFNet, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
 from explorer.models.card import Card, Lineage
 from explorer.models.tfnet.fast import FastTFNet
 from explorer.models.tfnet.model import TFNet
-from explorer.models.tfnet.pictures.diagram import detail, diagram
 from explorer.settings import ModelSettings
 
 
@@ -23,22 +21,11 @@ CARD = Card(
     model=TFNet,
     fast=FastTFNet,
     formulas=formulas,
-    activations="16·q·m + 6·F·m·d + 4·F·d",
-    look=Look("#C2538F", "triangle-up"),
-    diagram=diagram,
-    lineage=Lineage("fwfm", "g e_iᵀ T[k] e_j", "Wu et al., 2020", detail, "tfnet"),
-    code={
-        "embed": (":e",),
-        "adaptive": ("TensorLayer.trace:affinity", "TensorLayer.trace:adaptive"),
-        "scores": ("TensorLayer.through", "TensorLayer.trace:ungated", "TensorLayer.trace:scores"),
-        "slice": ("TensorLayer.trace:ungated", "TensorLayer.trace:scores"),
-        "pool": ("TensorLayer.trace:control", "TensorLayer.trace:pooled"),
-        "head": (":head", ":deep", ":linear"),
-        "logit": (":logit",),
-    },
-    terms=("embedding", "pair", "slice", "adaptive", "control", "mlp"),
+    activations=lambda settings: "16·q·m + 6·F·m·d + 4·F·d",
+    lineage=Lineage("fwfm", "g e_iᵀ T[k] e_j", "Wu et al., 2020"),
     edits=("slices", "pairs"),
     bypass=True,
+    pair_gates="tensor.control",
     shallow_rate=0.06,
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )

@@ -7,7 +7,7 @@ from torch import nn
 
 from explorer.layers.backprop import Array, Backprop, Layers, Output, Pick
 from explorer.layers.plain import pair_indices
-from explorer.layers.stacked import DeepHead, Draws, Embedding, LinearTerm, ShallowHead, Weights
+from explorer.layers.stacked import DeepHead, Embedding, LinearTerm, Rngs, ShallowHead, Weights
 from explorer.models.tfnet.model import EMBEDDING_STD, l1_strength
 from explorer.settings import ModelSettings
 
@@ -16,19 +16,19 @@ Through = tuple[Array, Callable[[Array], tuple[Array, Array]]]
 
 
 class FastTFNet(Backprop):
-    def __init__(self, sizes: Sequence[int], settings: ModelSettings, draw: Draws) -> None:
+    def __init__(self, sizes: Sequence[int], settings: ModelSettings, rng: Rngs) -> None:
         super().__init__()
         fields, dim, m = len(sizes), settings.dim, settings.slices
-        deep, mlp = settings.head == "deep", (settings.hidden, settings.dropout, draw)
+        deep, mlp = settings.head == "deep", (settings.hidden, settings.dropout, rng)
         self.i, self.j = (Pick(index, fields) for index in pair_indices(fields))
-        self.embedding = Embedding(sizes, dim, draw, EMBEDDING_STD)
+        self.embedding = Embedding(sizes, dim, rng, EMBEDDING_STD)
         self.tensor = nn.ParameterDict()
-        self.tensor["slices"] = draw.normal(m, dim, dim, std=dim**-0.5)
-        self.tensor["gate_slices"] = draw.normal(m, dim, dim, std=dim**-0.5)
-        self.tensor["control"] = draw.constant(len(self.i.index), value=1.0)
+        self.tensor["slices"] = rng.normal(m, dim, dim, std=dim**-0.5)
+        self.tensor["gate_slices"] = rng.normal(m, dim, dim, std=dim**-0.5)
+        self.tensor["control"] = rng.constant(len(self.i.index), value=1.0)
         self.head = DeepHead(m, *mlp) if deep else ShallowHead()
         self.deep = DeepHead(fields * dim, *mlp) if deep else None
-        self.linear = LinearTerm(sizes, draw)
+        self.linear = LinearTerm(sizes, rng)
 
     def run(self, x: Array, layers: Layers) -> Output:
         e, embedding_back = layers.embedding("embedding", self.embedding, x)

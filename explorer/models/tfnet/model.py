@@ -19,7 +19,7 @@ from explorer.layers.plain import (
     ShallowHead,
     pair_indices,
 )
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 EMBEDDING_STD = 0.3
 
@@ -47,11 +47,11 @@ class OpenPair(NamedTuple):
 
 
 class TensorLayer(nn.Module):
-    def __init__(self, fields: int, dim: int, slices: int, draw: Draw) -> None:
+    def __init__(self, fields: int, dim: int, slices: int, rng: Rng) -> None:
         super().__init__()
         self.i, self.j = pair_indices(fields)
-        self.slices = nn.Parameter(draw.normal(slices, dim, dim, std=dim**-0.5))  # T₂
-        self.gate_slices = nn.Parameter(draw.normal(slices, dim, dim, std=dim**-0.5))  # T₃
+        self.slices = nn.Parameter(rng.normal(slices, dim, dim, std=dim**-0.5))  # T₂
+        self.gate_slices = nn.Parameter(rng.normal(slices, dim, dim, std=dim**-0.5))  # T₃
         self.control = nn.Parameter(torch.ones(len(self.i)))  # g_c
 
     def through(self, slices: Tensor, e: Tensor) -> Tensor:
@@ -93,7 +93,7 @@ class TFNet(Model):
     def __init__(
         self,
         sizes: Sequence[int],
-        draw: Draw,
+        rng: Rng,
         *,
         dim: int,
         slices: int,
@@ -103,11 +103,11 @@ class TFNet(Model):
     ) -> None:
         super().__init__()
         fields, deep = len(sizes), head == "deep"
-        self.embedding = Embedding(sizes, dim, draw, EMBEDDING_STD)
-        self.tensor = TensorLayer(fields, dim, slices, draw)
-        self.head = DeepHead(slices, hidden, dropout, draw) if deep else ShallowHead()
-        self.deep = DeepHead(fields * dim, hidden, dropout, draw) if deep else None
-        self.linear = LinearTerm(sizes, draw)
+        self.embedding = Embedding(sizes, dim, rng, EMBEDDING_STD)
+        self.tensor = TensorLayer(fields, dim, slices, rng)
+        self.head = DeepHead(slices, hidden, dropout, rng) if deep else ShallowHead()
+        self.deep = DeepHead(fields * dim, hidden, dropout, rng) if deep else None
+        self.linear = LinearTerm(sizes, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> TfnetTrace:
         e = self.embedding(ids)

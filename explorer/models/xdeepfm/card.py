@@ -1,15 +1,13 @@
 """xDeepFM, as the rest of the app knows it."""
 
-from explorer.draw.theme import Look
 from explorer.layers.formulas import head_formula
 from explorer.models.card import Card, Lineage
 from explorer.models.xdeepfm.model import MAPS, XDeepFM
-from explorer.models.xdeepfm.pictures import detail, diagram
 from explorer.settings import ModelSettings
 
 
 def formulas(settings: ModelSettings) -> dict[str, str]:
-    later = settings.get("layers") - 1
+    later = settings.layers - 1
     mlp = [head_formula("F·d", settings.hidden)] * (settings.head == "deep")
     return {
         "embedding": "V·d",
@@ -25,17 +23,8 @@ CARD = Card(
     place=67,
     model=XDeepFM,
     formulas=formulas,
-    activations=f"4·F²·d + {4 * MAPS}·L·F·d + 3·F·d",
-    look=Look("#6A3D9A", "diamond"),
-    diagram=diagram,
-    lineage=Lineage("deepfm", "Σ W_ij (X_i ⊙ e_j)", "Lian et al., 2018", detail),
-    code={
-        "embed": (":e",),
-        "cin": ("CinLayer.forward", ":x"),
-        "head": (":pooled", ":cin", ":deep"),
-        "logit": (":logit",),
-    },
-    terms=("embedding", "cin", "hadamard", "mlp", "linear"),
+    activations=lambda settings: f"4·F²·d + {4 * MAPS}·L·F·d + 3·F·d",
+    lineage=Lineage("deepfm", "Σ W_ij (X_i ⊙ e_j)", "Lian et al., 2018"),
     rate=0.06,
     takes_away={("head", "shallow"): ("hidden", "dropout")},
 )

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
 from explorer.layers.plain import DeepHead, Dense, Embedding, HeadTrace, LinearTerm
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 
 MAPS = 8  # H, in each layer
 
@@ -16,11 +16,9 @@ MAPS = 8  # H, in each layer
 class CinLayer(nn.Module):
     """One layer of the compressed interaction network."""
 
-    def __init__(self, inputs: int, fields: int, draw: Draw) -> None:
+    def __init__(self, inputs: int, fields: int, rng: Rng) -> None:
         super().__init__()
-        self.filters = nn.Parameter(
-            draw.normal(MAPS, inputs, fields, std=(inputs * fields) ** -0.5)
-        )
+        self.filters = nn.Parameter(rng.normal(MAPS, inputs, fields, std=(inputs * fields) ** -0.5))
 
     def forward(self, x: Tensor, e: Tensor) -> Tensor:  # [batch, input or field, dim]
         # X_i ⊙ e_j, for every vector i of the last layer and every field j
@@ -43,7 +41,7 @@ class XDeepFM(Model):
     def __init__(
         self,
         sizes: Sequence[int],
-        draw: Draw,
+        rng: Rng,
         *,
         dim: int,
         layers: int,
@@ -53,12 +51,12 @@ class XDeepFM(Model):
     ) -> None:
         super().__init__()
         fields = len(sizes)
-        self.embedding = Embedding(sizes, dim, draw, std=0.3)
-        self.linear = LinearTerm(sizes, draw)
+        self.embedding = Embedding(sizes, dim, rng, std=0.3)
+        self.linear = LinearTerm(sizes, rng)
         inputs = [fields, *[MAPS] * (layers - 1)]
-        self.layers = nn.ModuleList(CinLayer(count, fields, draw) for count in inputs)
-        self.output = Dense(layers * MAPS, 1, draw, bias=False)
-        self.deep = DeepHead(fields * dim, hidden, dropout, draw) if head == "deep" else None
+        self.layers = nn.ModuleList(CinLayer(count, fields, rng) for count in inputs)
+        self.output = Dense(layers * MAPS, 1, rng, bias=False)
+        self.deep = DeepHead(fields * dim, hidden, dropout, rng) if head == "deep" else None
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> XDeepFmTrace:
         # X⁰ = e

@@ -7,12 +7,14 @@ from explorer.draw.cells import legend, matrix
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, card, column, row, sized
 from explorer.draw.part import Part
+from explorer.draw.scene import details
+from explorer.draw.scene.overview import Stages, overview
+from explorer.draw.scene.pictures import Pictures
+from explorer.draw.scene.pieces import after, scalar
+from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.theme import Look
 from explorer.draw.words import note, text
 from explorer.models.xdeepfm.model import MAPS, XDeepFM, XDeepFmTrace
-from explorer.scene import details
-from explorer.scene.overview import Stages, overview
-from explorer.scene.pieces import after, scalar
-from explorer.scene.scene import Scene, frames
 
 
 def diagram(scene: Scene) -> Figure:
@@ -21,11 +23,11 @@ def diagram(scene: Scene) -> Figure:
     logits |= {"overview.from_embeddings": trace.deep.logit} if trace.deep else {}
 
     def maps(stages: Stages, n: int) -> Part:
-        own = frames(trace.maps[n - 1])
-        scale, name = theme.signed(own), t("xdeepfm.layer", n=n)
+        of_layer = frames(trace.maps[n - 1])
+        scale, name = theme.signed(of_layer), t("xdeepfm.layer", n=n)
         title = stages.heading(name, t("xdeepfm.maps"), "cin")
         numbers = column(*(sized(note(str(h + 1)), height=26) for h in range(MAPS)), gap=0)
-        body = row(numbers, matrix(own, scale, 120, 26, name), gap=3, wraps=False)
+        body = row(numbers, matrix(of_layer, scale, 120, 26, name), gap=3, wraps=False)
         return stages.stage(title, body, legend(scale, 88))
 
     def later(stages: Stages) -> list[Part]:
@@ -58,3 +60,17 @@ def _filter(scene: Scene, side: float) -> list[Part]:
 
 def detail(scene: Scene) -> Part:
     return details.titled(scene.t("xdeepfm.detail"), row(*_filter(scene, 104), gap=8))
+
+
+PICTURES = Pictures(
+    look=Look("#6A3D9A", "diamond"),
+    diagram=diagram,
+    detail=detail,
+    terms=("embedding", "cin", "hadamard", "mlp", "linear"),
+    code={
+        "embed": (":e",),
+        "cin": ("CinLayer.forward", ":x"),
+        "head": (":pooled", ":cin", ":deep"),
+        "logit": (":logit",),
+    },
+)

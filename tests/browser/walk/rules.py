@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 from benchmarks.client import visit
+from explorer.course.settings import OF_COURSE
 from explorer.models import MODELS
-from explorer.options import read_link
-from explorer.settings import GROUP, KIND, OF_COURSE, PRESETS
+from explorer.settings import GROUP, KIND, PRESETS
 from explorer.text import Text
+from explorer.training.options import read_link
 
 OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close"}
 OF_DATA = {"data", "fields", "data_seed", "rows", "noise", "row"} | OF_FIELDS

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from playwright.sync_api import Error
 
-from explorer.options import read_link
+from explorer.app.clicks import values_of
 from explorer.text import UserError
-from explorer.ui.clicks import values_of
+from explorer.training.options import read_link
 from tests.browser.harness import slow_line
 from tests.browser.walk import rules
 

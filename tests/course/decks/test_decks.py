@@ -1,16 +1,16 @@
 import pytest
 
+from explorer.app.entry import PAGES
+from explorer.app.server.memory import budget
+from explorer.app.server.run_cache import RunCache
+from explorer.app.server.visitor import Visitor
 from explorer.course import baking
 from explorer.course.decks import SHIPPED, Own, Wording
 from explorer.course.decks.links import Link
 from explorer.course.lecture import NUMBERED
-from explorer.course.views import VIEWS
-from explorer.host.memory import budget
-from explorer.host.run_cache import RunCache
-from explorer.host.visitor import Visitor
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text, UserError
-from explorer.ui.entry import PAGES
+from explorer.topics import VIEWS
 
 T = Text()
 # Links and deck files hold these numbers.

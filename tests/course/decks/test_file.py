@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explorer.app.deck.form import boxes_of, finished, reworded
 from explorer.cli import main
 from explorer.course.decks import SHIPPED, Deck, Own, Wording, open_deck, read_deck, write_deck
 from explorer.course.decks.file import MOST_BYTES
 from explorer.course.decks.links import Link
-from explorer.settings import MOST_BEATS
+from explorer.course.settings import MOST_BEATS
 from explorer.text import LANGUAGES, Text, UserError
-from explorer.ui.deck.form import boxes_of, finished, reworded
 
 FROZEN = Path(__file__).with_name("format-1") / "week5.toml"
 SOURCE, EN, ZH = FROZEN.read_text(encoding="utf-8"), Text(), Text("zh")

@@ -9,7 +9,8 @@ import pytest
 from explorer.course.lab import pinned, seed_of, task_of
 from explorer.course.lab.contests import AGREE
 from explorer.models import MODELS
-from explorer.settings import TrainSettings, key_of
+from explorer.settings import TrainSettings
+from explorer.settings.declaring import key_of
 from explorer.training.loop import train
 from tests.course.lab import released
 from tests.course.lab.student import obtain

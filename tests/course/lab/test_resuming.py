@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from explorer.course.lab import TASKS, report
-from explorer.course.lab.resuming import require_own, resume
+from explorer.course.lab.resuming import require_author, resume
 from explorer.text import UserError
 
 
@@ -37,8 +37,8 @@ def test_an_answer_that_the_page_cannot_make_is_left_out():
 def test_two_students_answers_are_never_mixed():
     own = handed("format-1/all-right.html")
     for student in ("", "STUDENT1"):
-        require_own(own, student)
+        require_author(own, student)
     with pytest.raises(UserError, match="by student 1, and you are working as Ada"):
-        require_own(own, "Ada")
+        require_author(own, "Ada")
     with pytest.raises(UserError, match="name in this report has been changed"):
-        require_own(own._replace(own_seed=False), "")
+        require_author(own._replace(seed_fits=False), "")

@@ -7,7 +7,7 @@ import torch
 from explorer.course.lab import TASKS, Marked, chosen, grade, numbers, seed_of, task_of
 from explorer.course.lab.contests import AGREE
 from explorer.course.lab.task import Attempt, decimal, vector, whole
-from explorer.layers.randomness import Draw
+from explorer.layers.randomness import Rng
 from explorer.models.tfnet.model import TensorLayer
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text, catalogue
@@ -150,7 +150,7 @@ def test_a_tasks_number_is_the_one_in_its_name_and_a_link_can_set_each():
 
 def test_the_slices_answer_is_what_tfnet_computes():
     for seed in SEEDS:
-        task, layer = task_of("slices", seed), TensorLayer(4, 2, 3, Draw(0))
+        task, layer = task_of("slices", seed), TensorLayer(4, 2, 3, Rng(0))
         e = torch.tensor(np.array([[task.left, task.right, [1, 1], [1, -1]]]), dtype=torch.float32)
         outer = np.outer(task.left, task.right)  # T₃ is chosen to give the task's g_a
         gate_slices = np.log(task.adaptive)[:, None, None] * outer / (outer**2).sum()

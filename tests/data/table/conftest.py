@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from explorer.data.table import read_table
-from explorer.limits import VARIABLE
+from explorer.settings.limits import VARIABLE
 
 REAL = Path(__file__).resolve().parents[4] / "shared" / "data"
 

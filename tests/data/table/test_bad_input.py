@@ -14,8 +14,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from explorer import limits
 from explorer.data.table import Choices, describe, prepare, read_table
+from explorer.settings import limits
 from explorer.text import Text, UserError
 
 
@@ -114,8 +114,8 @@ def test_a_ragged_row_is_found_by_its_line_in_the_file():
 
 
 def test_limits(monkeypatch):
-    small = replace(limits.SHARED, upload_bytes=20_000, upload_rows=500, upload_columns=5)
-    monkeypatch.setattr(limits, "SHARED", small)
+    small = replace(limits.SHARED_LIMITS, upload_bytes=20_000, upload_rows=500, upload_columns=5)
+    monkeypatch.setattr(limits, "SHARED_LIMITS", small)
     header, large = b"a,b,click\n", ROWS * 50
     assert read_table(header + b"x,p,1\n" * 500 + b",,\n" * 900, "file").rows == 500
     assert cause(header + b"x,p,1\n" * 501) == "too_many_rows"

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.app.data import report
+from explorer.app.data.upload import fitting_fields
+from explorer.app.upload_state import Attempt, Upload
 from explorer.data.names import Names
 from explorer.data.table import Choices, prepare
-from explorer.limits import SHARED, VARIABLE
 from explorer.settings import Settings
+from explorer.settings.limits import SHARED_LIMITS, VARIABLE
 from explorer.text import Text
 from explorer.training import cost
-from explorer.ui.data import report
-from explorer.ui.data.upload import fitting_fields
-from explorer.ui.upload_state import Attempt, Upload
 
 CHOSEN = {"split": "time", "split_by": ("when",), "bins": 4, "kinds": {"city": "ignore"}}
 
@@ -66,7 +66,7 @@ def test_the_page_takes_as_many_fields_as_its_host_can_train(table_of, monkeypat
     most = fitting_fields(data, settings)
     for fields in (most, most + 1):
         run = data.first(fields), settings.model, settings.train
-        fits = cost.estimate(*run).bytes <= SHARED.run_bytes and len(cost.lengths(*run)) > 1
+        fits = cost.estimate(*run).bytes <= SHARED_LIMITS.run_bytes and len(cost.lengths(*run)) > 1
         assert fits == (fields == most)
     assert f"best {most} of the 30 fields" in report.no_room(Text(), prepared.report, most)
     monkeypatch.setenv(VARIABLE, "own")

@@ -6,11 +6,11 @@ from explorer.draw import theme
 from explorer.draw.flow import CENTRE, column, row, table
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.pieces import block, block_legend, factor, worked_pair
+from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import number
 from explorer.draw.words import sign
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
-from explorer.scene.pieces import block, block_legend, factor, worked_pair
-from explorer.scene.scene import Scene, frames
 from explorer.settings import ModelSettings
 
 

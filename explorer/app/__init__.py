@@ -1,0 +1,1 @@
+"""All that knows Streamlit: the sidebar, the link, widgets, and each page's controls."""

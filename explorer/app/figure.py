@@ -1,0 +1,80 @@
+"""The one component: it shows a Figure, plays its replay, and passes clicks back."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from explorer.app import session
+from explorer.app.server import scripts
+from explorer.draw.figure import NARROWEST, WIDTH, Figure
+from explorer.draw.lettering import html_terms, plain
+from explorer.draw.pen import Action
+from explorer.draw.terms import Finder
+from explorer.draw.web import web_text
+from explorer.export.sheets import to_csv
+
+_component = st.components.v2.component(
+    "figure",
+    css=web_text("terms.css", "figure.css"),
+    js=web_text("plots.js", "figure.js"),
+)
+
+
+class Saves(list[dict[str, Any]]):
+    """The files that the visitor has asked for since the page was last drawn."""
+
+
+def show(
+    figure: Figure,
+    key: str = "figure",
+    tools: bool = True,  # the line under it: the replay, the summary and the downloads
+    on_act: Callable[[Action], None] = session.act,
+    keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
+    still: bool = False,  # it answers no click
+    widest: int = WIDTH,  # more room than this enlarges it
+) -> None:
+    t, saves, state = session.text(), session.kept(Saves), session.state()
+
+    def take(event: str, value: Any) -> None:
+        if event == "width":
+            state.width = min(max(int(value), NARROWEST), WIDTH)
+        else:
+            (saves.append if event == "save" else on_act)(value)
+
+    width = min(state.width, widest)
+    sheet = figure.sheet(width, not still, Finder(t))
+    words = ("play", "pause", "scrub", "save", "plot.zoom", "plot.pan", "plot.reset")
+    data = sheet._asdict() | {
+        "width": width,
+        "widths": [NARROWEST, widest],
+        "plotly": scripts.plotly_url() if sheet.plots else None,
+        "keys": keys or {},
+        "still": still,
+        "name": figure.name,
+        "summary": figure.summary,
+        "explained": html_terms(figure.summary, Finder(t), plain),
+        "untrained": bool(figure.caveat),
+        "frames": [frame._asdict() for frame in figure.frames],
+        "frame": figure.frame,
+        "tools": tools,
+        "words": {word: t(f"figure.{word}") for word in words},
+        "lang": t.lang,
+        "files": [
+            asked | {"content": _file(figure, asked["kind"])}
+            for asked in saves
+            if asked["name"] == figure.name
+        ],
+    }
+    # Streamlit passes bytes on as they are. A dict it would search for tables, importing pandas.
+    sent = json.dumps(data).encode()
+    _component(key=state.inbox.trigger(key, take, automatic="width"), data=sent)
+
+
+def _file(figure: Figure, kind: str) -> str:
+    if kind != "csv":
+        return figure.svg()
+    heading = [[figure.caveat]] if figure.caveat else []
+    columns = session.text().items("figure.csv_columns")
+    return to_csv([*heading, columns, *figure.numbers()]).decode()

@@ -1,0 +1,78 @@
+"""One rerun: do what the visitor did, run the page, and draw the sidebar."""
+
+import streamlit as st
+
+from explorer.app import entry, figure, frame, layout, model_files, session, sidebar, storage
+from explorer.app.data import missing, upload
+from explorer.app.deck import adding
+from explorer.app.patches import connections, rerun
+from explorer.app.server import page_queue
+from explorer.text import Text, UserError
+
+
+class _Pages(dict[Text, dict[str, st.Page]]):
+    """Slow to make, and a page notes when it may run, so visitors cannot share them."""
+
+    def __missing__(self, t: Text) -> dict[str, st.Page]:
+        return self.setdefault(t, entry.pages(t))
+
+
+def _run(page: st.Page, t: Text) -> None:
+    try:
+        page.run()
+    except UserError as error:
+        layout.message(error.say(t))
+        missing.offer_other_data(error)
+
+
+@page_queue.turn()
+def route() -> None:
+    before = session.settings()
+    session.catch_up()
+    t, state = session.text(), session.state()
+    pages = session.kept(_Pages)[t]
+    menu = {
+        group and t(f"app.menu.{group}"): [pages[name] for name in names]
+        for group, names in entry.MENU.items()
+    }
+    page = st.navigation(menu, position="top", expanded=True)
+    name = page.url_path or entry.FRONT
+    if state.next_page in pages.keys() - {name}:
+        state.inbox.page = None
+        st.switch_page(pages[state.next_page or name], query_params=session.query())
+    state.inbox.page = rerun.page_hash(page)
+    arriving, has_sidebar = name != state.page, name not in entry.WITHOUT_SETTINGS
+    session.arrive(name)
+    if not has_sidebar:
+        entry.style("no_sidebar.css")
+    # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.
+    st.query_params.from_dict(session.query())
+    unseen = st.container(key="unseen")
+    layout.notices(list(state.problems))
+    with st.empty():
+        upload.read_pending()  # on any page: its visitor may have moved on at once
+
+    # Controls that are already on screen are redrawn last, so that results are not kept waiting.
+    side = sidebar.places() if has_sidebar else None
+    if side and arriving:
+        sidebar.draw(side)
+    st.session_state[entry.ROUTED] = True
+    files = model_files.as_they_are()
+    try:
+        _run(page, t)
+        if side:
+            sidebar.foot(side)
+        if side and not arriving and session.settings() != before:
+            page_queue.let_paint(state.inbox.unread)
+    finally:
+        adding.offer(name)
+        if side and not arriving:
+            sidebar.draw(side)
+        with unseen:
+            frame.mount()
+            model_files.follow(files)
+            storage.sync()  # last, so that it carries every change
+    connections.rerun_on_return()
+    session.mark_told()
+    state.inbox.redrawn()
+    session.kept(figure.Saves).clear()

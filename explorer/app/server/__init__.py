@@ -1,0 +1,1 @@
+"""What one process holds for all its visitors: training, finished runs, memory and rooms."""

@@ -1,0 +1,138 @@
+"""What one visitor has chosen. A change alters what it names, and deletes nothing else."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from explorer.settings import GROUP, KIND, PRESETS, SETTINGS, Settings, scoped
+from explorer.settings.declaring import key_of
+from explorer.text import Text, UserError
+from explorer.training.options import consistent, defaults, kind_of
+
+# Each data set keeps its own of these.
+OF_DATA = [*(name for name, group in GROUP.items() if group == "data"), *scoped("data")]
+SHELVED = [name for name, one in SETTINGS.items() if one.shelved]
+CARRIED = ("lang", "tab", *scoped("course"))  # what a visitor brings back from a detour
+LEFT_BEHIND = {name: SETTINGS[name].default for name in scoped("page")}
+
+
+class Refused(UserError):
+    """A control was given a value that its setting cannot take."""
+
+    def __init__(self, name: str, kind: Any) -> None:
+        super().__init__(f"options.refused.{name}")
+        self.name, self.kind = name, kind
+
+    def say(self, t: Text) -> str:
+        if self.key in t:
+            return t(self.key, kind=self.kind)
+        label = f"options.label.{self.name}"
+        said = t(label) if label in t else key_of(self.name)
+        return t("options.refused.other", label=said, allowed=self.kind.describe(t))
+
+
+def require(name: str, value: Any, data: str) -> None:
+    """A setting takes only what a link could give it."""
+    kind = kind_of(name, data)
+    if not (SETTINGS[name].default is None if value is None else kind.holds(value)):
+        raise Refused(name, kind)
+
+
+def _of(settings: Settings, names: Iterable[str]) -> dict[str, Any]:
+    return {name: settings.get(name) for name in names}
+
+
+class _Underneath(NamedTuple):
+    """All that a visitor had chosen when their detour began."""
+
+    wanted: Settings
+    kept: dict[str, dict[str, Any]]
+    displaced: dict[str, Any]
+    tabs: dict[str | None, str]
+
+
+class VisitorSettings:
+    def __init__(self) -> None:
+        self._wanted = Settings()  # with what is shelved
+        self._kept: dict[str, dict[str, Any]] = {}  # by data set, as the visitor left it
+        self._displaced: dict[str, Any] = {}  # by settings that came with the data
+        self._page: str | None = None
+        self._tabs: dict[str | None, str] = {}  # by page, as the visitor left it
+        self._underneath: _Underneath | None = None
+        self.settings = self._wanted  # what is in force
+
+    def _set(self, **values: Any) -> None:
+        self._wanted = self._wanted.replace(**values)
+        self.settings = consistent(self._wanted)
+
+    def change(self, **values: Any) -> None:
+        """A refusal changes nothing."""
+        data = values.get("data", self.settings.data.data)
+        require("data", data, self.settings.data.data)
+        for name, value in values.items():
+            require(name, value, data)
+        self._go_to(data)
+        if "preset" in values:
+            values = PRESETS[values["preset"]] | values
+        if "row" in values:
+            values = {"change": ()} | values
+        for name in filter(values.get, SHELVED):  # but to empty a list is to empty all of it
+            shown = self.settings.get(name) or ()
+            shelved = [item for item in self._wanted.get(name) or () if item not in shown]
+            values[name] = (*values[name], *shelved)[: KIND[name].most]
+        self._set(**values)
+
+    def _go_to(self, data: str) -> None:
+        if data != self.settings.data.data:
+            self._leave()
+            self._enter(data)
+
+    def _leave(self) -> None:
+        self._kept[self.settings.data.data] = _of(self._wanted, [*OF_DATA, *self._displaced])
+        self._set(**self._displaced)
+
+    def _enter(self, data: str) -> None:
+        values = _of(defaults(data), OF_DATA) | self._kept.get(data, {})
+        self._displaced = _of(self._wanted, values.keys() - OF_DATA)
+        self._set(**values)
+
+    def bring(self, data: str, **values: Any) -> None:
+        """Start afresh on this data. The values, of any setting, hold only while it is chosen."""
+        self._leave()
+        self._kept[data] = values
+        self._enter(data)
+
+    def open(self, view: Settings) -> None:
+        """Show exactly this view, as a link or Back asks, on the page that is visited next.
+
+        A view that names a detour lies over the visitor's own settings until `come_back`.
+        """
+        self._tabs[self._page], self._page = self.settings.view.tab, None
+        if view.view.detour is None:
+            self.come_back()
+        elif self._underneath is None:
+            kept, tabs = dict(self._kept), dict(self._tabs)
+            self._underneath = _Underneath(self._wanted, kept, self._displaced, tabs)
+        self._go_to(view.data.data)
+        view = consistent(view)
+        while differing := [n for n in GROUP if view.get(n) != self.settings.get(n)]:
+            self._set(**_of(view, differing))  # a larger F may bring back what the view lacks
+
+    def come_back(self) -> None:
+        """End the detour, if there is one."""
+        if self._underneath is not None:
+            carried = _of(self.settings, CARRIED)
+            self._wanted, self._kept, self._displaced, self._tabs = self._underneath
+            self._underneath = None
+            self._set(**carried, **LEFT_BEHIND)
+
+    def adopt(self) -> None:
+        """End the detour, and keep its settings as the visitor's own."""
+        self._underneath = None
+        self._set(detour=None)
+
+    def visit(self, page: str) -> None:
+        """A tab belongs to its page, as do open code, a replay and the map. All else stays."""
+        if self._page not in (None, page):
+            self._tabs[self._page] = self.settings.view.tab
+            self._set(tab=self._tabs.get(page, ""), **LEFT_BEHIND)
+        self._page = page

@@ -1,0 +1,120 @@
+"""Widgets for settings. Each takes its range from the settings' table, and its words from text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from explorer.app import controls, session
+from explorer.app.visitor_settings import Refused
+from explorer.settings import KIND, PRESETS, SETTINGS, SYMBOLS, Settings
+from explorer.settings.kinds import Choice, Real, Switch, Whole
+from explorer.topics.parameters.settings import CRITEO
+from explorer.training.options import kind_of
+
+
+def _meaning(name: str) -> str | None:
+    t, key = session.text(), f"terms.{SETTINGS[name].term or name}.means"
+    return t(key).replace("_", "\\_") if key in t else None  # a tooltip is Markdown
+
+
+def _setting(name: str) -> dict[str, Any]:
+    """While Parameters counts at Criteo's size, those sizes show in place of the visitor's own."""
+    settings = session.settings()
+    fixed = settings.view.criteo and session.state().page == "parameters" and name in CRITEO
+    return {
+        "name": name,
+        "label": session.text()(f"options.label.{name}"),
+        "value": CRITEO[name] if fixed else settings.get(name),
+        "store": lambda new: session.change(**{name: new}),
+        "disabled": fixed,
+        "help": _meaning(name),
+    }
+
+
+def _words(name: str, options: Iterable[str] = ()) -> dict[str, str]:
+    t = session.text()
+    return {
+        option: SYMBOLS[option] if option in SYMBOLS else t(f"options.{name}.{option}")
+        for option in options or KIND[name].options
+    }
+
+
+def slider(name: str, high: int | None = None, **more: Any) -> None:
+    setting = _setting(name)
+    low, high = (
+        kind_of(name, session.settings().data.data).low,
+        KIND[name].high if setting["disabled"] or not high else high,
+    )
+    if low < high:
+        controls.slider(low=low, high=high, **setting, **more)
+    else:
+        st.caption(session.text()("options.fixed", label=setting["label"], value=setting["value"]))
+
+
+def by_kind(name: str) -> None:
+    """The widget that suits a setting's kind."""
+    match KIND[name]:
+        case Switch():
+            toggle(name)
+        case Choice():
+            choice(name, width="stretch")
+        case Whole():
+            slider(name)
+        case Real(step=float(step)):
+            slider(name, step=step)
+        case _:
+            written(name)
+
+
+def toggle(name: str) -> None:
+    controls.toggle(**_setting(name))
+
+
+def choice(name: str, **more: Any) -> None:
+    controls.segments(options=_words(name), **_setting(name), **more)
+
+
+def preset(**more: Any) -> None:
+    """One is selected only while all its switches stand as it sets them."""
+    settings = session.settings()
+    held = (
+        name
+        for name, values in PRESETS.items()
+        if all(settings.get(switch) == value for switch, value in values.items())
+    )
+    setting = _setting("preset")
+    setting["value"] = next(held, None)
+    setting["help"] = session.text()("app.preset")
+    controls.segments(options=_words("preset"), **setting, **more)
+
+
+def dropdown(name: str, options: Iterable[str]) -> None:
+    controls.dropdown(options=_words(name, options), **_setting(name))
+
+
+def several(name: str, options: Mapping[Any, str]) -> None:
+    controls.several(
+        options=options, max_selections=KIND[name].most, placeholder="", **_setting(name)
+    )
+
+
+def written(name: str, **more: Any) -> None:
+    """A setting that is typed. If its default is None, so is an empty box.
+
+    Streamlit's number box would turn 0.5 into 0 without a word.
+    """
+    setting, kind = _setting(name), KIND[name]
+
+    def store(text: str) -> None:
+        session.withdraw_refusal(name)
+        try:
+            empty = not text.strip() and Settings().get(name) is None
+            session.change(**{name: None if empty else kind.read(text)})
+        except ValueError:
+            raise Refused(name, kind) from None
+
+    setting.update(
+        value="" if setting["value"] is None else kind.write(setting["value"]), store=store
+    )
+    controls.text(**setting, max_chars=60, **more)

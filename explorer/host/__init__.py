@@ -1,1 +1,0 @@
-"""What leans on Streamlit's internals or on the process."""

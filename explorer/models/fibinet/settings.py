@@ -1,0 +1,24 @@
+"""FiBiNet's settings. The preset `paper` follows its authors' code."""
+
+from explorer.settings.declaring import Setting
+from explorer.settings.kinds import Choice, Real, Switch, Whole
+
+SHARING = ("all", "each", "interaction")
+
+MODEL = {
+    "ratio": Setting(2, Whole(1, 8), symbol="r", presets={"paper": 3}),
+    "sharing": Setting("all", Choice(*SHARING), mode=True),
+    "senet": Setting(True, Switch(), variants={"no-senet": False}),
+    "bilinear": Setting(True, Switch(), variants={"no-w": False}),  # off: every W is the identity
+    "gate": Setting(
+        "sigmoid",
+        Choice("sigmoid", "relu"),
+        term="relu",
+        variants={"sigmoid": "sigmoid", "relu": "relu"},
+        presets={"paper": "relu"},
+    ),
+    "senet_bias": Setting(True, Switch(), presets={"paper": False}),
+    "senet_start": Setting(0.5, Real(0.0, 2.0), in_sidebar=False),  # of SENET's hidden biases
+    "shared_w": Setting(True, Switch(), presets={"paper": False}),  # for the plain and gated paths
+    "linear": Setting(False, Switch(), presets={"paper": True}),
+}

@@ -1,0 +1,26 @@
+"""A folder for each page: its views.py, its figures, its settings and its words."""
+
+import pkgutil
+from importlib import import_module
+
+from explorer.settings import Settings
+from explorer.topics.view import View
+
+FRONT = "overview"  # the page of a link that names none
+# By page, and then by tab, with the default first. A page without tabs has the tab "".
+VIEWS: dict[str, dict[str, View]] = {
+    folder.name: import_module(f"{__name__}.{folder.name}.views").VIEWS
+    for folder in pkgutil.iter_modules(__path__)
+    if folder.ispkg
+}
+
+
+def tabs_of(page: str, settings: Settings) -> list[str]:
+    views = VIEWS[page].items()
+    return [tab for data in (settings.data.data, None) for tab, v in views if v.only_on == data]
+
+
+def view_of(page: str, settings: Settings) -> View:
+    """A tab that the page lacks gives its first, as on the page."""
+    tabs = tabs_of(page, settings)
+    return VIEWS[page][settings.view.tab if settings.view.tab in tabs else tabs[0]]

@@ -1,0 +1,20 @@
+"""The Probe page's settings."""
+
+from explorer.settings.declaring import Setting
+from explorer.settings.fields import FIELD, PAIR, is_pair, one_per_field
+from explorer.settings.kinds import ListOf, Real, Record, Whole
+
+VIEW = {
+    # (field, value) for each SENET gate that is pinned
+    "pin": Setting(
+        (), ListOf(Record(FIELD, Real(0, 2)), 0, 8), fit=one_per_field, scope="data", shelved=True
+    ),
+    "close": Setting(
+        (),
+        ListOf(PAIR, 0, 12),
+        fit=lambda pairs, now: tuple(dict.fromkeys(one for one in pairs if is_pair(one, now))),
+        scope="data",
+        shelved=True,
+    ),
+    "stop": Setting(0, Whole(0, 5)),  # of the morph from FM to TFNet
+}

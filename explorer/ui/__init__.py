@@ -1,1 +1,0 @@
-"""The sidebar, the link, and what each page needs beyond its layout."""
