@@ -79,4 +79,4 @@ def test_a_page_enters_through_the_router_before_anything_else(name):
     """A cold server runs a deep link's page without app.py."""
     _, *statements = ast.parse((ROOT / "pages" / f"{name}.py").read_text(encoding="utf-8")).body
     first = [ast.unparse(statement) for statement in statements[:2]]
-    assert first == ["from explorer.ui.entry import enter", "enter()"]
+    assert first == ["from explorer.app.entry import enter", "enter()"]

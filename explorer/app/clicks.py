@@ -1,4 +1,4 @@
-"""The settings that a click in a figure gives: see scene/actions.py."""
+"""The settings that a click in a figure gives: see draw/scene/actions.py."""
 
 from collections.abc import Callable
 from typing import Any

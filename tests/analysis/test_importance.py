@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from explorer.analysis.importance import control_gates, field_importance
-from explorer.analysis.interventions import auc_change, edits_of, prediction_change
+from explorer.analysis.interventions import auc_change, prediction_change
+from explorer.data.dataset import all_pairs
 from explorer.layers.base import Edits
-from explorer.settings import ViewSettings
 
 BOARD = {"data": "chequerboard", "seeds": 2, "steps": 200}
 
@@ -45,8 +45,7 @@ def test_other_models_have_no_senet_gates(trained, options):
 def test_closing_the_planted_pair_ruins_the_model_and_not_the_run(trained):
     run, dataset = trained(**BOARD, model="tfnet", head="shallow")
     kept = {name: array.copy() for name, array in run.weights.items()}
-    planted, idle = (edits_of(ViewSettings(close=(pair,)), 4) for pair in [(0, 1), (2, 3)])
-    assert (planted.pairs, idle.pairs) == ((0,), (5,))
+    planted, idle = (Edits(pairs=(all_pairs(4).index(pair),)) for pair in [(0, 1), (2, 3)])
     for edits in planted, Edits(slices=(0, 1, 2, 3)):
         before, after = auc_change(run, dataset.test, edits)
         assert before.min() > 0.85 and after.max() < 0.6
@@ -58,7 +57,7 @@ def test_closing_the_planted_pair_ruins_the_model_and_not_the_run(trained):
 
 def test_pinning_a_gate_moves_the_prediction(trained):
     run, dataset = trained(**BOARD)
-    edits = edits_of(ViewSettings(pin=((0, 0.0),)), 4)
+    edits = Edits(gates=((0, 0.0),))
     before, after = prediction_change(run, dataset.test.x[:, 3], edits)
     assert np.log(before / (1 - before)) == pytest.approx(run.test_logits[:, 3], abs=0.01)
     assert np.abs(before - after).min() > 1e-3

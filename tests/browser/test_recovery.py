@@ -116,7 +116,7 @@ def test_a_restart_of_the_server_keeps_the_settings(page):
 
 ROOM_FOR_ONE = """
 from dataclasses import replace
-from explorer import limits
+from explorer.settings import limits
 most = limits.SHARED_LIMITS
 limits.SHARED_LIMITS = replace(most, memory_bytes=most.run_bytes + most.cache_bytes + 3_000_000)
 """
@@ -140,9 +140,8 @@ def test_a_full_host_refuses_a_table_until_its_first_visitor_has_left(browser, p
 
 
 def test_a_fault_in_a_page_shows_no_traceback_even_where_the_host_asks_for_one(browser):
-    broken = (
-        "from explorer.scene import overview\noverview.Stages.head = lambda *_: open('/srv/secret')"
-    )
+    broken = "from explorer.draw.scene.overview import Stages\n"
+        "Stages.head = lambda *_: open('/srv/secret')"
     with tampered(broken, "--client.showErrorDetails=full") as server, tab(browser) as page:
         page.goto(server.url)
         fault = page.get_by_test_id("stException")

@@ -28,7 +28,7 @@ def test_the_picture_and_its_count_are_sent_before_the_sidebars_controls(page, u
 
 
 def test_a_further_change_does_not_wait_for_the_pause_after_a_picture(page):
-    with tampered("from explorer.host import page_queue; page_queue.PAINT = 3600") as server:
+    with tampered("import explorer.app.server.page_queue as q; q.PAINT = 3600") as server:
         page.goto(f"{server.url}/parameters")
         page.locator(".picture svg").wait_for()
         fewer_fields(page)

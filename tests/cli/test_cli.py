@@ -7,13 +7,13 @@ import socket
 import subprocess
 import sys
 import time
-from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import pytest
 
 from explorer import ROOT
+from explorer.course.baking import Shelf
 from explorer.data import load
 from explorer.export.saved import open_run
 from explorer.models.counts import PARTS
@@ -213,10 +213,8 @@ finally:
 
 def test_bake_replaces_the_shipped_runs(cli, monkeypatch, tmp_path):
     request = Request(load(DataSettings()), ModelSettings("lr"), TrainSettings(steps=10))
-    baking = SimpleNamespace(requests=lambda: [request, request])
-    monkeypatch.setitem(sys.modules, "explorer.course.baking", baking)
-    monkeypatch.setattr("explorer.cli.bake.requests", baking.requests)
-    monkeypatch.setattr(baked, "FOLDER", tmp_path)
+    shelf = Shelf(tmp_path, {request.key: request}, lambda run, _: baked.pack_whole(run))
+    monkeypatch.setattr("explorer.cli.bake.shelves", lambda: [shelf])
     (tmp_path / "stale.safetensors").touch()
     assert cli("bake").code == 0
     assert [path.stem for path in tmp_path.glob("*.safetensors")] == [request.key.name]

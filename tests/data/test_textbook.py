@@ -68,8 +68,10 @@ def test_true_strengths_are_what_swapping_measures_though_the_fields_are_not_ind
     assert true_importance(truth, 10) == pytest.approx(np.std(moved, 1) / 2**0.5, rel=0.008)
 
 
-def test_a_saved_run_keeps_the_whole_truth(runs):
-    saved = open_run(save_run(DATASET, runs[0], book.TABLE)).dataset
+def test_a_saved_run_keeps_the_whole_truth():
+    settings = book.TABLE.replace(model="lr", seeds=1, steps=10)
+    run = train(DATASET, settings.model, settings.train)
+    saved = open_run(save_run(DATASET, run, settings)).dataset
     assert saved.fields == DATASET.fields
     assert np.array_equal(saved.truth.logit(saved.test.x), DATASET.truth.logit(DATASET.test.x))
     assert true_importance(saved.truth, 10) == pytest.approx(true_importance(DATASET.truth, 10))

@@ -116,7 +116,7 @@ def test_the_library_works_with_no_app_and_any_models(scratch):
     ("file", "old", "new", "said"),
     [
         ("zh.toml", "cli.option", "cli.other", "'doubled' needs cli.option.doubled"),
-        ("settings.py", '"doubled"', '"seeds"', "'seeds' has a name that is taken"),
+        ("settings.py", '"doubled"', '"rows"', "'rows' has a name that is taken"),
         ("en.toml", "cli.", 'cli.option.dim = "d"\ncli.', "cli.option.dim is already worded"),
         pytest.param("card.py", '"mine"', '"autoint"', "is taken", marks=pytest.mark.slow),
     ],

@@ -4,13 +4,13 @@ from explorer.app.entry import PAGES
 from explorer.app.server.memory import budget
 from explorer.app.server.run_cache import RunCache
 from explorer.app.server.visitor import Visitor
-from explorer.course import baking
 from explorer.course.decks import SHIPPED, Own, Wording
 from explorer.course.decks.links import Link
 from explorer.course.lecture import NUMBERED
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text, UserError
 from explorer.topics import VIEWS
+from explorer.training import baked
 
 T = Text()
 # Links and deck files hold these numbers.
@@ -32,7 +32,7 @@ def test_a_beat_keeps_its_number():
 def test_a_shipped_deck_takes_as_long_as_its_name_says_and_needs_no_training(name):
     assert name in KIND["deck"].options
     assert SHIPPED[name].minutes == int(name)
-    assert {r.key for r in SHIPPED[name].requests()} <= {r.key for r in baking.requests()}
+    assert all(baked.find(request.key) for request in SHIPPED[name].requests())
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -1,3 +1,4 @@
+import re
 import tomllib
 import tracemalloc
 from dataclasses import replace
@@ -38,11 +39,21 @@ def test_a_format_1_file_keeps_its_meaning():
     assert (own.steps, homework.steps, homework.requests()) == ((False, True), (True,), [])
 
 
+def held(source):
+    """All that a file says. The order of a link's settings says nothing."""
+    deck = tomllib.loads(source)
+    for beat in deck["beat"]:
+        for key, value in beat.items():
+            if isinstance(value, str) and value.startswith("/"):
+                beat[key] = sorted(re.split("[?&]", value))
+    return deck
+
+
 def test_a_downloaded_file_with_every_kind_of_beat_and_view_opens_whole():
     source = FROZEN.with_name("every-kind.toml").read_text(encoding="utf-8")  # never written again
     deck = read_deck(source.encode())
     assert (len(deck.entries), deck.minutes) == (26, 195)
-    assert tomllib.loads(write_deck(deck, EN)) == tomllib.loads(source)
+    assert held(write_deck(deck, EN)) == held(source)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
