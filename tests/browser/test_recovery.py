@@ -140,8 +140,8 @@ def test_a_full_host_refuses_a_table_until_its_first_visitor_has_left(browser, p
 
 
 def test_a_fault_in_a_page_shows_no_traceback_even_where_the_host_asks_for_one(browser):
-    broken = "from explorer.draw.scene.overview import Stages\n"
-        "Stages.head = lambda *_: open('/srv/secret')"
+    broken = "import explorer.draw.scene.overview as o\n"
+    broken += "o.Stages.__init__ = lambda *_: open('/srv/secret')"
     with tampered(broken, "--client.showErrorDetails=full") as server, tab(browser) as page:
         page.goto(server.url)
         fault = page.get_by_test_id("stException")
