@@ -55,6 +55,11 @@ SOURCES = {
         partial(worlds.generate, worlds.switch, 6, special=[worlds.TWO_DEVICES]), {}, least_fields=5
     ),
     "three-way": Source(partial(worlds.generate, worlds.three_way, 6), {}, least_fields=5),
+    worlds.WHEEL: Source(
+        partial(worlds.generate, worlds.colour_wheel, worlds.HUES, first=worlds.WHEEL_FIELDS),
+        {},
+        least_fields=len(worlds.WHEEL_FIELDS),
+    ),
     textbook.NAME: Source(
         textbook.generate, {"fields": 10, "rows": textbook.ROWS}, 10, "textbook", least_fields=10
     ),

@@ -18,6 +18,9 @@ from explorer.settings import DataSettings
 # Each field's values as the data spells them. A world takes the first few of both.
 FIELDS = tomllib.loads((ASSETS / "data" / "worlds.toml").read_text(encoding="utf-8"))
 TWO_DEVICES = Field("device", ("phone", "laptop"))
+WHEEL = "colour-wheel"
+WHEEL_FIELDS = ("page_colour", "ad_colour", "button_colour")
+HUES = len(FIELDS[WHEEL_FIELDS[0]])
 VALID_ROWS, TEST_ROWS = 4_000, 8_000
 Rule = Callable[[Generator, DataSettings, int], Truth]  # the int: values per field
 
@@ -87,6 +90,22 @@ def three_way(rng: Generator, settings: DataSettings, values: int) -> Truth:
     return Truth(0.0, {pair: table, triple: 2 * np.einsum("i,j,k->ijk", *signs)})
 
 
+def colour_wheel(rng: Generator, settings: DataSettings, values: int) -> Truth:
+    """The ad should match the page, and the button the ad, but the button should not the page.
+
+    At d = 2 no dot product can follow all three, since the first two make page and button alike.
+    """
+    angles = 2 * np.pi * np.arange(values) / values
+    match = 1.6 * np.cos(angles[:, None] - angles)
+    return Truth(0.0, {(0, 1): match, (0, 2): -match, (1, 2): match})
+
+
+def hues(dataset: Dataset, i: int) -> np.ndarray | None:
+    """Where each value of field i lies round the colour wheel, in turns from red, if it does."""
+    on_wheel = dataset.name == WHEEL and dataset.fields[i].name in WHEEL_FIELDS
+    return np.arange(HUES) / HUES if on_wheel else None
+
+
 def _shuffled(rng: Generator, settings: DataSettings) -> list[int]:
     """The fields. In the default world they stay in order, so that the first on screen matter."""
     order = rng.permutation(settings.fields).tolist()
@@ -108,11 +127,15 @@ def _scaled(array: np.ndarray, std: float) -> np.ndarray:
 
 
 def generate(
-    rule: Rule, values: int, settings: DataSettings, special: Sequence[Field] = ()
+    rule: Rule,
+    values: int,
+    settings: DataSettings,
+    special: Sequence[Field] = (),
+    first: Sequence[str] = (),  # the names of fields that come before the usual ones
 ) -> Dataset:
     """`special` fields replace the usual ones of their names. Their counts must divide `values`."""
     truth = rule(default_rng([settings.data_seed, 0]), settings, values).over(settings.noise)
-    named = {name: Field(name, tuple(FIELDS[name][:values])) for name in FIELDS}
+    named = {name: Field(name, tuple(FIELDS[name][:values])) for name in (*first, *FIELDS)}
     fields = tuple((named | {field.name: field for field in special}).values())[: settings.fields]
 
     def part(stream: int, rows: int) -> Split:

@@ -14,7 +14,10 @@ from explorer.settings.fields import MOST_FIELDS
 from explorer.training.metrics import ceiling
 from explorer.training.options import defaults, read_link
 
-WORLDS = ("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule", "switch")
+WORLDS = (
+    *("secret-pairs", "chequerboard", "every-pair-differs", "one-shared-rule"),
+    *("switch", "colour-wheel"),
+)
 every_world = pytest.mark.parametrize("name", WORLDS)
 
 
@@ -70,7 +73,8 @@ def test_rewording_the_english_changes_only_what_is_shown(name, english):
     assert (after.sha256, after.fields) == (before.sha256, before.fields)
     assert np.array_equal(after.truth.logit(after.test.x), before.truth.logit(before.test.x))
     names = Names(before, text.Text())
-    assert (names.field(0), names.value(0, 0)) == ("new device", "new phone")
+    first = ("page colour", "red") if name == "colour-wheel" else ("device", "phone")
+    assert (names.field(0), names.value(0, 0)) == tuple(f"new {word}" for word in first)
 
 
 def test_the_worlds_spell_their_fields_as_saved_runs_and_exported_models_do():
@@ -104,6 +108,15 @@ def test_in_the_switch_world_the_device_decides_which_pair_matters():
         assert truth.logit(rows).std() == pytest.approx(2.2, rel=0.05)
 
 
+def test_on_the_colour_wheel_the_ad_matches_both_and_the_button_contrasts_with_the_page():
+    dataset = world("colour-wheel", fields=4, data_seed=3)
+    red, yellow, green, cyan = map(
+        dataset.fields[0].values.index, ("red", "yellow", "green", "cyan")
+    )
+    x = np.array([[red, red, red, 0], [red, yellow, green, 5], [red, cyan, red, 9]]).T
+    assert dataset.truth.logit(x) == pytest.approx([1.6, 2.4, -4.8])
+
+
 def test_true_strengths_are_what_swapping_measures_on_the_rule():
     dataset = world("switch")
     x, pairs = dataset.train.x, all_pairs(8)
@@ -131,6 +144,7 @@ def test_planting_a_pair_leaves_the_others_alone():
     [
         ("secret-pairs", 3, 2),
         ("chequerboard", 1, 1),
+        ("colour-wheel", 3, 2),
         ("every-pair-differs", comb(6, 2), 4),
         ("one-shared-rule", comb(10, 2), 2),
     ],
