@@ -37,9 +37,11 @@ def route() -> None:
     }
     page = st.navigation(menu, position="top", expanded=True)
     name = page.url_path or entry.FRONT
-    if state.next_page in pages.keys() - {name}:
+    hashes = {rerun.page_hash(one): key for key, one in pages.items()}
+    wanted, state.inbox.wanted_page = state.next_page or hashes.get(state.inbox.wanted_page), ""
+    if wanted in pages.keys() - {name}:
         state.inbox.page = None
-        st.switch_page(pages[state.next_page or name], query_params=session.query())
+        st.switch_page(pages[wanted or name], query_params=session.query())
     state.inbox.page = rerun.page_hash(page)
     arriving, has_sidebar = name != state.page, name not in entry.WITHOUT_SETTINGS
     session.arrive(name)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import slide, tampered, trained
+from tests.browser.harness import show, slide, tampered, trained
 
 REPORTS = """window.reports = [];
 addEventListener("message", ({ data }) => data.stCommVersion && reports.push(data.type))"""
@@ -56,3 +56,24 @@ def test_a_page_that_embeds_the_app_gets_streamlits_reports(page, url):
     page.evaluate(REPORTS)
     fewer_fields(app)
     page.wait_for_function("reports.includes('SCRIPT_RUN_STATE_CHANGED')")
+
+
+SLOW_TO_REDRAW = """
+import sys, time, streamlit as st
+rerun = st.rerun
+def slowly():
+    if sys._getframe(1).f_code.co_name == "look":
+        st.html('<p class="about-to-redraw">Trained</p>')
+        time.sleep(3)
+    rerun()
+st.rerun = slowly
+"""
+
+
+def test_back_is_not_lost_when_training_ends_at_that_moment(page):
+    with tampered(SLOW_TO_REDRAW) as server:
+        page.goto(f"{server.url}/bilinear?dim=3&steps=3000")
+        page.locator(".about-to-redraw").wait_for()
+        show(page, f"{server.url}/parameters?tab=growth")
+        expect(page.locator(".figure")).to_have_attribute("data-name", "growth")
+        expect(page).to_have_url(f"{server.url}/parameters?tab=growth")

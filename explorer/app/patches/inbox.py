@@ -63,6 +63,9 @@ class Inbox:
         self._triggers: dict[str, _Control] = {}
         self._redraws = 0
         self.page: str | None = None  # the hash of the page that is drawn; None while it changes
+        # The page that the last message named. A rerun that a page asks for itself, as when its
+        # training ends, takes the place of one that is waiting, and so would stay on the old page.
+        self.wanted_page = ""
         self.unread = Event()
         self.visit = secrets.token_hex(4)
         self.heard = 0  # the number of the browser's last press that is done
@@ -109,6 +112,7 @@ class Inbox:
             elif (trigger := self._triggers.get(key or "")) and value:
                 events = [()] if value is True else [*map(_event, json.loads(value))]
                 clicks += [trigger.pressed(*event) for event in events]
+        self.wanted_page = message.page_script_hash
         link = message.query_string if message.is_history_navigation else None
         deeds = lost + clicks
         scripted = deeds and all(deed.scripted for deed in deeds)
