@@ -1,7 +1,6 @@
 // Shows the markup of explorer/draw/figure.py, which has escaped every user's text.
 // Streamlit calls this again on each change of data, so the frame is built once and kept.
 
-const FRAME_MS = 350;
 const WIDTH_STEP = 20;
 const awaited = (window.awaitedFiles ??= new Set());
 
@@ -111,6 +110,7 @@ class View {
     this.follow();
     Object.assign(this.root.dataset, { name: data.name, untrained: data.untrained });
     this.picture.classList.toggle("still", data.still);
+    this.root.classList.toggle("player-first", data.playerFirst);
     this.root.lang = data.lang;
     this.picture.ariaLabel = data.summary;
     if (data.explained !== this.explained) this.summary.innerHTML = this.explained = data.explained;
@@ -190,7 +190,7 @@ class View {
     this.timer = setInterval(() => {
       this.seek(this.frame + 1);
       if (this.frame === this.last) this.pause();
-    }, FRAME_MS);
+    }, this.data.frameMs);
   }
 
   stop() {

@@ -26,8 +26,8 @@ def _drop(kind: Any, items: tuple, text: str) -> tuple:
     return tuple(one for one in items if one[0] != int(text))
 
 
-def _step(kind: Any, now: int, text: str) -> int:
-    return (now + int(text)) % (kind.high + 1)
+def _step(kind: Any, now: int | None, text: str) -> int:
+    return ((now or 0) + int(text)) % (kind.high + 1)
 
 
 def _exchange(kind: Any, pair: tuple[int, int], text: str) -> tuple[int, ...]:

@@ -34,6 +34,8 @@ def show(
     keys: Mapping[str, Action] | None = None,  # what these keys do, anywhere on the page
     still: bool = False,  # it answers no click
     widest: int = WIDTH,  # more room than this enlarges it
+    frame_ms: int = 350,  # how long a replay shows each frame
+    player_first: bool = False,  # playing is the point, so its button stands above the picture
 ) -> None:
     t, saves, state = session.text(), session.kept(Saves), session.state()
 
@@ -58,8 +60,11 @@ def show(
         "untrained": bool(figure.caveat),
         "frames": [frame._asdict() for frame in figure.frames],
         "frame": figure.frame,
+        "frameMs": frame_ms,
+        "playerFirst": player_first,
         "tools": tools,
-        "words": {word: t(f"figure.{word}") for word in words},
+        "words": {word: t(f"figure.{word}") for word in words}
+        | ({"play": t("figure.play_first")} if player_first else {}),
         "lang": t.lang,
         "files": [
             asked | {"content": _file(figure, asked["kind"])}
