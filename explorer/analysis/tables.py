@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.analysis.additive import field_terms, remainder
 from explorer.analysis.scoring import Report, budget, correlation, quiet, reporting, scorer
+from explorer.analysis.value_tables import commonest
 from explorer.data.dataset import Dataset, Pair
 from explorer.data.truth import sigmoid
 from explorer.training.run import Run
@@ -35,7 +36,7 @@ def pair_table(
     rows = min(budget(run), MOST_ROWS)
     parts = dataset.valid.thinned(rows // 3), dataset.test.thinned(rows - rows // 3)
     x, y = np.hstack([part.x for part in parts]), np.hstack([part.y for part in parts])
-    left, right = (_commonest(x[field], n) for field, n in zip(pair, most, strict=True))
+    left, right = (commonest(x[field], n) for field, n in zip(pair, most, strict=True))
     shown = np.isin(x[pair[0]], left) & np.isin(x[pair[1]], right)
     x, y, shape = x[:, shown], y[shown], (len(left), len(right))
     cells = left.searchsorted(x[pair[0]]) * len(right) + right.searchsorted(x[pair[1]])
@@ -60,11 +61,6 @@ def pair_table(
         )
     few = ~enough & (counts > 0)
     return PairTable(left, right, counts, few, observed, learned, true, plain, crossed)
-
-
-def _commonest(ids: np.ndarray, most: int) -> np.ndarray:
-    values, counts = np.unique(ids, return_counts=True)
-    return np.sort(values[np.argsort(-counts, kind="stable")[:most]])
 
 
 def split_rates(

@@ -82,6 +82,10 @@ class Truth:
     def beyond_pairs(self) -> bool:
         return any(len(fields) > 2 for fields in self.terms)
 
+    def together(self, *fields: int) -> np.ndarray:
+        """What these fields do that no fewer of them do, averaged over the others. It may be 0."""
+        return self._pure.get(fields, np.zeros(()))
+
     def acts_alone(self, *fields: int) -> bool:
         """These fields do something together that shows without knowing any other field."""
-        return bool(np.abs(self._pure.get(fields, 0.0)).max() > 1e-9)
+        return bool(np.abs(self.together(*fields)).max() > 1e-9)
