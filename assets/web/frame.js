@@ -55,7 +55,7 @@ function oneEntryForEachGesture() {
 // On a phone the menu would stay open over the page that was chosen from it.
 function closeTheDrawerBehindALink() {
   addEventListener("click", ({ target }) => {
-    if (innerWidth < 768 && target.closest?.('[data-testid="stSidebarNavLink"], .st-key-to-book')) {
+    if (innerWidth < 768 && target.closest?.('[data-testid="stSidebarNavLink"], [class*="st-key-lesson-"]')) {
       document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
     }
   });

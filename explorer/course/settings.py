@@ -1,9 +1,9 @@
-"""Where a visitor is in a lecture, in Start here or in the lab."""
+"""Where a visitor is in a lecture, in Start here, in the lab or in a lesson."""
 
 from functools import partial
 
 from explorer.settings.declaring import Setting
-from explorer.settings.kinds import Choice, Code, ListOf, Switch, Whole
+from explorer.settings.kinds import Choice, Code, ListOf, Switch, Whole, Word
 
 MOST_BEATS = 60  # in a deck
 _place = partial(Setting, scope="course")
@@ -18,5 +18,6 @@ VIEW = {
     "step": _place(1, Whole(1, 9)),  # of Start here
     "tap": _place(0, Whole(0, 3)),  # which of that step's choices
     "tasks": _place(None, ListOf(Whole(1, 9), 1, 9)),  # of the lab
+    "lesson": _place("", Word()),  # whose settings lie over the visitor's: see topics/lessons.py
 }
 OF_COURSE = (*VIEW, "detour")

@@ -117,7 +117,8 @@ def _tour(now: Showing) -> Slide:
 
 def tour(model: str, minutes: int = 3) -> Beat:
     """The model's Overview, with no question."""
-    return Beat(_tour, "overview", on(WORLD, model, model=model), minutes=minutes, called=model)
+    settings = on(WORLD, model, model=model, arithmetic=True)
+    return Beat(_tour, "overview", settings, minutes=minutes, called=model)
 
 
 WHOLE_MODELS = (

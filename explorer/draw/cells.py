@@ -10,7 +10,8 @@ import numpy as np
 from PIL import Image
 
 from explorer.draw import theme
-from explorer.draw.part import Part, drawn, scaled
+from explorer.draw.flow import repainted
+from explorer.draw.part import Paint, Part, drawn, scaled
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import MUTED, SMALL, Scale
 
@@ -22,7 +23,7 @@ def fill(pen: Pen, at: Rect, values: np.ndarray, scale: Scale, numbered: bool = 
     """Cover a rectangle with values [frame, row, column]. NaN leaves its cell out."""
     _, rows, columns = values.shape
     wide, high, index = at.width / columns, at.height / rows, scale.index(values)
-    numbered = numbered and wide >= NUMBER_FITS - 0.01 and high >= 16
+    numbered = numbered and pen.numbered and wide >= NUMBER_FITS - 0.01 and high >= 16
     if not numbered and (rows * columns > MOST_RECTS or min(wide, high) < 6):
         images = [_png(frame, scale) for frame in np.where(np.isnan(values), 255, index)]
         pen.add("image", href=images, preserveAspectRatio="none", **at._asdict())
@@ -40,6 +41,17 @@ def fill(pen: Pen, at: Rect, values: np.ndarray, scale: Scale, numbered: bool = 
                 texts = [write(value) for value in values[:, r, c].tolist()]
                 inks = scale.palette.inks[index[r, c]].tolist()
                 pen.text(*cell.centre, texts, size, inks, anchor="middle")
+
+
+def unnumbered(part: Part) -> Part:
+    """The part, with colour alone in all its cells."""
+
+    def paint(pen: Pen, at: Rect, inner: Paint) -> None:
+        before, pen.numbered = pen.numbered, False
+        inner(pen, at)
+        pen.numbered = before
+
+    return repainted(part, paint)
 
 
 def _png(index: np.ndarray, scale: Scale) -> str:

@@ -65,6 +65,7 @@ class Pen:
         plays: bool = False,  # it also writes the other frames
     ) -> None:
         self._find, self.saved, self._frame, self._plays = find, saved, frame, plays
+        self.numbered = True  # cells print their numbers, if they have room
         self.marks: list[str] = []
         self.controls: list[str] = []  # HTML inputs, which a saved image leaves out
         self.plots: list[str] = []  # for Plotly, as JSON: see plotly.py

@@ -30,8 +30,8 @@ class Link:
     def to(page: str, settings: Settings) -> "Link":
         if settings.data.data == UPLOAD:
             raise UserError("decks.error.upload")
-        settings = settings.replace(**{name: Settings().get(name) for name in UNPICTURED})
         settings = view_of(page, settings).settled(settings)
+        settings = settings.replace(**{name: Settings().get(name) for name in UNPICTURED})
         return Link(
             page, settings if settings.view.tab in VIEWS[page] else settings.replace(tab="")
         )

@@ -1,0 +1,9 @@
+"""The Overview's settings."""
+
+from explorer.settings.declaring import Setting
+from explorer.settings.kinds import Switch
+
+VIEW = {
+    # The diagram's numbers and its ways to the code. None: see Scene.shows_arithmetic
+    "arithmetic": Setting(None, Switch(), scope="page"),
+}
