@@ -28,8 +28,13 @@ class View {
     this.plots = new Plots(this.sheet);
     new ResizeObserver(() => this.data && this.fits()).observe(root);
     [this.play, this.scrub, this.step, this.summary, ...this.saves] = this.tools.children;
+    root.style.setProperty("--frame", `${FRAME_MS}ms`);
 
-    const act = (text) => text && this.send("act", JSON.parse(text));
+    const act = (text) => {
+      const action = text && JSON.parse(text);
+      if (action?.replay) this.start(0);
+      else if (action) this.send("act", action);
+    };
     this.picture.onclick = ({ target }) => act(target.closest("[data-set]")?.dataset.set);
     // Typing replaces a cell's number. Safari's own click would put a caret inside it.
     this.picture.onmousedown = (event) => {
@@ -181,11 +186,15 @@ class View {
     this.scrub.value = this.frame = frame;
     this.step.textContent = this.data.frames[frame].label;
     // Sentences and sums speak of the frame that the server drew.
-    for (const words of [this.summary, ...this.working()]) words.style.visibility = drawn ? "" : "hidden";
+    const said = [this.summary, ...this.picture.querySelectorAll(".headline"), ...this.working()];
+    for (const words of said) words.style.visibility = drawn ? "" : "hidden";
   }
 
-  start() {
-    if (this.frame === this.last) this.seek(0);
+  start(frame = this.frame === this.last ? 0 : this.frame) {
+    this.stop();
+    this.seek(frame);
+    this.picture.getBoundingClientRect(); // so that marks jump to this frame, and glide from it
+    this.picture.classList.add("playing");
     this.play.textContent = this.data.words.pause;
     this.timer = setInterval(() => {
       this.seek(this.frame + 1);
@@ -196,6 +205,7 @@ class View {
   stop() {
     this.timer = clearInterval(this.timer);
     this.held = false;
+    this.picture.classList.remove("playing");
     this.play.textContent = this.data.words.play;
   }
 

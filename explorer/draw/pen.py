@@ -5,7 +5,7 @@ drawn, and the browser swaps in the others.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from explorer.draw.theme import INK, RULE, SMALL
 
 Action = Mapping[str, str]  # what a click asks for: see scene/actions.py
 Point = tuple[float, float]
+REPLAY: Action = {"replay": "start"}  # the one action that the browser does by itself
 
 
 class Rect(NamedTuple):
@@ -167,6 +168,14 @@ class Pen:
         yield
         self._find = find
         self.marks.append(f"<title>{plain(hover)}</title></g>" if hover else "</g>")
+
+    @contextmanager
+    def moving(self, path: Sequence[Point]) -> Iterator[Point]:
+        """What is drawn inside, at the point that this yields, glides along `path` in a replay."""
+        left, top = at_frame(path, self._frame)
+        shifts = [f"transform:translate({x - left:.1f}px,{y - top:.1f}px)" for x, y in path]
+        with self.group(class_="moves", style=shifts) if self._plays else nullcontext():
+            yield left, top
 
     def named(self, name: str) -> AbstractContextManager[None]:
         return self.group(data_name=name or None)

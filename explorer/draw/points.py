@@ -1,0 +1,167 @@
+"""Named points on a plane, which move in a replay."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.draw.lettering import shorten, width_of
+from explorer.draw.part import Part, drawn, scaled
+from explorer.draw.pen import Action, Pen, Point, Rect
+from explorer.draw.theme import INK, MUTED, PURPLE, RULE, SMALL, WHITE, number
+
+MARGIN = 0.13  # of the plane's side, kept for names
+LONGEST_NAME = 8  # in ems
+REACH = 20  # px from a point, within which a thumb picks it
+# A name's possible places: how far from its point, and turned how far from straight outwards
+_GAPS = np.repeat([3, 20, 40, 60], 12)
+_TURNS = np.tile(np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180]), 4)
+
+
+class Mark(NamedTuple):
+    name: str
+    colour: str | None = None
+    action: Action | None = None
+    bold: bool = False  # its name, which is also placed before the others
+    chosen: bool = False
+
+
+class Window(NamedTuple):
+    """The square of the plane that is on screen. Both axes have one scale."""
+
+    centre: np.ndarray
+    side: float
+
+    @staticmethod
+    def around(places: np.ndarray) -> "Window":  # [..., 2]
+        """It holds these places and the origin."""
+        flat = np.vstack([places.reshape(-1, 2), [0, 0]])
+        middle, extent = (flat.max(axis=0) + flat.min(axis=0)) / 2, np.ptp(flat, axis=0).max()
+        return Window(middle, float(extent or 1) / (1 - 2 * MARGIN))
+
+    def pixels(self, places: np.ndarray, at: Rect) -> np.ndarray:
+        return at.centre + (places - self.centre) * (1, -1) * at.width / self.side
+
+
+def points(
+    film: np.ndarray,  # [frame, mark, 2]
+    marks: Sequence[Mark],
+    side: float = 420,
+    window: Window | None = None,
+    size: float = 15,  # of the names. One that finds no room is left out.
+) -> Part:
+    shown = window or Window.around(film)
+    names = [shorten(mark.name, LONGEST_NAME * size, size, mark.bold) for mark in marks]
+    boxes = [(width_of(n, size, m.bold) + 4, size + 2) for n, m in zip(names, marks, strict=True)]
+    order = sorted(range(len(marks)), key=lambda k: (not marks[k].chosen, not marks[k].bold))
+
+    def paint(pen: Pen, at: Rect) -> None:
+        radius = max(5, at.width / (44 if len(marks) <= 16 else 66))
+        spots = shown.pixels(film, at)
+        with pen.named("axes"):
+            taken = _axes(pen, at, shown)
+        offsets = _name_offsets(spots, np.array(boxes) / 2, order, radius + 3, at, taken)
+        for k in reversed(order):
+            apart = np.delete(np.abs(spots[-1] - spots[-1, k]).max(axis=1), k)
+            reach = max(radius, apart.min(initial=2 * REACH) / 2)
+            with pen.moving(spots[:, k].tolist()) as spot:
+                with pen.clickable(marks[k].action, marks[k].name, focus=False):
+                    _name(pen, spot, offsets[:, k], names[k], boxes[k], size, marks[k], radius)
+                    _dot(pen, spot, marks[k], radius)
+                    pen.hotspot(Rect(*spot, 0, 0).inset(-min(reach, REACH)), rx=REACH)
+
+    return scaled(side, side, paint, min(side, 280))
+
+
+def thumbnail(
+    places: np.ndarray, marks: Sequence[Mark], window: Window, caption: str, side: float
+) -> Part:
+    """One frame, [mark, 2], small and without names."""
+
+    def paint(pen: Pen, at: Rect) -> None:
+        pen.rect(at.inset(0.5), WHITE, stroke=RULE, rx=8)
+        plane = Rect(at.x, at.bottom - side, side, side)
+        for spot, mark in zip(window.pixels(places, plane).tolist(), marks, strict=True):
+            _dot(pen, spot, mark._replace(chosen=False), 3.5)
+        pen.text(at.x + 8, at.y + 13, caption, ink=MUTED, room=side - 12)
+
+    return drawn(side, side + SMALL, paint)
+
+
+def _dot(pen: Pen, spot: Point, mark: Mark, radius: float) -> None:
+    place = {"cx": spot[0], "cy": spot[1]}
+    edge = MUTED if mark.colour else WHITE
+    pen.add("circle", r=radius, fill=mark.colour or PURPLE, stroke=edge, stroke_width=0.75, **place)
+    if mark.chosen:
+        pen.add("circle", r=radius + 3, fill="none", stroke=INK, stroke_width=2.5, **place)
+
+
+def _name(
+    pen: Pen,
+    spot: Point,
+    offsets: np.ndarray,  # [frame, 2], NaN where it has no room
+    name: str,
+    box: tuple[float, float],
+    size: float,
+    mark: Mark,
+    radius: float,
+) -> None:
+    """With a line from its point, where it stands apart."""
+    placed, offsets = ~np.isnan(offsets[:, 0]), np.nan_to_num(offsets)
+    nearest = np.clip(0, offsets - np.divide(box, 2), offsets + np.divide(box, 2))
+    nearest[np.hypot(*nearest.T) < radius + 12] = 0
+    if nearest.any():
+        x, y = (spot + nearest).T.tolist()
+        pen.add("line", x1=spot[0], y1=spot[1], x2=x, y2=y, stroke=MUTED, stroke_width=0.75)
+    with pen.moving((spot + offsets).tolist()) as middle:
+        said = [name if fits else "" for fits in placed]
+        pen.text(*middle, said, size, anchor="middle", bold=mark.bold)
+
+
+def _axes(pen: Pen, at: Rect, window: Window) -> np.ndarray:
+    """Returns the box of the scale's number, as [1, (x, y, half its width, half its height)]."""
+    x, y = window.pixels(np.zeros(2), at).tolist()
+    pen.rect(at.inset(0.5), "none", stroke=RULE, rx=10)
+    pen.line((at.x, y), (at.right, y))
+    pen.line((x, at.y), (x, at.bottom))
+    power = math.floor(math.log10(window.side / 5))
+    unit = max(n * 10.0**power for n in (1, 2, 5) if n == 1 or n * 10.0**power <= window.side / 5)
+    left, foot, said = at.x + 12, at.bottom - 14, number(unit, max(0, -power))
+    right = left + unit * at.width / window.side
+    pen.line((left, foot - 4), (left, foot), (right, foot), (right, foot - 4), stroke=MUTED)
+    pen.text(right + 5, foot - 2, said, ink=MUTED)
+    end = right + 5 + width_of(said, SMALL)
+    return np.array([[(left + end) / 2, foot - 2, (end - left) / 2, SMALL / 2]])
+
+
+def _name_offsets(
+    spots: np.ndarray,  # [frame, mark, 2]
+    halves: np.ndarray,  # [mark, 2] of each name's box
+    order: Sequence[int],
+    radius: float,
+    at: Rect,
+    taken: np.ndarray,
+) -> np.ndarray:
+    """[frame, mark, 2] From each point to its name's middle, or NaN if no place is free.
+
+    Names point outwards in the last frame, and keep that direction in the others if they can.
+    """
+    outwards = spots[-1] - spots[-1].mean(axis=0)
+    angles = np.arctan2(outwards[:, 1], outwards[:, 0])[:, None] + _TURNS
+    heading = np.stack([np.cos(angles), np.sin(angles)], axis=-1)  # [mark, place, 2]
+    clear = (halves[:, None] + radius) / np.maximum(np.abs(heading), 1e-9)
+    tried = heading * (clear.min(axis=-1) + _GAPS)[..., None]
+    inside = np.array([at.width, at.height]) / 2 - 2
+    offsets = np.full(spots.shape, np.nan)
+    for frame, now in enumerate(spots):
+        boxes = np.vstack([taken, np.hstack([now, np.full(now.shape, radius)])])
+        for k in order:
+            middles = now[k] + tried[k]
+            hits = np.abs(middles[:, None] - boxes[:, :2]) < halves[k] + boxes[:, 2:]
+            free = ~hits.all(axis=2).any(axis=1)
+            free &= (np.abs(middles - at.centre) + halves[k] <= inside).all(axis=1)
+            if free.any():
+                offsets[frame, k] = tried[k, free.argmax()]
+                boxes = np.vstack([boxes, [*middles[free.argmax()], *halves[k]]])
+    return offsets
