@@ -28,13 +28,8 @@ class View {
     this.plots = new Plots(this.sheet);
     new ResizeObserver(() => this.data && this.fits()).observe(root);
     [this.play, this.scrub, this.step, this.summary, ...this.saves] = this.tools.children;
-    root.style.setProperty("--frame", `${FRAME_MS}ms`);
 
-    const act = (text) => {
-      const action = text && JSON.parse(text);
-      if (action?.replay) this.start(0);
-      else if (action) this.send("act", action);
-    };
+    const act = (text) => text && this.send("act", JSON.parse(text));
     this.picture.onclick = ({ target }) => act(target.closest("[data-set]")?.dataset.set);
     // Typing replaces a cell's number. Safari's own click would put a caret inside it.
     this.picture.onmousedown = (event) => {
@@ -190,9 +185,9 @@ class View {
     for (const words of said) words.style.visibility = drawn ? "" : "hidden";
   }
 
-  start(frame = this.frame === this.last ? 0 : this.frame) {
-    this.stop();
-    this.seek(frame);
+  start() {
+    if (this.frame === this.last) this.seek(0);
+    this.root.style.setProperty("--frame", `${this.data.frameMs}ms`);
     this.picture.getBoundingClientRect(); // so that marks jump to this frame, and glide from it
     this.picture.classList.add("playing");
     this.play.textContent = this.data.words.pause;

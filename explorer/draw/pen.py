@@ -15,7 +15,6 @@ from explorer.draw.theme import INK, RULE, SMALL
 
 Action = Mapping[str, str]  # what a click asks for: see scene/actions.py
 Point = tuple[float, float]
-REPLAY: Action = {"replay": "start"}  # the one action that the browser does by itself
 
 
 class Rect(NamedTuple):

@@ -65,11 +65,11 @@ def points(
         for k in reversed(order):
             apart = np.delete(np.abs(spots[-1] - spots[-1, k]).max(axis=1), k)
             reach = max(radius, apart.min(initial=2 * REACH) / 2)
-            with pen.moving(spots[:, k].tolist()) as spot:
-                with pen.clickable(marks[k].action, marks[k].name, focus=False):
-                    _name(pen, spot, offsets[:, k], names[k], boxes[k], size, marks[k], radius)
-                    _dot(pen, spot, marks[k], radius)
-                    pen.hotspot(Rect(*spot, 0, 0).inset(-min(reach, REACH)), rx=REACH)
+            mark, path = marks[k], spots[:, k].tolist()
+            with pen.moving(path) as spot, pen.clickable(mark.action, mark.name, focus=False):
+                _name(pen, spot, offsets[:, k], names[k], boxes[k], size, mark, radius)
+                _dot(pen, spot, mark, radius)
+                pen.hotspot(Rect(*spot, 0, 0).inset(-min(reach, REACH)), rx=REACH)
 
     return scaled(side, side, paint, min(side, 280))
 
