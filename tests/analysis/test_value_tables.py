@@ -13,7 +13,7 @@ from explorer.settings import Settings
 
 
 def uneven(*counts):
-    """Value k of each field is less common than value k + 1."""
+    """The last value but one is the commonest, and those before it are ever rarer."""
     rng = np.random.default_rng(0)
     columns = [
         Column(f"f{n}", [f"v{k}" for k in range(count)], count - 1 - rng.zipf(1.3, 9000) % count)
@@ -25,7 +25,7 @@ def uneven(*counts):
 def test_a_field_of_many_values_shows_its_commonest():
     dataset = uneven(300, 3)
     cells = Cells.of(dataset, (0, 1), most=4)
-    assert [dataset.fields[0].values[k] for k in cells.left] == ["v296", "v297", "v298", "v299"]
+    assert [dataset.fields[0].values[k] for k in cells.left] == ["v295", "v296", "v297", "v298"]
     assert cells.right.tolist() == [0, 1, 2]
 
 
@@ -55,4 +55,5 @@ def test_the_true_table_is_what_was_planted_and_real_data_has_none():
         dataset.truth.terms[0, 1]
     )
     assert not true_table(dataset, Cells.of(dataset, (0, 2))).any()
-    assert true_table(table := uneven(3, 3), Cells.of(table, (0, 1))) is None
+    table = uneven(3, 3)
+    assert true_table(table, Cells.of(table, (0, 1))) is None
