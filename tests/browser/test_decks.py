@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import free_port, go, serving, settle, slow_line, tab
+from tests.browser.harness import free_port, go, serving, settle, slow_line, tab, trained
 
 FROZEN = Path(__file__).parents[1] / "course/decks/format-1/week5.toml"
 TITLE, TEXT = "Gates on <b>Flights</b>", "Look at *month*, :red[day] and $user_id$."
@@ -57,6 +57,7 @@ def talk(page):
 
 def test_a_deck_with_a_view_on_flights_is_presented_saved_and_opened_elsewhere(browser, page, url):
     page.goto(f"{url}/senet?data=flights&dim=6&steps=200")
+    trained(page)
     press(page, "Add to my deck")
     page.get_by_label("Title", exact=True).fill(TITLE)
     page.get_by_label("A few sentences").fill(TEXT)

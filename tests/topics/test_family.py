@@ -34,7 +34,7 @@ def figure(query, lang="en"):
 
 def test_every_model_has_a_place_of_its_own_after_its_parent():
     where = places()
-    assert set(where) == set(mapped()) == set(MODELS)
+    assert set(where) == {name for name, card in MODELS.items() if card.lineage}
     for name, (column, row) in where.items():
         others = [
             place.row for other, place in where.items() if other != name and place.column == column
