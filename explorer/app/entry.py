@@ -11,12 +11,13 @@ from explorer.text import LANGUAGES, Text
 
 MENU = {
     "": ("start", "overview"),
-    "learn": ("senet", "bilinear", "tfnet", "family", "parameters"),
+    "learn": ("senet", "bilinear", "tfnet", "learning", "family", "parameters"),
     "experiment": ("train", "probe", "data"),
     "teach": ("lecture", "vote", "lab"),
 }
 FRONT = "overview"
-WITHOUT_SETTINGS = ("start", "family", "lecture", "vote", "lab")  # and so without the sidebar
+# These have no sidebar.
+WITHOUT_SETTINGS = ("start", "learning", "family", "lecture", "vote", "lab")
 PAGES = tuple(name for names in MENU.values() for name in names)
 ROUTED = "routed"
 

@@ -1,0 +1,22 @@
+"""How does a model learn?"""
+
+from explorer.app.entry import enter
+
+enter()
+
+from explorer.app import layout, session, sidebar
+from explorer.app.figure import show
+from explorer.data import load
+from explorer.topics import VIEWS
+from explorer.topics.view import Viewing
+from explorer.training import stepwise
+
+layout.header("learning", offer=sidebar.language_switch)
+t, view = session.text(), VIEWS["learning"][""]
+settings = view.settled(session.settings())
+figure = view.draw(Viewing(t, settings, load(settings.data), [], []))
+show(figure, frame_ms=150, player_first=True)
+for said in t.items("learning.notes"):
+    layout.message(said, "note")
+terms = ["impression", "embedding", "logit", "loss", "gradient", "sgd", "step"]
+layout.footer(terms, stepwise, about_data=False)
