@@ -5,25 +5,16 @@ from explorer.app.entry import enter
 enter()
 
 from dataclasses import replace
-from functools import partial
 
-from explorer.app import code, controls, export, layout, live, session
+from explorer.app import code, export, layout, live, session
 from explorer.app.figure import show
 from explorer.topics import VIEWS
 from explorer.topics.senet import gain
 from explorer.topics.senet.senet import why_steady
 
 t, data = session.text(), session.settings().data.data
-
-
-def offer_switch() -> None:
-    if data != gain.WORLD:
-        choose = partial(session.change, data=gain.WORLD, fields=gain.SETTINGS.data.fields)
-        controls.button("data-switch", t("senet.to_switch"), choose)
-
-
 views = VIEWS["senet"]
-tab, status = layout.header("senet", list(views), offer=offer_switch)
+tab, status = layout.header("senet", list(views))
 now = live.viewing(status, views[tab])
 figure, steady = views[tab].draw(now), why_steady(now.scene)
 show(replace(figure, summary=f"{figure.summary} {t('senet.why_below')}") if steady else figure)

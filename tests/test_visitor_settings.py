@@ -3,11 +3,13 @@
 import pytest
 
 from explorer.app.clicks import values_of
+from explorer.app.entry import PAGES
 from explorer.app.visitor_settings import Refused, VisitorSettings
 from explorer.draw.scene.actions import NEXT_ROW, edit
 from explorer.settings import Settings
 from explorer.text import LANGUAGES, Text
-from explorer.training.options import read_link
+from explorer.topics.lessons import LESSONS
+from explorer.training.options import read_link, write_settings
 
 
 def chosen_with(**values):
@@ -125,6 +127,90 @@ def test_a_detour_lies_over_all_that_the_visitor_had():
     chosen.change(data="secret-pairs", fields=8)
     chosen.visit("probe")
     assert (chosen.settings.data.plant, chosen.settings.view.tab) == (((0, 7, 1.5),), "gates")
+
+
+def by_menu(chosen, *pages):
+    """The link at the last of these pages."""
+    for page in pages:
+        chosen.follow_menu(page)
+        chosen.visit(page)
+    return write_settings(chosen.settings)
+
+
+def on_the_front_page(**values):
+    chosen = chosen_with(**values)
+    chosen.visit("overview")
+    return chosen
+
+
+SENET = {"data": "switch", "head": "shallow", "lesson": "senet"}
+
+
+@pytest.mark.parametrize("page", [name for name, lesson in LESSONS.items() if name == lesson.page])
+def test_the_menu_opens_a_lesson_and_leaves_nothing_of_it_behind(page):
+    chosen = on_the_front_page(dim=8)
+    mine = chosen.settings
+    by_menu(
+        chosen, "senet", "overview", *(name for name in LESSONS if name in PAGES), "train", page
+    )
+    assert LESSONS[page].held(chosen.settings) == list(LESSONS[page].values)
+    assert chosen.displaced_by_lesson == ({"dim": 8} if "dim" in LESSONS[page].values else {})
+    by_menu(chosen, "overview")
+    chosen.visit(page)  # by a click in the diagram
+    assert chosen.settings == mine
+
+
+@pytest.mark.parametrize("values", [{"data": "flights"}, {"data": "secret-pairs"}, {"fields": 5}])
+def test_the_menu_keeps_to_data_that_the_visitor_chose(values):
+    chosen = on_the_front_page(**values)
+    link = write_settings(chosen.settings)
+    assert by_menu(chosen, "senet") == link
+
+
+def test_a_link_opens_no_lesson_that_it_does_not_name():
+    chosen = on_the_front_page()
+    chosen.open(Settings())
+    assert by_menu(chosen, "senet") == {}
+    chosen.open(Settings().replace(detour="start"))
+    assert by_menu(chosen, "overview", "senet") == {"detour": "start"}
+
+
+def test_what_is_changed_in_a_lesson_is_the_visitors():
+    chosen = on_the_front_page()
+    by_menu(chosen, "senet")
+    chosen.change(ratio=4, fields=6)
+    assert by_menu(chosen, "train") == {"ratio": "4"}
+    assert by_menu(chosen, "senet") == SENET | {"ratio": "4", "fields": "6"}
+    chosen.change(data="flights")
+    assert chosen.lent == {"head": "shallow"}
+    chosen.change(data="switch")
+    assert by_menu(chosen, "train") == {"data": "switch", "fields": "6", "ratio": "4"}
+
+
+def test_back_a_reload_and_a_shared_link_show_the_lesson_and_still_leave_it():
+    chosen = on_the_front_page(dim=8)
+    by_menu(chosen, "senet")
+    view = chosen.settings
+    by_menu(chosen, "train")
+    for visitor in (chosen, chosen, friend := VisitorSettings()):
+        visitor.open(view)
+        by_menu(visitor, "senet")
+        assert visitor.settings == view
+    assert by_menu(chosen, "overview") == by_menu(friend, "overview") == {"dim": "8"}
+
+
+def test_a_lesson_can_be_kept():
+    chosen = on_the_front_page()
+    by_menu(chosen, "senet")
+    chosen.adopt()
+    assert by_menu(chosen, "train") == {"data": "switch", "head": "shallow"}
+
+
+def test_chosen_data_stays_after_its_lesson():
+    chosen = on_the_front_page(data="one-shared-rule", lineup=("fm",))
+    chosen.begin_lesson("one-shared-rule")
+    assert (chosen.settings.model.head, len(chosen.settings.view.lineup)) == ("shallow", 3)
+    assert by_menu(chosen, "overview") == {"data": "one-shared-rule", "lineup": "fm"}
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from pygments.lexers import PythonLexer
 
 from explorer.app import controls, session
 from explorer.draw.lettering import plain
+from explorer.draw.pen import Action
+from explorer.draw.scene.actions import action
 from explorer.draw.scene.pictures import pictures
 from explorer.draw.scene.scene import Scene
 from explorer.layers.user_model.source import Source
@@ -55,7 +57,7 @@ def _folded(name: str, read: Callable[[], str], marked: dict[int, str] | None = 
             _block(source, [*range(1, len(_coloured(source)) + 1)], marked or {}, name)
 
 
-def of_model(scene: Scene) -> None:
+def of_model(scene: Scene, on_act: Callable[[Action], None] = session.act) -> None:
     """Its model.py. The chosen stage's lines also open at the foot of the screen."""
     card, stage = scene.card, scene.settings.view.stage
     if path := card.file:
@@ -65,13 +67,13 @@ def of_model(scene: Scene) -> None:
     found = listing(scene.models[-1], code, as_ids(scene.x[:, None])) if code else None
     file(sys.modules[card.model.__module__], found.marked if found else None)
     if found:
-        _sheet(found, _path(card.model.__module__))
+        _sheet(found, _path(card.model.__module__), partial(on_act, action(stage="")))
 
 
-def _sheet(found: Listing, name: str) -> None:
+def _sheet(found: Listing, name: str, close: Callable[[], None]) -> None:
     t = session.text()
     with st.container(key="sheet"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(f"<p><b>{plain(name)}</b> {plain(t('app.shapes'))}</p>")
-            controls.button("stage-close", t("app.close"), partial(session.change, stage=""))
+            controls.button("stage-close", t("app.close"), close)
         _block(found.source, sorted({*found.marked, *found.context}), found.marked, name)

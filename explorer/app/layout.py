@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.app import code, controls, session
+from explorer.app import code, controls, lessons, session
 from explorer.app.visitor_settings import Refused
 from explorer.data import UPLOAD
 from explorer.draw.lettering import html_maths, html_terms, plain
@@ -26,10 +26,11 @@ def header(
     tabs: Sequence[str] | Mapping[str, str] = (),
     setting: str = "tab",
     offer: Callable[[], None] = lambda: None,
+    attempt: str = "",
 ) -> Header:
     """Reads `<page>.title`, and `look` and `try` from `<page>.<tab>` or from `<page>`.
 
-    `offer` may draw a button beside the title.
+    `offer` may draw a button beside the title, and `attempt` takes the place of `try`.
     """
     t, chosen = session.text(), session.settings().get(setting)
     tab = chosen if chosen in tabs else next(iter(tabs), "")
@@ -54,8 +55,11 @@ def header(
     words = f"{page}.tab.{tab}" if f"{page}.tab.{tab}.look" in t else page
     with st.container(horizontal=True, vertical_alignment="center", key="lead"):
         find = Finder(t)
-        look, attempt = (html_terms(t(f"{words}.{key}"), find) for key in ("look", "try"))
-        st.html(f'<p class="lead">{look}<br><b>{plain(t("app.try"))}</b> {attempt}</p>')
+        look = html_terms(t(f"{words}.look"), find)
+        invitation = (
+            f"<b>{plain(t('app.try'))}</b> {html_terms(attempt or t(f'{words}.try'), find)}"
+        )
+        st.html(f'<p class="lead">{look}<br>{invitation}{lessons.conditions(page)}</p>')
         status = st.container(
             horizontal=True, vertical_alignment="center", width="content", key="status"
         )

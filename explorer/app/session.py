@@ -150,13 +150,15 @@ def go_to(page: str) -> None:
 
 def detour(origin: str, page: str, view: Settings) -> None:
     """Open this view on its page. Coming back restores the visitor's own settings."""
-    course = {name: settings().get(name) for name in ("lang", *OF_COURSE)}
+    course = {name: settings().get(name) for name in ("lang", *OF_COURSE)} | {"lesson": ""}
     work().settings.open(view.replace(**course | {"detour": course["detour"] or origin}))
     go_to(page)
 
 
 def arrive(page: str) -> None:
     session = state()
+    if session.next_page is None:  # else a click led here, to look at the very same model
+        session.work.settings.follow_menu(page)
     session.work.settings.visit(page)
     if page == settings().view.detour or page not in VIEWS:
         session.work.settings.come_back()

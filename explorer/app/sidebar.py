@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.app import controls, progress, session, share, textbook, widgets
+from explorer.app import controls, lessons, progress, session, share, widgets
 from explorer.data import SOURCES, UPLOAD
 from explorer.draw.lettering import plain
 from explorer.models.counts import total
@@ -77,7 +77,8 @@ def draw(places: Places) -> None:
                     "adopt", t("app.adopt"), session.work().settings.adopt, type="tertiary"
                 )
         widgets.dropdown("data", [name for name in SOURCES if has_table or name != UPLOAD])
-        textbook.offer()
+        lessons.borrowed()
+        lessons.offer()
         widgets.slider("fields", session.most_fields())
         for name in filter(matters, MAIN):
             widgets.by_kind(name)
@@ -90,7 +91,8 @@ def draw(places: Places) -> None:
             _changed(matters)
     with places.buttons:
         language_switch()
-        share.qr_button({k: v for k, v in session.query().items() if k not in ("lang", "detour")})
+        unshared = ("lang", "detour", "lesson")
+        share.qr_button({k: v for k, v in session.query().items() if k not in unshared})
 
 
 def _matters() -> Callable[[str], bool]:

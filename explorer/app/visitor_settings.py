@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from explorer.settings import GROUP, KIND, PRESETS, SETTINGS, Settings, scoped
 from explorer.settings.declaring import key_of
 from explorer.text import Text, UserError
+from explorer.topics.lessons import LESSONS
 from explorer.training.options import consistent, defaults, kind_of
 
 # Each data set keeps its own of these.
@@ -42,7 +43,7 @@ def _of(settings: Settings, names: Iterable[str]) -> dict[str, Any]:
 
 
 class _Underneath(NamedTuple):
-    """All that a visitor had chosen when their detour began."""
+    """All that a visitor had chosen when their detour or their lesson began."""
 
     wanted: Settings
     kept: dict[str, dict[str, Any]]
@@ -58,7 +59,40 @@ class VisitorSettings:
         self._page: str | None = None
         self._tabs: dict[str | None, str] = {}  # by page, as the visitor left it
         self._underneath: _Underneath | None = None
+        self._picked: str | None = None  # data, even that which everyone starts with
         self.settings = self._wanted  # what is in force
+
+    @property
+    def _theirs(self) -> Settings:
+        return self._underneath.wanted if self._underneath else self._wanted
+
+    @property
+    def lent(self) -> dict[str, Any]:
+        """The lesson's values that are in force. One that the visitor has changed is theirs."""
+        lesson = LESSONS.get(self.settings.view.lesson)
+        if lesson is None or self.settings.view.detour:
+            return {}
+
+        def is_lent(name: str) -> bool:
+            if name == "data":
+                return lesson.data not in (self._picked, self._theirs.data.data)
+            if name in OF_DATA:
+                return self.settings.data.data == lesson.data
+            return self._theirs.get(name) != lesson.values[name]
+
+        return _of(self.settings, filter(is_lent, lesson.held(self.settings)))
+
+    @property
+    def displaced_by_lesson(self) -> dict[str, Any]:
+        """What the visitor had set, and gets back after the lesson."""
+        theirs, usual = self._theirs, defaults(self._theirs.data.data)
+        names = (name for name in self.lent if name not in OF_DATA)
+        return _of(theirs, (name for name in names if theirs.get(name) != usual.get(name)))
+
+    @property
+    def chose_data(self) -> bool:
+        theirs = self._theirs if "data" in self.lent else self.settings
+        return self._picked is not None or theirs.data != Settings().data
 
     def _set(self, **values: Any) -> None:
         self._wanted = self._wanted.replace(**values)
@@ -70,6 +104,8 @@ class VisitorSettings:
         require("data", data, self.settings.data.data)
         for name, value in values.items():
             require(name, value, data)
+        if "data" in values and not self.settings.view.detour:
+            self._picked = data
         self._go_to(data)
         if "preset" in values:
             values = PRESETS[values["preset"]] | values
@@ -104,31 +140,79 @@ class VisitorSettings:
     def open(self, view: Settings) -> None:
         """Show exactly this view, as a link or Back asks, on the page that is visited next.
 
-        A view that names a detour lies over the visitor's own settings until `come_back`.
+        A view that names a detour or a lesson lies over the visitor's settings until `come_back`.
         """
+        if view.view.lesson != self.settings.view.lesson:
+            self._end_lesson()
         self._tabs[self._page], self._page = self.settings.view.tab, None
-        if view.view.detour is None:
+        if view.view.detour or view.view.lesson:
+            self._cover()
+        else:
             self.come_back()
-        elif self._underneath is None:
-            kept, tabs = dict(self._kept), dict(self._tabs)
-            self._underneath = _Underneath(self._wanted, kept, self._displaced, tabs)
+            self._picked = self._picked if self._picked == view.data.data else None
         self._go_to(view.data.data)
         view = consistent(view)
         while differing := [n for n in GROUP if view.get(n) != self.settings.get(n)]:
             self._set(**_of(view, differing))  # a larger F may bring back what the view lacks
 
-    def come_back(self) -> None:
-        """End the detour, if there is one."""
+    def _cover(self) -> None:
+        if self._underneath is None:
+            kept, tabs = dict(self._kept), dict(self._tabs)
+            self._underneath = _Underneath(self._wanted, kept, self._displaced, tabs)
+
+    def _uncover(self) -> None:
         if self._underneath is not None:
-            carried = _of(self.settings, CARRIED)
             self._wanted, self._kept, self._displaced, self._tabs = self._underneath
             self._underneath = None
+            self._set()
+
+    def begin_lesson(self, name: str) -> None:
+        """Lay its values over the visitor's settings, or add them to a detour's."""
+        lesson = LESSONS[name]
+        self._end_lesson()
+        self.visit(lesson.page)
+        differing = lesson.values.keys() - lesson.held(self.settings)
+        if differing - {"tab"} and not self.settings.view.detour:
+            self._cover()
+            self._set(lesson=name)
+        self._go_to(lesson.data)
+        self._set(**lesson.values)
+
+    def _end_lesson(self) -> None:
+        """What it lent goes, and all that the visitor changed meanwhile stays."""
+        if not self.settings.view.lesson or self.settings.view.detour:
+            return
+        lent, now, kept = self.lent, self._wanted, self._kept
+        self._uncover()
+        self._kept = kept | self._kept
+        home = self._wanted.data.data
+        self._go_to(now.data.data)
+        self._set(**_of(now, GROUP.keys() - lent) | {"lesson": ""})
+        if "tab" in lent:
+            self._set(tab=self._tabs.get(self._page, ""))
+        if "data" in lent:
+            self._go_to(home)
+
+    def come_back(self) -> None:
+        """End the detour or the lesson, if there is one."""
+        self._end_lesson()
+        if self._underneath is not None:
+            carried = _of(self.settings, CARRIED) | {"lesson": ""}
+            self._uncover()
             self._set(**carried, **LEFT_BEHIND)
 
     def adopt(self) -> None:
-        """End the detour, and keep its settings as the visitor's own."""
+        """End the detour or the lesson, and keep its settings as the visitor's."""
         self._underneath = None
-        self._set(detour=None)
+        self._set(detour=None, lesson="")
+
+    def follow_menu(self, page: str) -> None:
+        """It leaves one lesson, and opens the page's if the visitor has chosen no data."""
+        if self._page in (None, page) or self.settings.view.detour:  # None: a link led here
+            return
+        self._end_lesson()
+        if page in LESSONS and not self.chose_data:
+            self.begin_lesson(page)
 
     def visit(self, page: str) -> None:
         """A tab belongs to its page, as do open code, a replay and the map. All else stays."""

@@ -1,4 +1,4 @@
-"""What `ctr-explorer bake` trains: the runs of the default views and of the decks."""
+"""What `ctr-explorer bake` trains: the runs of the default views, the lessons and the decks."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -7,10 +7,13 @@ from typing import NamedTuple
 from explorer.analysis.comparison import requests_of
 from explorer.course.lecture import NUMBERED
 from explorer.course.start import STEPS
+from explorer.data import load
 from explorer.data.dataset import Dataset
 from explorer.settings import Settings
+from explorer.topics import view_of
 from explorer.topics.family import baked as family
 from explorer.topics.family import map_scores
+from explorer.topics.lessons import LESSONS
 from explorer.topics.senet import gain
 from explorer.topics.train import book_runs
 from explorer.training import baked
@@ -27,6 +30,16 @@ class Shelf(NamedTuple):
 
 def _by_key(*groups: Iterable[Request]) -> dict[RunKey, Request]:
     return {request.key: request for group in groups for request in group}
+
+
+def _of_lessons() -> list[Request]:
+    """What each lesson opens with."""
+    return [
+        request
+        for lesson in LESSONS.values()
+        for settings in [lesson.settings]
+        for request in view_of(lesson.page, settings).needs(load(settings.data), settings)
+    ]
 
 
 def shelves() -> list[Shelf]:

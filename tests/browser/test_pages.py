@@ -36,7 +36,8 @@ DATA = load(DEFAULT.data)
 VIEWS = [
     *(
         "?",
-        "?model=tfnet",
+        "?arithmetic=on",
+        "?model=tfnet&arithmetic=on",
         "senet?",
         "senet?tab=departures",
         "bilinear?",
@@ -195,7 +196,7 @@ def test_clicks_open_a_pair_and_an_impression_and_edits_move_the_answer(page, ur
     trained(page)
     page.locator("""[data-set='{"pair": "2_3"}']""").first.click()
     expect(page).to_have_url(re.compile("pair=2_3"))
-    go(page, "senet")
+    show(page, f"{url}/senet?pair=2_3")
     page.locator("""[data-set='{"row": "5"}']""").click()
     expect(text(page, "gate 0")).to_have_text(number(float(traced("fibinet", 5).senet.gates[0, 0])))
     go(page, "overview")

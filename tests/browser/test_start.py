@@ -63,7 +63,7 @@ def test_one_click_on_the_senet_page_gives_the_gates_a_job(page, url):
     expect(page.locator(".message")).to_contain_text("no unit of it is alive")
     page.goto(f"{url}/senet")
     expect(page.locator(".message")).to_contain_text("little to respond to")
-    page.get_by_role("button", name=T("senet.to_switch")).click()
+    page.get_by_role("button", name=T("app.lesson.on_data", data="Switch")).click()
     expect(page.locator(".message")).to_contain_text("With the deep head, SENET gains nothing")
     expect(page.locator(".message")).to_contain_text("With the shallow head, SENET raises")
     expect(page.get_by_role("slider", name="Fields F")).to_have_attribute("min", "5")
@@ -73,7 +73,7 @@ def test_one_click_on_the_senet_page_gives_the_gates_a_job(page, url):
     ("path", "where", "term"),
     [
         ("", ".lead", "mlp"),
-        ("", ".picture", "logit"),
+        ("?arithmetic=on", ".picture", "logit"),
         ("train", ".headline", "verdict"),
         ("lecture?beat=2", ".picture", "outer"),
     ],
@@ -93,6 +93,7 @@ def test_a_term_opens_its_meaning_in_place(page, url, path, where, term):
 def test_a_stage_opens_its_lines_with_this_runs_shapes(page, url):
     page.goto(url)
     trained(page)
+    page.get_by_role("button", name=T("overview.show")).click()
     page.get_by_role("button", name="Code: SENET gates").click()
     line = page.locator(".st-key-sheet .marked", has_text="hidden = self.reduce(z)")
     expect(line.locator("em")).to_have_text("hidden [1, 4]")

@@ -46,8 +46,8 @@ def scene(t, **values):
     )
 
 
-def overview(t, **values):
-    one = scene(t, **values)
+def overview(t, arithmetic=True, **values):
+    one = scene(t, arithmetic=arithmetic, **values)
     return pictures(one.settings.model.model).diagram(one)
 
 
@@ -77,6 +77,7 @@ def lab(name):
 
 FIGURES = {
     "overview": lambda t: overview(t),
+    "overview, calm": lambda t: overview(t, arithmetic=False),
     "overview, paper": lambda t: overview(t, **PRESETS["paper"]),
     **{f"overview, {name}": lambda t, name=name: overview(t, model=name) for name in MODELS},
     "senet": lambda t: senet.senet(scene(t)),

@@ -31,13 +31,13 @@ def lines(name, stage, **options):
 
 @pytest.mark.parametrize("name", [name for name in MODELS if pictures(name).code])
 def test_the_pictures_offer_every_stage_and_each_marks_lines_with_a_shape(name):
-    settings = Settings().replace(model=name, rows=200)
+    settings = Settings().replace(model=name, rows=200, arithmetic=True)
     scene = scene_of(Text(), settings, load(settings.data), None, coded=True)
     markup = "".join(
         draw(scene).sheet().html for draw in (pictures(name).diagram, *DETAILS.get(name, ()))
     )
     clicks = [json.loads(html.unescape(one)) for one in re.findall('data-set="([^"]*)"', markup)]
-    assert {click["stage"] for click in clicks if "stage" in click} == set(pictures(name).code)
+    assert {click["stage"] for click in clicks if click.get("stage")} == set(pictures(name).code)
     assert all(any(lines(name, stage).values()) for stage in pictures(name).code)
 
 

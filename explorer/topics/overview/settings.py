@@ -4,6 +4,6 @@ from explorer.settings.declaring import Setting
 from explorer.settings.kinds import Switch
 
 VIEW = {
-    # The diagram's numbers and its ways to the code. None: see Scene.shows_arithmetic
+    # The diagram's numbers and its ways to the code. None: see draw/scene/overview.py
     "arithmetic": Setting(None, Switch(), scope="page"),
 }

@@ -2,6 +2,7 @@
 
 from explorer.draw.figure import Figure
 from explorer.draw.scene.pictures import pictures
+from explorer.settings import Settings
 from explorer.topics.view import View, Viewing, one_seed
 
 
@@ -9,4 +10,10 @@ def _diagram(now: Viewing) -> Figure:
     return pictures(now.settings.model.model).diagram(now.scene)
 
 
-VIEWS = {"": View(one_seed, _diagram, early=True)}
+def _settled(settings: Settings) -> Settings:
+    """A slide has no code, but keeps the arithmetic that open code implies."""
+    implied = settings.view.stage and settings.view.arithmetic is None
+    return settings.replace(arithmetic=True) if implied else settings
+
+
+VIEWS = {"": View(one_seed, _diagram, settled=_settled, early=True)}

@@ -10,12 +10,16 @@ from urllib.parse import urlsplit
 from benchmarks.client import visit
 from explorer.course.settings import OF_COURSE
 from explorer.models import MODELS
-from explorer.settings import GROUP, KIND, PRESETS
+from explorer.settings import GROUP, KIND, PRESETS, scoped
 from explorer.text import Text
+from explorer.topics.lessons import LESSONS
 from explorer.training.options import read_link
 
 OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close"}
 OF_DATA = {"data", "fields", "data_seed", "rows", "noise", "row"} | OF_FIELDS
+OF_LESSONS = OF_DATA.union(
+    ("lesson", "page", "tab", *scoped("page")), *(lesson.values for lesson in LESSONS.values())
+)
 # What else a setting, or a control that is no setting, may change. Nothing else may.
 COUPLINGS = {
     "data": OF_DATA,  # each data set has its own
@@ -24,13 +28,17 @@ COUPLINGS = {
     "sweep": {"sweep_values"},  # likewise
     "preset": set(PRESETS["paper"]),
     "row": {"change"},  # another impression has no edits
-    "page": {"tab", "stage", "frame", "map"},  # each page has its own
+    "page": {"tab", *scoped("page")},  # each page has its own
+    **{
+        name: {"arithmetic"} for name in ("pair", "entry", "stage")
+    },  # which stays open without them
     "dim": {"entry"},  # an entry past d is out of sight
     "back": {"beat", "reveal", "step", "tap"},
     "next": {"beat", "reveal", "step", "tap"},
     "explore": set(GROUP) - {"lang", *OF_COURSE} | {"page", "detour"},  # a detour, out or back
     "come-back": set(),
-    "adopt": {"detour"},
+    "adopt": {"detour", "lesson"},
+    "lesson": OF_LESSONS,  # into one, or out of it
     "decks": {"tab"},
     "deck": {"tab"},  # the editor's way back
     "present": {"deck", "beats", "beat", "reveal", "tab"},
@@ -38,8 +46,8 @@ COUPLINGS = {
     "unplant": {"plant"},
     "leave": {"tab"},
     "erase": {"tab"},
-    "way": OF_DATA | {"page", "tab", "stage", "frame", "map"},
-    "to": OF_DATA | {"page", "tab", "stage", "frame", "map"},
+    "way": OF_DATA | {"page", "tab", *scoped("page")},
+    "to": OF_DATA | {"page", "tab", *scoped("page")},
     **dict.fromkeys(["table", "run", "forget", "choice", "several", "answer"], OF_DATA),
 }
 

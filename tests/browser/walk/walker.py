@@ -107,7 +107,9 @@ class Walker:
         elif self.state["page"] == "family" and control["region"] == "figure":
             names = {"map"}
         if control["kind"] == "link":
-            names |= {"page"}
+            names |= {"page", "lesson"}
+        if self.state["lesson"] and (names & {"page", "to", "way"}):  # which may end it
+            names |= {"lesson"}
         if self.state["detour"] and (names & {"page", "come-back", "to"}):  # which may end it
             names |= {"explore"}
         self.touched |= names | ({"frame"} if control["region"] == "figure" else set())

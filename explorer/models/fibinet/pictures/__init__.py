@@ -10,7 +10,6 @@ from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene import details
 from explorer.draw.scene.overview import Stages, overview
 from explorer.draw.scene.pictures import Pictures
-from explorer.draw.scene.pieces import coded
 from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import MUTED, SMALL, Look
 from explorer.draw.words import label, link, note, text, tight
@@ -18,6 +17,7 @@ from explorer.models.fibinet.model import FibinetTrace, SenetTrace
 from explorer.models.fibinet.pictures.arithmetic import bilinear_pair
 
 SIDE, LANE = 126, 172  # of a path's triangle, and the height of the path
+PLAIN_LANE = 206  # with room for words
 
 
 def diagram(scene: Scene) -> Figure:
@@ -27,7 +27,7 @@ def diagram(scene: Scene) -> Figure:
     def later(stages: Stages) -> list[Part]:
         head = stages.head(trace.head, scene.formula("2·q·d" if trace.senet else "q·d").value)
         if trace.senet is not None:
-            return _paths(stages, trace, head, note(size, 100, 130))
+            return _paths(stages, trace, head, stages.detail(note(size, 100, 130)))
         p = frames(trace.plain.pairs)
         title = stages.heading(t("overview.pairs"), size, "plain", "bilinear")
         pairs = stages.by_pair(title, p[:, :, None], note(t("overview.off")))
@@ -49,7 +49,7 @@ def _gates(stages: Stages, senet: SenetTrace) -> Part:
         [
             tight(label(scene.names.field(i), SMALL, MUTED, most=60)),
             gauge(gates[:, i], scale, 48, 12),
-            tight(label(theme.each(gates[:, i]), SMALL, name=f"gate {i}")),
+            stages.detail(tight(label(theme.each(gates[:, i]), SMALL, name=f"gate {i}"))),
         ]
         for i in stages.fields
     ]
@@ -60,18 +60,26 @@ def _gates(stages: Stages, senet: SenetTrace) -> Part:
     )
 
 
-def _paths(stages: Stages, trace: FibinetTrace, head: Part, size: Part) -> list[Part]:
+def _paths(stages: Stages, trace: FibinetTrace, head: Part, size: Part | None) -> list[Part]:
     assert trace.senet is not None and trace.gated is not None
     scene, t = stages.scene, stages.scene.t
     p, q = frames(trace.plain.pairs), frames(trace.gated)
-    scale = theme.signed(p, q)
+    scale, lane = theme.signed(p, q), LANE if stages.arithmetic else PLAIN_LANE
+    key = stages.detail(legend(scale, 88))
+
+    def title(stage: str) -> Part:
+        name = t(f"overview.{stage}")
+        if stages.arithmetic:
+            return stages.coded(link(name, "bilinear"), stage, name)
+        return column(link(name, "bilinear"), note(t(f"overview.does.{stage}"), 150), gap=0)
+
     plain, gated = (
         column(
-            coded(scene, link(t(f"overview.{key}"), "bilinear"), key, t(f"overview.{key}")),
+            title(stage),
             stages.boxes(values[:, :, None], scale, side=SIDE, rows="diagonal"),
             gap=0,
         ).record(name, values[-1], scene.names.pairs)
-        for key, name, values in (("plain", "p", p), ("gated", "q", q))
+        for stage, name, values in (("plain", "p", p), ("gated", "q", q))
     )
     gates, unchanged = (
         _gates(stages, trace.senet),
@@ -80,14 +88,14 @@ def _paths(stages: Stages, trace: FibinetTrace, head: Part, size: Part) -> list[
     if not stages.wide:
         passing = column(unchanged, downwards(144), across=CENTRE)
         lanes = [[passing, column(gates, downwards(), across=CENTRE, gap=2)], [plain, gated]]
-        rows = [equals(*map(centred, lane), gap=4, wraps=False) for lane in lanes]
+        rows = [equals(*map(centred, one), gap=4, wraps=False) for one in lanes]
         start = centred(text(t("overview.two_paths"), 17, bold=True))
         return [
             column(
                 start,
                 branching(),
                 *rows,
-                row(legend(scale, 88), size),
+                row(key, size),
                 branching(joins=True),
                 centred(head),
                 gap=4,
@@ -95,32 +103,33 @@ def _paths(stages: Stages, trace: FibinetTrace, head: Part, size: Part) -> list[
         ]
 
     def fork(pen: Pen, at: Rect) -> None:
-        pen.line((at.x, at.y + 56), (at.x, at.bottom - 42), stroke=MUTED, stroke_width=1.5)
-        arrow(pen, (at.x, at.y + 1.5 * LANE), (at.right, at.y + 1.5 * LANE))
+        above, below = (56, 42) if stages.arithmetic else (74, 24)
+        pen.line((at.x, at.y + above), (at.x, at.bottom - below), stroke=MUTED, stroke_width=1.5)
+        arrow(pen, (at.x, at.y + 1.5 * lane), (at.right, at.y + 1.5 * lane))
         pen.line(
-            (at.x, at.y + LANE / 2), (at.right, at.y + LANE / 2), stroke=MUTED, stroke_width=1.5
+            (at.x, at.y + lane / 2), (at.right, at.y + lane / 2), stroke=MUTED, stroke_width=1.5
         )
 
     def join(pen: Pen, at: Rect) -> None:
-        for y in (at.y + LANE / 2, at.y + 1.5 * LANE):
+        for y in (at.y + lane / 2, at.y + 1.5 * lane):
             arrow(
                 pen,
                 (at.x, y),
                 (at.x + 6, y),
-                (at.x + 6, at.y + LANE + 8),
-                (at.right, at.y + LANE + 8),
+                (at.x + 6, at.y + lane + 8),
+                (at.right, at.y + lane + 8),
             )
 
     above, below = (
-        sized(unchanged, height=LANE / 2 - 5, down=END),
-        column(size, legend(scale, 88), gap=0),
+        sized(unchanged, height=lane / 2 - 5, down=END),
+        column(size, key, gap=0),
     )
-    passing = sized(column(above, rightwards(), below, gap=0, across=CENTRE), height=LANE, down=0)
+    passing = sized(column(above, rightwards(), below, gap=0, across=CENTRE), height=lane, down=0)
     lanes = [[passing, plain], [row(gates, rightwards(), gap=2, wraps=False), gated]]
     both = row(
-        drawn(14, 2 * LANE, fork),
-        table(lanes, "ll", pitch=LANE, gap=2),
-        drawn(20, 2 * LANE, join),
+        drawn(14, 2 * lane, fork),
+        table(lanes, "ll", pitch=lane, gap=2),
+        drawn(20, 2 * lane, join),
         gap=0,
         down=0,
         wraps=False,

@@ -1,0 +1,91 @@
+"""The ways into a lesson, and the words that say which settings it has brought."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from explorer.app import controls, session
+from explorer.draw.lettering import plain
+from explorer.models import MODELS
+from explorer.settings import GROUP, KIND, SYMBOLS
+from explorer.text import Text
+from explorer.topics import VIEWS, view_of
+from explorer.topics.lessons import LESSONS
+
+
+def _open(name: str) -> None:
+    session.work().settings.begin_lesson(name)
+    session.go_to(LESSONS[name].page)
+
+
+def _on_screen(name: str) -> bool:
+    lesson, settings = LESSONS[name], session.settings()
+    if (session.state().page, settings.data.data) != (lesson.page, lesson.data):
+        return False
+    alike = lesson.values.keys() - lesson.held(settings) <= {"tab"}
+    same_view = view_of(lesson.page, settings) is view_of(lesson.page, lesson.settings)
+    return settings.view.lesson == name or (alike and same_view)
+
+
+def offer() -> None:
+    """A button for this page's lesson, and for each lesson on the data that the visitor chose."""
+    t, settings = session.text(), session.settings()
+    chosen = settings.data.data if session.work().settings.chose_data else None
+    for name, lesson in LESSONS.items():
+        if (name != session.state().page and lesson.data != chosen) or _on_screen(name):
+            continue
+        if name not in VIEWS:
+            said = t(f"app.lesson.to.{name}")
+        elif lesson.data == settings.data.data:
+            said = t("app.lesson.of_data", page=t(f"app.page.{name}"))
+        else:
+            said = t("app.lesson.on_data", data=t(f"options.data.{lesson.data}"))
+        controls.button(f"lesson-{name}", said, partial(_open, name), width="stretch")
+
+
+def _worded(t: Text, name: str, value: Any) -> str:
+    written = KIND[name].write(value)
+    if name in SYMBOLS:
+        return f"{SYMBOLS[name]}\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{written}"
+    if name == "model":
+        return MODELS[value].title
+    keys = (f"options.{name}.{written}", f"app.lesson.{written}")
+    said = next((t(key) for key in keys if key in t), written)
+    return t("app.lesson.setting", label=t(f"options.label.{name}"), value=said)
+
+
+def _listed(t: Text, values: Mapping[str, Any]) -> str:
+    """Those on which a result depends, and that have a name on screen."""
+    names = (
+        n for n in values if GROUP[n] != "view" and (n == "model" or f"options.label.{n}" in t)
+    )
+    return " · ".join(_worded(t, n, values[n]) for n in names if values[n] is not None)
+
+
+def _yours(t: Text) -> str:
+    displaced = _listed(t, session.work().settings.displaced_by_lesson)
+    return displaced and t("app.lesson.yours", settings=displaced)
+
+
+def borrowed() -> None:
+    """In the sidebar, the settings that are the lesson's and not the visitor's."""
+    t, visitor = session.text(), session.work().settings
+    if lent := _listed(t, visitor.lent):
+        with st.container(key="detour"):
+            lines = "<br>".join(map(plain, filter(None, (lent, _yours(t)))))
+            st.html(f"<p><b>{plain(t('app.lesson.borrowed'))}</b><br>{lines}</p>")
+            controls.button("adopt", t("app.lesson.keep"), visitor.adopt, type="tertiary")
+
+
+def conditions(page: str) -> str:
+    """As HTML, the settings that the lesson turns on. It shows while the sidebar is closed."""
+    t, settings = session.text(), session.settings()
+    lesson = LESSONS.get(settings.view.lesson or page)
+    if lesson is None or not (settings.view.lesson or lesson.data == settings.data.data):
+        return ""
+    now = _listed(t, {name: settings.get(name) for name in lesson.values})
+    return (
+        f'<span class="conditions">{"<br>".join(map(plain, filter(None, (now, _yours(t)))))}</span>'
+    )
