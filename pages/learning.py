@@ -8,6 +8,7 @@ from explorer.app import layout, session, sidebar
 from explorer.app.figure import show
 from explorer.data import load
 from explorer.topics import VIEWS
+from explorer.topics.learning import tiny_fm
 from explorer.topics.view import Viewing
 from explorer.training import stepwise
 
@@ -19,4 +20,4 @@ show(figure, frame_ms=150, player_first=True)
 for said in t.items("learning.notes"):
     layout.message(said, "note")
 terms = ["impression", "embedding", "logit", "loss", "gradient", "sgd", "step"]
-layout.footer(terms, stepwise, about_data=False)
+layout.footer(terms, stepwise, tiny_fm, about_data=False)

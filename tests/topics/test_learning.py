@@ -18,7 +18,7 @@ from explorer.topics.learning.figure import RATES, learning_figure
 from explorer.topics.learning.moment import Moment
 from explorer.topics.learning.one_step import reason
 from explorer.topics.learning.tables import outcome
-from explorer.training.stepwise import STEPS, small_world, train_stepwise
+from explorer.topics.learning.tiny_fm import STEPS, run_at, small_world
 from tests.draw.measure import faults
 
 T = Text()
@@ -77,7 +77,7 @@ def test_the_gradients_are_autograds_and_the_steps_are_those_of_pytorchs_sgd(rat
 
 @pytest.mark.parametrize("rate", [0.2, 2.0])
 def test_a_gradient_is_the_error_times_the_partner_and_absent_values_stay_still(rate):
-    run = train_stepwise(rate)
+    run = run_at(rate)
     for step, moved in zip(run.steps, np.diff(run.embeddings, axis=0), strict=True):
         assert step.gradient == pytest.approx((step.chance - step.clicked) * step.partners)
         moved[[0, 1], step.ids] = 0
@@ -99,7 +99,7 @@ def test_a_low_rate_crawls_and_a_high_one_thrashes():
     said = [outcome(moment(sgd_rate=rate)) for rate in RATES]
     verbs = ("crawls", "is slow", "learns", "jitters", "thrashes", "thrashes")
     assert all(verb in one for verb, one in zip(verbs, said, strict=True))
-    run = train_stepwise(Settings().view.sgd_rate)
+    run = run_at(Settings().view.sgd_rate)
     assert ((run.chances[-1] > 0.5) == (run.truth > 0.5)).all()
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from explorer.data.names import Names
 from explorer.settings import Settings
 from explorer.text import Text
-from explorer.training.stepwise import DIM, VALUES, Step, StepwiseRun, train_stepwise
+from explorer.topics.learning.tiny_fm import DIM, VALUES, run_at
+from explorer.training.stepwise import Step, StepwiseRun
 
 
 def whole_percent(chance: float) -> str:
@@ -31,7 +32,7 @@ class Moment:
     @staticmethod
     def of(t: Text, settings: Settings, withheld: bool = False) -> "Moment":
         view = settings.view
-        run = train_stepwise(view.sgd_rate)
+        run = run_at(view.sgd_rate)
         count = min(view.frame or 0, len(run.steps))
         return Moment(t, run, count, divmod(view.sgd_number, DIM), withheld)
 
@@ -46,10 +47,10 @@ class Moment:
         return max(0, self.count - self.withheld)
 
     @cached_property
-    def values(self) -> list[list[str]]:
+    def values(self) -> tuple[list[str], list[str]]:
         """Each field's, by name."""
         names = Names(self.run.dataset, self.t)
-        return [names.values(i)[:VALUES] for i in range(len(names.fields))]
+        return names.values(0)[:VALUES], names.values(1)[:VALUES]
 
     @property
     def present(self) -> list[str]:

@@ -13,7 +13,7 @@ from explorer.draw.theme import MUTED, PURPLE
 from explorer.draw.words import label, note, text
 from explorer.topics.learning.moment import Moment, whole_percent
 from explorer.topics.learning.tables import ARROWS
-from explorer.training.stepwise import DIM
+from explorer.topics.learning.tiny_fm import DIM
 
 SIZE = 15
 

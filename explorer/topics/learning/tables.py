@@ -13,7 +13,7 @@ from explorer.draw.pen import Pen, Rect
 from explorer.draw.theme import INK, MUTED, PURPLE, SMALL
 from explorer.draw.words import label, text
 from explorer.topics.learning.moment import Moment, points, whole_percent
-from explorer.training.stepwise import DIM, VALUES
+from explorer.topics.learning.tiny_fm import DIM, VALUES
 
 CHANCES = replace(theme.signed(np.ones(1)), low=0.0)  # white at 50%, where the score is 0
 NAME, HEAD = 54, 20  # the room for a row's name, and for a column's

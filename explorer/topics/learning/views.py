@@ -3,9 +3,9 @@
 from explorer.settings import Settings
 from explorer.topics.learning.figure import learning_figure
 from explorer.topics.learning.moment import Moment
+from explorer.topics.learning.tiny_fm import WORLD
 from explorer.topics.view import View
 from explorer.training.options import on
-from explorer.training.stepwise import WORLD
 
 
 def _settled(settings: Settings) -> Settings:
