@@ -50,6 +50,7 @@ def points(
     side: float = 420,
     window: Window | None = None,
     size: float = 15,  # of the names. One that finds no room is left out.
+    frame: int = -1,  # the one that is drawn, in which a tap must find each point
 ) -> Part:
     shown = window or Window.around(film)
     names = [shorten(mark.name, LONGEST_NAME * size, size, mark.bold) for mark in marks]
@@ -63,7 +64,7 @@ def points(
             taken = _axes(pen, at, shown)
         offsets = _name_offsets(spots, np.array(boxes) / 2, order, radius + 3, at, taken)
         for k in reversed(order):
-            apart = np.delete(np.abs(spots[-1] - spots[-1, k]).max(axis=1), k)
+            apart = np.delete(np.abs(spots[frame] - spots[frame, k]).max(axis=1), k)
             reach = max(radius, apart.min(initial=2 * REACH) / 2)
             mark, path = marks[k], spots[:, k].tolist()
             with pen.moving(path) as spot, pen.clickable(mark.action, mark.name, focus=False):
