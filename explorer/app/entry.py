@@ -11,7 +11,7 @@ from explorer.text import LANGUAGES, Text
 
 MENU = {
     "": ("start", "overview"),
-    "learn": ("senet", "bilinear", "tfnet", "learning", "family", "parameters"),
+    "learn": ("embeddings", "senet", "bilinear", "tfnet", "learning", "family", "parameters"),
     "experiment": ("train", "probe", "data"),
     "teach": ("lecture", "vote", "lab"),
 }

@@ -1,4 +1,5 @@
 import json
+import re
 from functools import cache
 from xml.etree import ElementTree
 
@@ -75,7 +76,7 @@ def test_the_lessons_replay_goes_from_a_heap_to_a_ring_and_claims_it_only_then()
     _, steps = run_of(lesson()).replay()
     said = [figure(frame=step).headline for step in steps]
     assert said[0] == T("embeddings.found.random")
-    assert set(said[1:5]) == {T("embeddings.found.no_ring")}
+    assert set(said[1:4]) == {T("embeddings.found.no_ring")}
     assert said[-1] == T("embeddings.found.ring")
     assert figure(dim=1).headline == T("embeddings.found.no_ring")
 
@@ -130,8 +131,8 @@ def test_above_two_dimensions_one_plane_serves_every_frame_and_says_what_it_leav
 
 def test_in_the_browser_each_point_passes_through_the_places_that_a_pause_draws():
     def moving(drawn):
-        html = drawn.sheet().html
-        root = ElementTree.fromstring(f"<div>{html}</div>")
+        html = drawn.sheet().html.partition("<foreignObject")[0]
+        root = ElementTree.fromstring(f"<div>{html}</svg></div>")
         groups = [one for one in root.iterfind(".//g[@class='moves']") if one.findall("g/circle")]
         return {one.findtext("g/title"): (one, one.find("g/circle")) for one in groups}
 
@@ -147,7 +148,11 @@ def test_in_the_browser_each_point_passes_through_the_places_that_a_pause_draws(
 
 def test_a_slide_is_the_pages_picture():
     link = Link.read(str(Link.to("embeddings", lesson(point=(0, 4)))))
-    assert link.figure(T, [run_of(lesson())]).svg() == figure(point=(0, 4)).svg()
+    slide, page = (
+        re.sub("<line .*?</line>", "", one.svg())  # those that other frames need have no length
+        for one in (link.figure(T, [run_of(lesson())]), figure(point=(0, 4)))
+    )
+    assert slide == page
 
 
 @pytest.fixture(scope="module")

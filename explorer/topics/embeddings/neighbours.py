@@ -8,7 +8,7 @@ import numpy as np
 from explorer.analysis import embeddings
 from explorer.analysis.tables import FEW
 from explorer.draw.controls import select
-from explorer.draw.flow import column, repainted, row, table
+from explorer.draw.flow import column, repainted, row, sized, table
 from explorer.draw.lettering import width_of
 from explorer.draw.part import Paint, Part, drawn
 from explorer.draw.pen import Pen, Rect
@@ -89,7 +89,8 @@ class Neighbours:
         more = ["…"] * (values.film.shape[2] > MOST_ENTRIES)
         entries = values.film[:, values.chosen, :MOST_ENTRIES].tolist()
         written = [f"= ({', '.join([*map(number, frame), *more])})" for frame in entries]
-        return row(picker, label(written, 17, bold=True, name="embedding"), wraps=False)
+        entry = label(written, 17, bold=True, name="embedding")
+        return row(picker, sized(entry, entry.most))
 
     def _by_picker(self) -> Part:
         scene = self.values.scene

@@ -13,7 +13,7 @@ from explorer.topics.embeddings.embeddings import embeddings
 from explorer.topics.view import one_seed, weights_view
 from explorer.training.request import Request
 
-# SENET spoils the ring for some seeds. In a longer run it forms within the replay's first frames.
+# With SENET, or with fewer steps, some seeds miss the ring. With more, it forms in fewer frames.
 LESSON: dict[str, Any] = {
     "data": WHEEL,
     "model": FIBINET.id,
@@ -21,7 +21,7 @@ LESSON: dict[str, Any] = {
     "head": "shallow",
     "sharing": "interaction",
     "senet": False,
-    "steps": 120,
+    "steps": 200,
 }
 
 

@@ -15,7 +15,7 @@ from explorer.text import Text
 from explorer.topics.lessons import LESSONS
 from explorer.training.options import read_link
 
-OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close"}
+OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close", "field", "point", "rates_by"}
 OF_DATA = {"data", "fields", "data_seed", "rows", "noise", "row"} | OF_FIELDS
 OF_LESSONS = OF_DATA.union(
     ("lesson", "page", "tab", *scoped("page")), *(lesson.values for lesson in LESSONS.values())
@@ -43,6 +43,7 @@ COUPLINGS = {
     "deck": {"tab"},  # the editor's way back
     "present": {"deck", "beats", "beat", "reveal", "tab"},
     "new-world": {"data_seed"},
+    "find": {"point"},
     "unplant": {"plant"},
     "leave": {"tab"},
     "erase": {"tab"},
@@ -91,7 +92,7 @@ def disagreements(widgets, state):
         if name == "preset":
             held = [p for p in PRESETS if PRESETS[p].items() <= state.items()]
             right = t(f"options.preset.{held[0]}") if held else ""
-        elif name == "overview-model":
+        elif name in ("overview-model", "embeddings-model"):
             right = MODELS[state["model"]].title
         elif name.endswith("-tab"):
             key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
