@@ -1,6 +1,7 @@
 """What `ctr-explorer bake` trains: the runs of the default views, the lessons and the decks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from explorer.course.start import STEPS
 from explorer.data import load
 from explorer.data.dataset import Dataset
 from explorer.settings import Settings
-from explorer.topics import view_of
+from explorer.topics import tabs_of, view_of
 from explorer.topics.family import baked as family
 from explorer.topics.family import map_scores
 from explorer.topics.lessons import LESSONS
@@ -32,14 +33,14 @@ def _by_key(*groups: Iterable[Request]) -> dict[RunKey, Request]:
     return {request.key: request for group in groups for request in group}
 
 
-def _of_lessons() -> list[Request]:
-    """What each lesson opens with."""
-    return [
-        request
-        for lesson in LESSONS.values()
-        for settings in [lesson.settings]
-        for request in view_of(lesson.page, settings).needs(load(settings.data), settings)
-    ]
+def _of_lessons(weights: bool) -> Iterator[Request]:
+    """What the lessons need on every tab. Train draws no weights, and the other pages do."""
+    for lesson in LESSONS.values():
+        if (lesson.page != "train") == weights:
+            settings = lesson.settings
+            tabs = tabs_of(lesson.page, settings) if weights else [settings.view.tab]
+            for on_tab in (settings.replace(tab=tab) for tab in tabs):
+                yield from view_of(lesson.page, on_tab).needs(load(settings.data), on_tab)
 
 
 def shelves() -> list[Shelf]:
@@ -48,8 +49,13 @@ def shelves() -> list[Shelf]:
         requests_of(default.replace(lineup=(*default.view.lineup, "fibinet.relu"))),
         *(beat.requests() for beat in beats),
     )
+    first_seeds = {key._replace(train=replace(key.train, seeds=1)) for key in whole}  # found there
+    whole |= _by_key(one for one in _of_lessons(weights=True) if one.key not in first_seeds)
     compared = _by_key(
-        *(beat.compared() for beat in beats), *gain.requests().values(), book_runs.requests()
+        *(beat.compared() for beat in beats),
+        *gain.requests().values(),
+        book_runs.requests(),
+        _of_lessons(weights=False),
     )
     scored = {key: request for key, request in compared.items() if key not in whole}
     return [

@@ -10,7 +10,7 @@ def test_from_choosing_the_data_to_the_books_table_to_a_broken_tie_and_back(page
     expect(page.get_by_text("always 10 on this data")).to_be_visible()
     page.get_by_role("button", name="The book’s table").click()
     page.locator('[data-name="book"]').first.wait_for()
-    trained(page)
+    settle(page)
     assert {"4,025", "14,396", "14,540"} <= set(drawn(page, "book")) and not layout_faults(page)
     mlp, fm = drawn(page, "MLP"), drawn(page, "FM")
 

@@ -1,13 +1,18 @@
 """If one of these fails after a change to a model, a world or training: `ctr-explorer bake`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from explorer.analysis.pairs_ceiling import beyond_pairs
 from explorer.course.baking import shelves
+from explorer.data import load
 from explorer.layers.versions import Versions
 from explorer.models import build
+from explorer.topics import view_of
 from explorer.topics.family import map_scores
+from explorer.topics.lessons import LESSONS
 from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.metrics import aucs
@@ -62,6 +67,15 @@ def test_todays_model_gives_the_first_of_the_scores_from_their_weights(wanted):
     if run := baked.find(wanted.key):
         assert found.test_auc.tolist() == run.test_auc.tolist()
         assert found.beyond_pairs.tolist() == beyond_pairs(run, dataset).tolist()
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_opens_with_no_training(name):
+    page, settings = LESSONS[name].page, LESSONS[name].settings
+    find = baked.find_scores if page == "train" else baked.find
+    for wanted in view_of(page, settings).needs(load(settings.data), settings):
+        five = wanted.key._replace(train=replace(wanted.key.train, seeds=5))
+        assert find(wanted.key) or baked.find(five)
 
 
 def test_a_whole_run_retrains_to_its_baked_curves():
