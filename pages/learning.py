@@ -15,7 +15,7 @@ from explorer.training import stepwise
 layout.header("learning", offer=sidebar.language_switch)
 t, view = session.text(), VIEWS["learning"][""]
 settings = view.settled(session.settings())
-figure = view.draw(Viewing(t, settings, load(settings.data), [], []))
+figure = view.draw(Viewing(t, settings, load(settings.data), [], [], live=True))
 show(figure, frame_ms=150, player_first=True)
 for said in t.items("learning.notes"):
     layout.message(said, "note")

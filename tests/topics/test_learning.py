@@ -25,7 +25,7 @@ T = Text()
 
 
 def moment(t=T, withheld=False, **view):
-    return Moment.of(t, Settings().replace(**view), withheld)
+    return Moment.of(t, Settings().replace(**view), withheld, live=True)
 
 
 def recorded(figure, key):
@@ -128,6 +128,7 @@ def test_a_slide_keeps_the_step_and_the_rate_and_nothing_that_the_page_ignores()
     assert "dim" not in str(link) and "flights" not in str(link)
     figure = Link.read(str(link)).figure(T, [])
     assert figure.frame == 7 and recorded(figure, "learning.rate") == [0.35]
+    assert "Next step" not in words(figure) and "Next step" in words(learning_figure(moment()))
     assert Link.read("/learning?frame=5000").figure(T, []).frame == STEPS
 
 

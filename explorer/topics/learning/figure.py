@@ -21,6 +21,8 @@ RESTART = edit("frame", "clear")
 def _rates(now: Moment) -> Part:
     """A rate from a link takes the place of the nearest."""
     name, rate = now.t("learning.rate"), now.run.rate
+    if not now.live:
+        return text(now.t("learning.rate_is", rate=f"{rate:g}"), 16, bold=True).record(name, rate)
     nearest = min(RATES, key=lambda one: abs(one - rate))
     offered = (rate if one == nearest else one for one in RATES)
     buttons = (button(f"{one:.3g}", action(sgd_rate=one), one == rate, True) for one in offered)
@@ -66,7 +68,7 @@ def _working(now: Moment) -> Part:
             inner(pen, at)
 
     told = one_step(now) if now.count else _opening(now)
-    inside = repainted(column(_stepping(now), told, gap=10), paint)
+    inside = repainted(column(_stepping(now) if now.live else None, told, gap=10), paint)
     return replace(card(inside, tinted=True), least=480, most=560)
 
 

@@ -28,13 +28,14 @@ class Moment:
     count: int  # of the step on screen, from 1. At 0 there has been none.
     followed: tuple[int, int] = (0, 0)  # (field, entry) of the number whose push is worked out
     withheld: bool = False  # the step's pushes, and all that follows from them, are not yet shown
+    live: bool = False  # on its page, where its buttons work
 
     @staticmethod
-    def of(t: Text, settings: Settings, withheld: bool = False) -> "Moment":
+    def of(t: Text, settings: Settings, withheld: bool = False, live: bool = False) -> "Moment":
         view = settings.view
         run = run_at(view.sgd_rate)
         count = min(view.frame or 0, len(run.steps))
-        return Moment(t, run, count, divmod(view.sgd_number, DIM), withheld)
+        return Moment(t, run, count, divmod(view.sgd_number, DIM), withheld, live)
 
     @property
     def step(self) -> Step:

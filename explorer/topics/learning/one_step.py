@@ -154,8 +154,9 @@ def one_step(now: Moment) -> Part:
         stages += [column(text(t("learning.which_way")), pushes(now), gap=2)]
     else:
         absent = now.run.embeddings[0].size - now.step.old.size
+        lead = text(t("learning.push") + t("learning.tap") * now.live)
         stages += [
-            column(text(t("learning.push")), pushes(now), text(reason(now)), update(now), gap=3),
+            column(lead, pushes(now), text(reason(now)), update(now), gap=3),
             column(text(result(now)), note(t("learning.absent", count=absent)), gap=0),
         ]
     return column(*(_numbered(n, stage) for n, stage in enumerate(stages, 1)), gap=9)

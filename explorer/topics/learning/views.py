@@ -17,7 +17,7 @@ def _settled(settings: Settings) -> Settings:
 VIEWS = {
     "": View(
         lambda *_: [],
-        lambda now: learning_figure(Moment.of(now.t, now.settings)),
+        lambda now: learning_figure(Moment.of(now.t, now.settings, live=now.live)),
         settled=_settled,
     )
 }
