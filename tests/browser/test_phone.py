@@ -20,6 +20,7 @@ VIEWS = [
     *("bilinear?dim=8&entry=3", "tfnet?tab=slices", "tfnet?tab=gates"),
     *("family?", "family?data=three-way&model=xdeepfm", "probe?data=three-way"),
     *("learning?", "learning?frame=1"),
+    "embeddings?",
     *("parameters?", "parameters?tab=growth", "parameters?criteo=on"),
     *(f"train?tab={name}" for name in ("curves", "losses", "sizes")),
     *(f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene", "family")),

@@ -18,6 +18,7 @@ from explorer.settings import PRESETS, Settings
 from explorer.text import LANGUAGES, Text
 from explorer.topics.bilinear import bilinear
 from explorer.topics.bilinear.calculator import calculator
+from explorer.topics.embeddings.embeddings import embeddings
 from explorer.topics.parameters import parameters
 from explorer.topics.probe import gates, truth
 from explorer.topics.probe.intervene import interventions
@@ -80,6 +81,8 @@ FIGURES = {
     "overview, calm": lambda t: overview(t, arithmetic=False),
     "overview, paper": lambda t: overview(t, **PRESETS["paper"]),
     **{f"overview, {name}": lambda t, name=name: overview(t, model=name) for name in MODELS},
+    "embeddings": lambda t: embeddings(scene(t, data="colour-wheel", dim=2)),
+    "embeddings, flights": lambda t: embeddings(scene(t, data="flights", fields=7, field=5)),
     "senet": lambda t: senet.senet(scene(t)),
     "sharing": lambda t: bilinear.sharing(scene(t, **PRESETS["paper"])),
     "matrices": lambda t: bilinear.matrices(scene(t, sharing="each")),

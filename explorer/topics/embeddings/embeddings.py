@@ -56,7 +56,7 @@ def _shown(values: FieldMap) -> Part:
     usual = ModelSettings(model.model, model.dim, head=model.head)
     about = [model_name(t, model, [usual]), f"d = {model.dim}"]
     about += [t(f"embeddings.head.{model.head}")] * ("head" in scene.card.reads)
-    said = [t("embeddings.model", model=t("list.comma").join(about))]
+    said = [t("embeddings.model", model=" · ".join(about))]
     shown, count = len(values.commonest), len(values.seen)
     said += [t("embeddings.commonest", shown=shown, count=count)] * (shown < count)
     left_out = values.plane.left_out(values.film)

@@ -25,7 +25,7 @@ MOST_ENTRIES = 3  # of an embedding, that are written out
 
 def points_of(gap: float) -> str:
     """A difference between rates, in percentage points."""
-    return f"{100 * gap:.2g}" if 0.0001 <= gap < 0.1 else number(100 * gap, 0)
+    return number(100 * gap, 1 if gap >= 0.01 else 2)
 
 
 @dataclass(frozen=True, eq=False)
