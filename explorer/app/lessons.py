@@ -9,7 +9,7 @@ import streamlit as st
 from explorer.app import controls, session
 from explorer.draw.lettering import plain
 from explorer.models import MODELS
-from explorer.settings import GROUP, KIND, SYMBOLS
+from explorer.settings import GROUP, KIND, MODES, SYMBOLS
 from explorer.text import Text
 from explorer.topics import VIEWS, view_of
 from explorer.topics.lessons import LESSONS
@@ -48,11 +48,13 @@ def offer() -> None:
 def _worded(t: Text, name: str, value: Any) -> str:
     written = KIND[name].write(value)
     if name in SYMBOLS:
-        return f"{SYMBOLS[name]}\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{written}"
+        return f"{SYMBOLS[name]} = {written}"
     if name == "model":
         return MODELS[value].title
     keys = (f"options.{name}.{written}", f"app.lesson.{written}")
     said = next((t(key) for key in keys if key in t), written)
+    if name in ("data", *MODES):
+        return said
     return t("app.lesson.setting", label=t(f"options.label.{name}"), value=said)
 
 
@@ -61,7 +63,8 @@ def _listed(t: Text, values: Mapping[str, Any]) -> str:
     names = (
         n for n in values if GROUP[n] != "view" and (n == "model" or f"options.label.{n}" in t)
     )
-    return " · ".join(_worded(t, n, values[n]) for n in names if values[n] is not None)
+    worded = (_worded(t, n, values[n]) for n in names if values[n] is not None)
+    return " · ".join(one.replace(" ", "\N{NO-BREAK SPACE}") for one in worded)
 
 
 def _yours(t: Text) -> str:
@@ -85,7 +88,8 @@ def conditions(page: str) -> str:
     lesson = LESSONS.get(settings.view.lesson or page)
     if lesson is None or not (settings.view.lesson or lesson.data == settings.data.data):
         return ""
-    now = _listed(t, {name: settings.get(name) for name in lesson.values})
+    names = (name for name in lesson.values if name != "model" and GROUP[name] != "train")
+    now = _listed(t, {name: settings.get(name) for name in names})
     return (
         f'<span class="conditions">{"<br>".join(map(plain, filter(None, (now, _yours(t)))))}</span>'
     )

@@ -114,6 +114,7 @@ def _changed(matters: Callable[[str], bool]) -> None:
     default = defaults(settings.data.data, settings.view.preset)
     default = default.replace(preset=Settings().view.preset)
     names = [name for name in MORE if settings.get(name) != default.get(name) and matters(name)]
+    names = [name for name in names if name not in session.work().settings.lent]  # told above
     if labels := t("list.comma").join(t(f"options.label.{name}") for name in names):
         st.html(f'<p class="changed">{plain(t("app.changed", names=labels))}</p>')
 

@@ -22,7 +22,7 @@ def test_the_menu_opens_a_lesson_that_back_and_a_reload_keep_and_no_other_page_i
     page.set_viewport_size({"width": 390, "height": 844})
     page.reload()
     expect(page.locator(".conditions")).to_be_in_viewport()
-    expect(page.locator(".conditions")).to_have_text("Data: Switch · Head: Shallow")
+    expect(page.locator(".conditions")).to_have_text("Switch · Head: Shallow")
 
 
 def test_choosing_one_shared_rule_leads_to_its_lesson(page, url):
