@@ -45,6 +45,6 @@ if len(embeddings.by_frequency(now.dataset, now.settings.view.field)) > MOST_POI
         said = t("embeddings.find")
         look = {"placeholder": said, "label_visibility": "collapsed", "width": 160}
         controls.text("find", said, "", find, max_chars=200, **look)
-show(view.draw(now), frame_ms=450, player_first=True)
+show(view.draw(now), frame_ms=550, player_first=True)
 export.offer_scene(now.scene)
 layout.footer(["embedding", "dim", "head", "correlation"], embeddings)

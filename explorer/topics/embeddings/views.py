@@ -21,7 +21,7 @@ LESSON: dict[str, Any] = {
     "head": "shallow",
     "sharing": "interaction",
     "senet": False,
-    "steps": 200,
+    "steps": 300,
 }
 
 
