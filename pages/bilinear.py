@@ -4,6 +4,8 @@ from explorer.app.entry import enter
 
 enter()
 
+from dataclasses import replace
+
 from explorer.app import code, export, layout, live
 from explorer.app.figure import show
 from explorer.topics import VIEWS
@@ -11,8 +13,9 @@ from explorer.topics import VIEWS
 views = VIEWS["bilinear"]
 tab, status = layout.header("bilinear", list(views))
 now = live.viewing(status, views[tab])
+now = replace(now, settings=views[tab].settled(now.settings))
 show(views[tab].draw(now))
 
 export.offer_scene(now.scene)
-layout.footer(["embedding", "pair", "bilinear", "hadamard", "sharing", "fm", "replay"])
+layout.footer(["embedding", "pair", "dot", "bilinear", "hadamard", "sharing", "fm", "replay"])
 code.of_model(now.scene)

@@ -14,6 +14,6 @@ now = live.viewing(status, views[tab])
 show(views[tab].draw(now))
 export.offer_scene(now.scene)
 
-terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "replay"]
+terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "head", "replay"]
 layout.footer(terms)
 code.of_model(now.scene)

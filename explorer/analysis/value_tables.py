@@ -91,11 +91,16 @@ def true_table(dataset: Dataset, cells: Cells) -> np.ndarray | None:
     """[left, right] What the two fields add to the true logit together, and not each alone."""
     if dataset.truth is None:
         return None
-    sizes = [len(dataset.fields[i].values) for i in cells.pair]
-    whole = np.broadcast_to(dataset.truth.together(*cells.pair), sizes)
-    return whole[np.ix_(cells.left, cells.right)]
+    if not dataset.truth.acts_alone(*cells.pair):  # rounding must not look like a pattern
+        return np.zeros(cells.shape)
+    return dataset.truth.together(*cells.pair)[np.ix_(cells.left, cells.right)]
 
 
 def likeness(tables: np.ndarray, true: np.ndarray) -> np.ndarray:
     """[version] How each of tables [version, left, right] correlates with the true one."""
     return np.array([correlation(table.ravel(), true.ravel()) for table in tables])
+
+
+def explained(tables: np.ndarray, true: np.ndarray) -> np.ndarray:
+    """[version] 1 for the true table, 0 for a blank one, and less for one that is worse still."""
+    return 1 - np.square(tables - true).sum(axis=(1, 2)) / np.square(true).sum()

@@ -21,6 +21,12 @@ class Header(NamedTuple):
     status: DeltaGenerator  # for the state of training
 
 
+def question(page: str, tab: str) -> str:
+    """The tab's title if it has one, or else the page's."""
+    t, of_tab = session.text(), f"{page}.tab.{tab}.title"
+    return t(of_tab if of_tab in t else f"{page}.title")
+
+
 def header(
     page: str,
     tabs: Sequence[str] | Mapping[str, str] = (),
@@ -28,7 +34,7 @@ def header(
     offer: Callable[[], None] = lambda: None,
     attempt: str = "",
 ) -> Header:
-    """Reads `<page>.title`, and `look` and `try` from `<page>.<tab>` or from `<page>`.
+    """Reads `title`, `look` and `try` from `<page>.tab.<tab>`, or else from `<page>`.
 
     `offer` may draw a button beside the title, and `attempt` takes the place of `try`.
     """
@@ -38,7 +44,7 @@ def header(
         tabs if isinstance(tabs, Mapping) else {name: t(f"{page}.tab.{name}.name") for name in tabs}
     )
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
-        st.html(f"<h1>{plain(t(f'{page}.title'))}</h1>")
+        st.html(f"<h1>{plain(question(page, tab))}</h1>")
         offer()
         if tabs:
             choose = (

@@ -41,6 +41,9 @@ def _of_lessons(weights: bool) -> Iterator[Request]:
             tabs = tabs_of(lesson.page, settings) if weights else [settings.view.tab]
             for on_tab in (settings.replace(tab=tab) for tab in tabs):
                 yield from view_of(lesson.page, on_tab).needs(load(settings.data), on_tab)
+            if weights:  # for a link that names the lesson's tab and nothing else
+                bare = Settings().replace(tab=settings.view.tab)
+                yield from view_of(lesson.page, bare).needs(load(bare.data), bare)
 
 
 def shelves() -> list[Shelf]:

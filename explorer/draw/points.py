@@ -25,6 +25,7 @@ class Mark(NamedTuple):
     action: Action | None = None
     bold: bool = False  # its name, which is also placed before the others
     chosen: bool = False
+    square: bool = False  # tells a second set of points from the first
 
 
 class Window(NamedTuple):
@@ -51,6 +52,7 @@ def points(
     window: Window | None = None,
     size: float = 15,  # of the names. One that finds no room is left out.
     frame: int = -1,  # the one that is drawn, in which a tap must find each point
+    ruled: bool = True,  # a bar gives the scale
 ) -> Part:
     shown = window or Window.around(film)
     names = [shorten(mark.name, LONGEST_NAME * size, size, mark.bold) for mark in marks]
@@ -61,7 +63,8 @@ def points(
         radius = max(5, at.width / (44 if len(marks) <= 16 else 66))
         spots = shown.pixels(film, at)
         with pen.named("axes"):
-            taken = _axes(pen, at, shown)
+            _axes(pen, at, shown)
+            taken = _ruler(pen, at, shown) if ruled else np.empty((0, 4))
         offsets = _name_offsets(spots, np.array(boxes) / 2, order, radius + 3, at, taken)
         for k in reversed(order):
             apart = np.delete(np.abs(spots[frame] - spots[frame, k]).max(axis=1), k)
@@ -93,7 +96,11 @@ def thumbnail(
 def _dot(pen: Pen, spot: Point, mark: Mark, radius: float) -> None:
     place = {"cx": spot[0], "cy": spot[1]}
     edge = MUTED if mark.colour else WHITE
-    pen.add("circle", r=radius, fill=mark.colour or PURPLE, stroke=edge, stroke_width=0.75, **place)
+    style = {"fill": mark.colour or PURPLE, "stroke": edge, "stroke_width": 0.75}
+    if mark.square:
+        pen.add("rect", **Rect(*spot, 0, 0).inset(-0.85 * radius)._asdict(), **style)
+    else:
+        pen.add("circle", r=radius, **style, **place)
     if mark.chosen:
         pen.add("circle", r=radius + 3, fill="none", stroke=INK, stroke_width=2.5, **place)
 
@@ -120,12 +127,15 @@ def _name(
         pen.text(*middle, said, size, anchor="middle", bold=mark.bold)
 
 
-def _axes(pen: Pen, at: Rect, window: Window) -> np.ndarray:
-    """Returns the box of the scale's number, as [1, (x, y, half its width, half its height)]."""
+def _axes(pen: Pen, at: Rect, window: Window) -> None:
     x, y = window.pixels(np.zeros(2), at).tolist()
     pen.rect(at.inset(0.5), "none", stroke=RULE, rx=10)
     pen.line((at.x, y), (at.right, y))
     pen.line((x, at.y), (x, at.bottom))
+
+
+def _ruler(pen: Pen, at: Rect, window: Window) -> np.ndarray:
+    """Returns the box of the scale's number, as [1, (x, y, half its width, half its height)]."""
     power = math.floor(math.log10(window.side / 5))
     unit = max(n * 10.0**power for n in (1, 2, 5) if n == 1 or n * 10.0**power <= window.side / 5)
     left, foot, said = at.x + 12, at.bottom - 14, number(unit, max(0, -power))

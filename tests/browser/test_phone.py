@@ -18,6 +18,7 @@ VIEWS = [
     *("?stage=gates", "senet?", "senet?data=switch&tab=departures"),
     *(f"bilinear?tab={name}" for name in ("sharing", "matrices", "calculator")),
     *("bilinear?dim=8&entry=3", "tfnet?tab=slices", "tfnet?tab=gates"),
+    *("tfnet?tab=values", "bilinear?tab=matrices&in-values=on"),
     *("family?", "family?data=three-way&model=xdeepfm", "probe?data=three-way"),
     *("learning?", "learning?frame=1"),
     "embeddings?",

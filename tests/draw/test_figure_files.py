@@ -30,6 +30,7 @@ from explorer.topics.tfnet import slices
 from explorer.training.request import Request
 from tests.course.lab import student
 from tests.draw.measure import faults, unpainted
+from tests.topics.test_values import BRIEF, PAIRS, SLICES, WHY, viewing
 
 NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)
 PART_OF_THE_WORDING = {"0", "1", "2", "0.5", "2013"}  # as in F(F−1)/2 and "0.5 is guessing"
@@ -89,6 +90,10 @@ FIGURES = {
     "calculator": lambda t: calculator(t, Settings().view.typed, None),
     "slices": lambda t: slices.slices(scene(t, model="tfnet")),
     "two gates": lambda t: two_gates.gates(scene(t, model="tfnet")),
+    "why W": lambda t: viewing(WHY, t=t)[1],
+    "why W, one pair": lambda t: viewing({"tab": "why", **BRIEF}, t=t)[1],
+    "pairs in values": lambda t: viewing(PAIRS, t=t)[1],
+    "slices in values": lambda t: viewing(SLICES, t=t)[1],
     "parameters": lambda t: parameters.parts(t, 8, 104, Settings().model),
     "growth": lambda t: parameters.growth(t, 8, 104, Settings().model),
     "pairs": pairs,

@@ -42,7 +42,7 @@ def _contents(page: str, state: _Adding) -> None:
         controls.button("to-decks", t("decks.add.edit"), _edit, type="primary")
         return
     Link.to(page, session.settings()).requests()  # a view that cannot be added says so at once
-    state.draft.box("title", lambda: None, t(f"{page}.title"))
+    state.draft.box("title", lambda: None, _question(page))
     state.draft.box("text", lambda: None)
     if state.draft.problem:
         layout.message(state.draft.problem.say(t))
@@ -50,12 +50,16 @@ def _contents(page: str, state: _Adding) -> None:
     controls.button("add-view", t("decks.add.do"), add, type="primary", disabled=not mine.loaded())
 
 
+def _question(page: str) -> str:
+    return layout.question(page, session.settings().view.tab)
+
+
 def _add(page: str, state: _Adding) -> None:
     t, typed = session.text(), {k: v for k, v in state.draft.boxes.items() if v.strip()}
     if state.added:
         return  # a double click
     try:
-        view = Own(Wording.of(t(f"{page}.title")), Link.to(page, session.settings()))
+        view = Own(Wording.of(_question(page)), Link.to(page, session.settings()))
         mine.append(reworded(view, typed, t))
         state.draft, state.added = Draft(), True
     except UserError as problem:

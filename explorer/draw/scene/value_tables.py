@@ -4,19 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.value_tables import Cells
+from explorer.analysis.value_tables import Cells, likeness
 from explorer.data.names import Names
-from explorer.draw.cells import fill
+from explorer.draw.cells import fill, legend
+from explorer.draw.flow import row
 from explorer.draw.grid import Axis, Panel, side_by_side
 from explorer.draw.part import Paint, Part
 from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.scene import Scene
 from explorer.draw.scene.swatches import value_colours
-from explorer.draw.theme import INK, RULE, TRUTH_DASH, Scale
-from explorer.draw.words import text
+from explorer.draw.theme import INK, MUTED, RULE, SMALL, TRUTH_DASH, Scale, number
+from explorer.draw.words import label, note, text
 
 
 class Table(NamedTuple):
-    name: str  # stands above it, and in the CSV
+    name: str  # stands above it, and in the CSV. Never a user's text.
     values: np.ndarray  # [frame, left, right]. What never moves has one frame.
     look: Scale | Paint  # its colours, or a painter of all its cells
     below: Part | None = None
@@ -39,7 +41,7 @@ def value_tables(
     panels = [
         Panel(
             _painter(table),
-            text(table.name, bold=True, name="table") if headed else None,
+            text(table.name, bold=True, maths=True, name="table") if headed else None,
             table.below,
             table.sign,
         )
@@ -51,6 +53,50 @@ def value_tables(
         part.record(prefix + table.name, table.values, rows.names, columns.names, replayed=True)
         part.numbers += table.below.numbers if table.below else []
     return part
+
+
+def truth_table(scene: Scene, true: np.ndarray, scale: Scale) -> Table:
+    return Table(scene.t("values.truth"), true[None], scale, true=True)
+
+
+def against_truth(
+    scene: Scene, name: str, film: np.ndarray, true: np.ndarray | None
+) -> Part | None:
+    """For under a table: how it correlates with the truth, in each frame where it can."""
+    if true is None or np.isnan(found := likeness(film, true)).all():
+        return None
+    said = ["" if np.isnan(r) else scene.t("values.likeness", r=number(r)) for r in found]
+    return label(said, SMALL, MUTED).record(
+        scene.t("figure.csv.versus_true"), found, [name], replayed=True
+    )
+
+
+def about_truth(scene: Scene) -> Part | None:
+    """Says why the chosen pair's true table is missing or blank, if it is."""
+    if (truth := scene.dataset.truth) is None:
+        return note(scene.t("values.no_truth"))
+    return None if truth.acts_alone(*scene.pair) else note(scene.t("values.no_interaction"))
+
+
+def logit_key(scene: Scene, scale: Scale) -> Part:
+    return row(
+        note(scene.t("values.fewer")), legend(scale, 84), note(scene.t("values.more")), gap=6
+    )
+
+
+def left_out(names: Names, cells: Cells) -> Part | None:
+    """Says so, if a field has more values than the table shows."""
+    t, said, counts = names.t, [], {}
+    for i, shown in zip(cells.pair, cells.shape, strict=True):
+        if shown < (count := len(names.dataset.fields[i].values)):
+            said.append(t("values.commonest", field=names.field(i)[:24], shown=shown, count=count))
+            counts[names.field(i)] = shown, count
+    if not said:
+        return None
+    words = note(" ".join(said))
+    for field, both in counts.items():
+        words.record(field, both, t.items("figure.csv.values"))
+    return words
 
 
 def _axis(names: Names, i: int, ids: np.ndarray) -> Axis:

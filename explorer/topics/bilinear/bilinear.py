@@ -35,10 +35,11 @@ from explorer.models.fibinet.formulas import formulas
 from explorer.models.fibinet.model import FiBiNet, matrix_owners
 from explorer.models.fibinet.pictures.arithmetic import bilinear_pair, has_two_sets, matrix_name
 from explorer.models.fibinet.settings import SHARING
+from explorer.topics.bilinear.in_values import switch
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZαβγδεζηθλμξπρστφχψω"
 GALLERY = 28  # matrices at a time, at most
-DEPTH = 316  # of the gallery
+DEPTH = 300  # of the gallery
 
 
 def letter(matrix: int, count: int) -> str:
@@ -172,7 +173,8 @@ def matrices(scene: Scene) -> Figure:
         if count > GALLERY
         else None
     )
-    foot = row(
+    key = row(
+        switch(scene),
         legend(scale),
         note(f"{said} {t('bilinear.second_set') * has_two_sets(model)}"),
         more,
@@ -181,8 +183,8 @@ def matrices(scene: Scene) -> Figure:
     return scene.figure(
         "matrices",
         t("bilinear.matrices_summary", count=count, d=model.dim),
+        key,
         equals(*map(tile, shown), most=columns).record(t("figure.csv.matrices"), count),
-        foot,
         bilinear_pair(scene),
     )
 

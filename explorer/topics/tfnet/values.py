@@ -1,0 +1,195 @@
+"""TFNet's slices in the data's own values: what one learns, and how several share the work."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from explorer.analysis.value_tables import Cells, traced_table, true_table
+from explorer.draw import theme
+from explorer.draw.cells import legend
+from explorer.draw.controls import button
+from explorer.draw.figure import Figure
+from explorer.draw.flow import START, column, row, sized
+from explorer.draw.part import Part
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.actions import action
+from explorer.draw.scene.pieces import pair_picker
+from explorer.draw.scene.scene import Scene
+from explorer.draw.scene.value_tables import (
+    Table,
+    about_truth,
+    against_truth,
+    left_out,
+    logit_key,
+    truth_table,
+    value_tables,
+)
+from explorer.draw.theme import PURPLE, Scale, number
+from explorer.draw.words import note, text, title
+from explorer.layers.base import SHUT
+from explorer.models.tfnet.model import TfnetTrace
+from explorer.settings import ModelSettings
+from explorer.topics.rival import CLEAR_GAP, Rivals
+
+MODEL_SIDE, SLICE_SIDE = 184, 124  # of their tables
+
+
+class SliceTables(NamedTuple):
+    """Each is [frame, left, right, slice]."""
+
+    cells: Cells
+    shares: np.ndarray  # g_c s_ij: what the pair passes on to the head
+    gates: np.ndarray  # g_a
+    control: np.ndarray  # g_c, [frame]
+
+    @staticmethod
+    def of(scene: Scene) -> "SliceTables":
+        def look(trace: TfnetTrace) -> torch.Tensor:
+            scores, gates = trace.tensor.scores[:, place], trace.tensor.adaptive[:, place]
+            return torch.stack([trace.tensor.control[place] * scores, gates], dim=-1)
+
+        cells, place = Cells.of(scene.dataset, scene.pair), scene.place
+        both = traced_table(scene.models, cells, scene.x, look)
+        control = scene.trace(TfnetTrace).tensor.control.numpy()[:, place]
+        return SliceTables(cells, both[..., 0], both[..., 1], control)
+
+    @property
+    def total(self) -> np.ndarray:
+        """With the shallow head, what the pair adds to the logit."""
+        return self.shares.sum(axis=-1)
+
+    @property
+    def favoured(self) -> np.ndarray:
+        return self.gates.argmax(axis=-1)
+
+
+def adds_up(model: ModelSettings) -> bool:
+    return model.head == "shallow"
+
+
+def values(both: Rivals) -> Figure:
+    """The rival has one slice. Only the shallow head has one."""
+    scene, t, model = both.scene, both.scene.t, both.scene.settings.model
+    tables = SliceTables.of(scene)
+    true = true_table(scene.dataset, tables.cells)
+    if adds_up(model):
+        single = both.in_step(SliceTables.of(both.rival).total)
+        scale = theme.signed(tables.shares, tables.total, single, *[true] * (true is not None))
+        key, first = logit_key(scene, scale), one_or_many(both, tables, single, true, scale)
+    else:
+        scale = theme.signed(tables.shares)
+        key, first = legend(scale), _through_the_head(scene, tables.cells, true)
+    heading = row(title(t("tfnet.values.share")), note(t("tfnet.values.semantic")), gap=12)
+    sharing = column(heading, each_slice(scene, tables, scale), gap=2)
+    return scene.figure(
+        "slices-in-values",
+        _summary(scene, tables),
+        row(pair_picker(scene.names, scene.pair), key, spread=True),
+        first,
+        sharing if model.slices > 1 else None,
+    )
+
+
+def one_or_many(
+    both: Rivals, tables: SliceTables, single: np.ndarray, true: np.ndarray | None, scale: Scale
+) -> Part:
+    """The truth, what a model with one slice learns of it, and what this model learns."""
+    scene, t, m = both.scene, both.scene.t, both.scene.settings.model.slices
+    learned = {t("tfnet.values.one"): single}
+    learned |= {t("tfnet.values.many", m=m): tables.total} if m > 1 else {}
+    shown = [] if true is None else [truth_table(scene, true, scale)]
+    shown += [
+        Table(name, film, scale, against_truth(scene, name, film, true))
+        for name, film in learned.items()
+    ]
+    usual = ModelSettings().slices
+    words = column(
+        title(t("tfnet.values.enough")),
+        text(t("tfnet.values.one_matrix"), least=250),
+        _verdict(both),
+        note(t("tfnet.values.shallow")),
+        about_truth(scene),
+        left_out(scene.names, tables.cells),
+        button(t("tfnet.values.try", m=usual), action(slices=usual)) if m == 1 else None,
+        gap=6,
+    )
+    pictures = value_tables(scene.names, tables.cells, *shown, side=MODEL_SIDE)
+    return _explained(words, pictures)
+
+
+def _explained(words: Part, pictures: Part | None) -> Part:
+    return row(sized(words, 330, down=START), pictures, gap=24, down=START)
+
+
+def _verdict(both: Rivals) -> Part | None:
+    t, m = both.scene.t, both.scene.settings.model.slices
+    if both.aucs is None:
+        return None
+    one, many = both.aucs
+    key = "alone" if m == 1 else "short" if many - one >= CLEAR_GAP else "enough"
+    said = t(f"tfnet.values.verdict.{key}", one=number(one), many=number(many), m=m)
+    names = [t("tfnet.values.one"), t("tfnet.values.many", m=m)]
+    return text(said, 16, PURPLE, bold=True).record(t("values.auc"), both.aucs, names)
+
+
+def _through_the_head(scene: Scene, cells: Cells, true: np.ndarray | None) -> Part:
+    t, picture = scene.t, None
+    words = column(
+        title(t("tfnet.values.deep")),
+        text(t("tfnet.values.no_sum")),
+        button(t("tfnet.values.to_shallow"), action(head="shallow")),
+        about_truth(scene),
+        left_out(scene.names, cells),
+        gap=6,
+    )
+    if true is not None:
+        scale = theme.signed(true)
+        table = value_tables(scene.names, cells, truth_table(scene, true, scale), side=156)
+        picture = row(table, logit_key(scene, scale), gap=16)
+    return _explained(words, picture)
+
+
+def each_slice(scene: Scene, tables: SliceTables, scale: Scale) -> Part:
+    """Each slice's table, their sum if the head takes it, and the slice that the gate favours."""
+    t, model = scene.t, scene.settings.model
+    summed, few = adds_up(model), model.slices <= 4
+    shown = [
+        Table(
+            t("tfnet.slice", k=k + 1), tables.shares[..., k], scale, sign="+" * (summed and k > 0)
+        )
+        for k in range(model.slices)
+    ]
+    if summed:
+        shown.append(Table(t("tfnet.values.together"), tables.total, scale, sign="="))
+    side = max(SLICE_SIDE, (14 if model.slices < 10 else 16) * max(tables.cells.shape))
+    slices = value_tables(
+        scene.names, tables.cells, *shown, side=side if few else 104, least=104 if few else 56
+    )
+    return row(slices, favoured(scene, tables, side), gap=12, down=START, spread=True)
+
+
+def favoured(scene: Scene, tables: SliceTables, side: float) -> Part:
+    """In each cell, the number of the slice with the widest adaptive gate."""
+    widest = tables.favoured
+
+    def paint(pen: Pen, at: Rect) -> None:
+        cell = at.width / widest.shape[2]
+        for r, c in np.ndindex(*widest.shape[1:]):
+            box, film = Rect(at.x + c * cell, at.y + r * cell, cell, cell), widest[:, r, c].tolist()
+            pen.rect(box, [theme.pastel(k) for k in film])
+            pen.text(*box.centre, [str(k + 1) for k in film], anchor="middle")
+
+    table = Table(scene.t("tfnet.values.favoured"), widest + 1, paint)
+    return value_tables(scene.names, tables.cells, table, side=side, least=side)
+
+
+def _summary(scene: Scene, tables: SliceTables) -> str:
+    t, pair, m = scene.t, scene.names.pair(scene.pair), scene.settings.model.slices
+    if tables.control[scene.frame] < SHUT:
+        return t("tfnet.values.closed", pair=pair)
+    if m == 1:
+        return t("tfnet.values.single", pair=pair)
+    used = np.unique(tables.favoured[scene.frame])
+    key = "unshared" if len(used) == 1 else "shared" if len(used) == m else "partly_shared"
+    return t(f"tfnet.values.{key}", pair=pair, m=m, k=used[0] + 1)
