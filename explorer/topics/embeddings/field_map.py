@@ -35,7 +35,7 @@ class FieldMap:
 
     @cached_property
     def _asked(self) -> int:
-        field, value = self.scene.settings.view.point or (None, None)
+        field, value = self.scene.settings.view.point or (-1, 0)
         return value if field == self.field and value in self.seen else int(self.commonest[0])
 
     @cached_property
