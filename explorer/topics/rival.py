@@ -41,3 +41,10 @@ class Rivals(NamedTuple):
         if self.scene.run is None or self.rival.run is None:
             return None
         return float(self.rival.run.test_auc[0]), float(self.scene.run.test_auc[0])
+
+    @property
+    def outcome(self) -> str:
+        """What the part does for the test AUC: "helps", "harms" or "little"."""
+        without, with_it = self.aucs or (0, 0)
+        clear = abs(with_it - without) >= CLEAR_GAP
+        return "little" if not clear else "helps" if with_it > without else "harms"

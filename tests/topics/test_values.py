@@ -133,6 +133,7 @@ def test_in_the_lesson_only_w_follows_all_three_rules():
 def test_w_gets_no_credit_where_a_dot_product_does_as_well():
     _, figure = viewing({"tab": "why", "data": "chequerboard", "steps": 60})
     assert "gains little or nothing" in words(figure)
+    assert "W does worse" in words(viewing({"tab": "why"})[1])
 
 
 @pytest.mark.parametrize("head", ["deep", "shallow"])

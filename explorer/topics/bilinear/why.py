@@ -29,10 +29,10 @@ from explorer.draw.scene.value_tables import (
 from explorer.draw.theme import INK, PURPLE, SMALL, Scale, number
 from explorer.draw.words import label, note, text
 from explorer.topics.bilinear.turning import turning
-from explorer.topics.rival import CLEAR_GAP, Rivals
+from explorer.topics.rival import Rivals
 
 RULES = {(0, 1): "page_ad", (1, 2): "ad_button", (0, 2): "page_button"}  # of the colour wheel
-MARKS = {"right": 0.85, "partly": 0.3, "missed": -0.5, "wrong": -np.inf}  # the least `explained`
+MARKS = {"right": 0.75, "partly": 0.3, "missed": -0.5, "wrong": -np.inf}  # the least `explained`
 TIGHT, ROOMY = 2, 4  # d: a dot product can follow the wheel's rules at the second only
 Judge = Callable[[Scene, str, np.ndarray, np.ndarray | None], Part | None]
 
@@ -133,9 +133,8 @@ def verdict(both: Rivals) -> Part | None:
     if both.aucs is None:
         return None
     t, (dot, with_w) = both.scene.t, both.aucs
-    key = "helps" if with_w - dot >= CLEAR_GAP else "little"
     facts = {"d": both.scene.settings.model.dim, "dot": number(dot), "with_w": number(with_w)}
-    said = text(t(f"bilinear.why.verdict.{key}", **facts), 16, PURPLE, bold=True)
+    said = text(t(f"bilinear.why.verdict.{both.outcome}", **facts), 16, PURPLE, bold=True)
     return said.record(
         t("values.auc"), both.aucs, [t("bilinear.why.dot"), t("bilinear.why.with_w")]
     )

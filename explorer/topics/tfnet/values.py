@@ -30,7 +30,7 @@ from explorer.draw.words import note, text, title
 from explorer.layers.base import SHUT
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.settings import ModelSettings
-from explorer.topics.rival import CLEAR_GAP, Rivals
+from explorer.topics.rival import Rivals
 
 MODEL_SIDE, SLICE_SIDE = 184, 124  # of their tables
 
@@ -75,7 +75,8 @@ def values(both: Rivals) -> Figure:
     true = true_table(scene.dataset, tables.cells)
     if adds_up(model):
         single = both.in_step(SliceTables.of(both.rival).total)
-        scale = theme.signed(tables.shares, tables.total, single, *[true] * (true is not None))
+        known = [] if true is None else [true]
+        scale = theme.signed(tables.shares, tables.total, single, *known)
         key, first = logit_key(scene, scale), one_or_many(both, tables, single, true, scale)
     else:
         scale = theme.signed(tables.shares)
@@ -127,7 +128,7 @@ def _verdict(both: Rivals) -> Part | None:
     if both.aucs is None:
         return None
     one, many = both.aucs
-    key = "alone" if m == 1 else "short" if many - one >= CLEAR_GAP else "enough"
+    key = "alone" if m == 1 else both.outcome
     said = t(f"tfnet.values.verdict.{key}", one=number(one), many=number(many), m=m)
     names = [t("tfnet.values.one"), t("tfnet.values.many", m=m)]
     return text(said, 16, PURPLE, bold=True).record(t("values.auc"), both.aucs, names)
