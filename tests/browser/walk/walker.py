@@ -17,7 +17,7 @@ from tests.browser.walk import rules
 
 TYPED = ["3", "7", "20", "300", "0.5", "100", "-1", "8,4", ""]
 PATIENCE, REACH = 45, 1500  # seconds for the app to come right; ms to reach a control
-LEAVING = {"page", "explore", "come-back", "way", "to", "lang", "decks", "present"}
+LEAVING = {"page", "lesson", "explore", "come-back", "way", "to", "lang", "decks", "present"}
 ROWS = [f"a{k % 7},b{k % 5},c{k % 11},{int(k * k % 13 < 5)}" for k in range(600)]
 TABLE = {"name": "log.csv", "mimeType": "text/csv", "buffer": "\n".join(["a,b,c,click", *ROWS])}
 
