@@ -248,7 +248,7 @@ def test_questions_are_asked_and_choices_change_the_reading(page, host):
     page.keyboard.press("Escape")
     expect(page.locator(".left-out")).to_contain_text("new You did not pick it")
     visit(page, "Overview")
-    expect(page.locator(".picture")).to_contain_text("2 fields")
+    expect(page.locator(".picture select")).to_have_count(2)
 
 
 def test_several_clicks_a_year_first_and_a_report(page, host):
@@ -421,4 +421,4 @@ def test_a_choice_holds_though_its_visitor_leaves_the_page_at_once(page, host):
     page.keyboard.press("Escape")
     go(page, "overview")
     page.evaluate("line.release()")
-    expect(page.locator(".picture")).to_contain_text("2 fields")
+    expect(page.locator(".picture select")).to_have_count(2)
