@@ -52,6 +52,8 @@ class Card:
     # From the model and ids, a gate for each field, [batch, field], if it has them just now
     field_gates: Callable[[Any, Tensor], Tensor | None] = lambda model, ids: None
     pair_gates: str = ""  # the name of its weight that is a gate for each pair
+    # Each part's multiply-adds for one impression, by the rule in counts.py. Without it, none show.
+    multiply_adds: Callable[[ModelSettings], dict[str, str]] | None = None
     file: Path | None = None  # the user's file that defines it: see user_model.py
 
     @cached_property

@@ -14,6 +14,10 @@ CARD = Card(
         "attention": f"{ATTENTION_UNITS}·d + 2·{ATTENTION_UNITS}",
         "head": "d",
     },
+    multiply_adds=lambda settings: {
+        "attention": f"2·q·d + {ATTENTION_UNITS}·q·d + {ATTENTION_UNITS}·q",
+        "head": "d",
+    },
     activations=lambda settings: f"10·q·d + {4 * ATTENTION_UNITS}·q + 3·F·d",
     lineage=Lineage("fm", "a_ij (e_i ⊙ e_j)", "Xiao et al., 2017"),
     rate=0.06,

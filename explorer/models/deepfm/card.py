@@ -1,6 +1,6 @@
 """DeepFM, as the rest of the app knows it."""
 
-from explorer.layers.formulas import head_formula
+from explorer.layers.formulas import head_formula, head_multiply_adds
 from explorer.models.card import Card, Lineage
 from explorer.models.deepfm.model import DeepFM
 
@@ -13,6 +13,10 @@ CARD = Card(
         "embedding": "V·d",
         "linear": "V + 1",
         "head": head_formula("F·d", settings.hidden),
+    },
+    multiply_adds=lambda settings: {
+        "dots": "q·d",
+        "head": head_multiply_adds("F·d", settings.hidden),
     },
     activations=lambda settings: "3·F² + 3·q + 5·F·d",
     lineage=Lineage("fm", "FM + MLP", "Guo et al., 2017"),

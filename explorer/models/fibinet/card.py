@@ -4,7 +4,7 @@ from torch import Tensor
 
 from explorer.models.card import Card, Effect, Lineage
 from explorer.models.fibinet.fast import FastFiBiNet
-from explorer.models.fibinet.formulas import activations, formulas
+from explorer.models.fibinet.formulas import activations, formulas, multiply_adds
 from explorer.models.fibinet.model import FiBiNet, bottleneck
 
 
@@ -19,6 +19,7 @@ CARD = Card(
     model=FiBiNet,
     fast=FastFiBiNet,
     formulas=formulas,
+    multiply_adds=multiply_adds,
     activations=activations,
     effects={"ratio": Effect("k", bottleneck)},
     field_gates=field_gates,

@@ -1,10 +1,12 @@
-"""FiBiNet's parameters, part by part, and its activations."""
+"""FiBiNet's parameters and multiply-adds, part by part, and its activations."""
 
-from explorer.layers.formulas import head_formula
+from explorer.layers.formulas import head_formula, head_multiply_adds
 from explorer.settings import ModelSettings
 
 MATRICES = {"all": "d²", "each": "F·d²", "interaction": "q·d²"}  # the weights of one set of W
-PRODUCTS = {"all": "F", "each": "F", "interaction": "q"}  # how many e_i W one row needs
+PRODUCTS = {"all": "F", "each": "F", "interaction": "q"}  # how many e_i W training holds
+# How many e_i W the equations need. The last field is never on the left of a pair.
+PROJECTED = {"all": "(F−1)", "each": "(F−1)", "interaction": "q"}
 
 
 def formulas(settings: ModelSettings) -> dict[str, str]:
@@ -18,6 +20,16 @@ def formulas(settings: ModelSettings) -> dict[str, str]:
         parts["bilinear"] = sets + MATRICES[settings.sharing]
     if settings.head == "deep":
         parts["head"] = head_formula("2·q·d" if settings.senet else "q·d", settings.hidden)
+    return parts
+
+
+def multiply_adds(settings: ModelSettings) -> dict[str, str]:
+    parts = {"senet": "2·F·k + F·d"} if settings.senet else {}
+    paths = "2·" if settings.senet else ""
+    projections = [f"{paths}{PROJECTED[settings.sharing]}·d²"] * settings.bilinear
+    parts["bilinear"] = " + ".join([*projections, f"{paths}q·d"])
+    if settings.head == "deep":
+        parts["head"] = head_multiply_adds(f"{paths}q·d", settings.hidden)
     return parts
 
 

@@ -11,6 +11,7 @@ CARD = Card(
     model=FM,
     fast=FastFM,
     formulas=lambda settings: {"embedding": "V·d", "linear": "V + 1"},
+    multiply_adds=lambda settings: {"dots": "q·d"},
     activations=lambda settings: "4·F·d + 3·F",
     lineage=Lineage("lr", "⟨e_i, e_j⟩", "Rendle, 2010"),
     edits=("pairs",),

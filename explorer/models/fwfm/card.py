@@ -9,6 +9,7 @@ CARD = Card(
     place=62,
     model=FwFM,
     formulas=lambda settings: {"embedding": "V·d", "linear": "V + 1", "pair_weights": "q"},
+    multiply_adds=lambda settings: {"dots": "q·d", "pair_weights": "q"},
     activations=lambda settings: "3·F² + 4·q + 3·F·d",
     lineage=Lineage("fm", "r_ij ⟨e_i, e_j⟩", "Pan et al., 2018"),
     edits=("pairs",),

@@ -11,6 +11,7 @@ CARD = Card(
     model=LR,
     fast=FastLR,
     formulas=lambda settings: {"linear": "V + 1"},
+    multiply_adds=lambda settings: {},
     activations=lambda settings: "3·F",
     lineage=Lineage("", "Σ w_i", "Cox, 1958"),
 )
