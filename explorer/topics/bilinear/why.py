@@ -14,7 +14,7 @@ from explorer.draw.controls import button
 from explorer.draw.figure import Figure
 from explorer.draw.flow import END, START, card, clickable, column, either, row, sized
 from explorer.draw.part import Part
-from explorer.draw.scene.actions import action
+from explorer.draw.scene.actions import action, edit
 from explorer.draw.scene.pieces import opens_pair, pair_picker
 from explorer.draw.scene.scene import Scene
 from explorer.draw.scene.value_tables import (
@@ -30,10 +30,12 @@ from explorer.draw.theme import INK, PURPLE, SMALL, Scale, number
 from explorer.draw.words import label, note, text
 from explorer.topics.bilinear.turning import turning
 from explorer.topics.rival import Rivals
+from explorer.training.metrics import ceiling
 
 RULES = {(0, 1): "page_ad", (1, 2): "ad_button", (0, 2): "page_button"}  # of the colour wheel
 MARKS = {"right": 0.75, "partly": 0.3, "missed": -0.5, "wrong": -np.inf}  # the least `explained`
 TIGHT, ROOMY = 2, 4  # d: a dot product can follow the wheel's rules at the second only
+SHORT = 0.02  # of AUC, below the ceiling
 Judge = Callable[[Scene, str, np.ndarray, np.ndarray | None], Part | None]
 
 
@@ -64,7 +66,7 @@ def why(both: Rivals) -> Figure:
     scene, t, model = both.scene, both.scene.t, both.scene.settings.model
     on_wheel = scene.dataset.name == WHEEL and scene.pair in RULES
     reason = text(t("bilinear.why.reason")) if on_wheel and model.dim <= TIGHT else None
-    words = column(verdict(both), reason, other_cure(scene), gap=4)
+    words = column(verdict(both), _stuck(both) or reason, other_cure(scene), gap=4)
     if on_wheel:
         left, right = three_rules(both), column(words, turning(scene, 300), gap=8)
     else:
@@ -72,6 +74,16 @@ def why(both: Rivals) -> Figure:
     summary = t("bilinear.why.summary", d=model.dim, mode=t(f"bilinear.mode.{model.sharing}"))
     body = row(sized(left, 566, down=START), sized(right, 394, down=START), gap=20, down=START)
     return scene.figure("why-w", summary, body)
+
+
+def _stuck(both: Rivals) -> Part | None:
+    """Any sharing mode can follow the wheel, so a run that does not is no evidence against W."""
+    scene, top = both.scene, ceiling(both.scene.dataset)
+    able = scene.dataset.name == WHEEL and scene.settings.model.dim >= TIGHT
+    if not (able and both.aucs and top and both.aucs[1] < top - SHORT):
+        return None
+    again = button(scene.t("bilinear.why.reseed"), edit("seed", "step", 1))
+    return row(text(scene.t("bilinear.why.stuck"), least=220, most=270), again)
 
 
 def three_rules(both: Rivals) -> Part:
