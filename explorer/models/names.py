@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explorer.models import MODELS
 from explorer.models.identity import in_use
-from explorer.settings import GROUP, SYMBOLS, ModelSettings
+from explorer.settings import GROUP, SETTINGS, SYMBOLS, ModelSettings
 from explorer.text import Text
 
 _IN_ORDER = [*(name for name in GROUP if name not in SYMBOLS), *SYMBOLS]
@@ -22,4 +22,7 @@ def model_name(t: Text, model: ModelSettings, among: Sequence[ModelSettings] = (
                 words.append(f"{SYMBOLS[name]}={value}")
             elif (key := f"figure.variant.{name}.{str(value).lower()}") in t:
                 words.append(t(key))
+            elif value != SETTINGS[name].default:
+                variants = SETTINGS[name].variants
+                words += [t(f"options.variant.{w}") for w in variants if variants[w] == value][:1]
     return " ".join([card.title, ", ".join(words)]).strip()

@@ -71,6 +71,7 @@ print(json.dumps({
     "models": list(MODELS),
     "reopened": [open_run(save_run(data, one, settings)).run.key.model.doubled for one in runs],
     "names": len({run.key.name for run in runs}),
+    "titles": entry_names(Text("en"), race),
     "drawing": [one for one in sys.modules if one.startswith(above) or "pictures" in one],
 }))
 """
@@ -108,6 +109,7 @@ def test_the_library_works_with_no_app_and_any_models(scratch):
         "models": ["autoint", "mine"],
         "reopened": [True, True, False],
         "names": 3,
+        "titles": ["AutoInt", "Mine", "Mine x1"],
         "drawing": [],
     }
 
