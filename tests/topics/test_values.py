@@ -132,7 +132,7 @@ def test_in_the_lesson_only_w_follows_all_three_rules():
 
 def test_a_run_that_is_stuck_on_the_wheel_is_not_held_against_w():
     stuck, free = (viewing(WHY | {"sharing": "all", "seed": seed})[1] for seed in (0, 1))
-    assert "has not found the way" in " ".join(ElementTree.fromstring(stuck.svg()).itertext())
+    assert "got stuck" in " ".join(ElementTree.fromstring(stuck.svg()).itertext())
     assert "Another seed" not in free.sheet().html
     assert not faults(stuck.sheet(358).html) and stuck.body.lay(980).height <= 545
 

@@ -35,7 +35,11 @@ def test_a_snapshot_is_drawn_as_the_replay_has_it_and_names_its_step(page, tab):
 
     now = Viewing(Text(), SETTINGS, DATA, [request], [None], snapshot=snapshots[step])
     figure = view.draw(now)
-    then = replace(now, runs=[replace(run, weights=snapshots[step].weights)], snapshot=None)
+    no_frames = {name: frames[:0] for name, frames in run.history.items()}
+    ended = replace(
+        run, weights=snapshots[step].weights, history=no_frames, history_steps=run.history_steps[:0]
+    )
+    then = replace(now, runs=[ended], snapshot=None)
     assert figure.numbers() == view.draw(then).numbers()
     assert figure.numbers() != view.draw(replace(now, snapshot=None)).numbers()
     assert f"step {step}." in figure.caveat

@@ -1,4 +1,4 @@
-"""The diagram of a model from a user's file, of which only the attributes are known."""
+"""The diagram of a model that brings none, such as a user's. It lists the model's attributes."""
 
 from explorer.draw.figure import Figure
 from explorer.draw.flow import CENTRE, card, centred
@@ -14,14 +14,17 @@ MOST_LISTED = 7  # attributes, in its diagram
 
 
 def diagram(scene: Scene) -> Figure:
-    t, model = scene.t, scene.models.of(UserModel)[-1]
+    t, model = scene.t, scene.models[-1]
+    names, file = list(dict(model.named_parameters())), "model.py"
+    if isinstance(model, UserModel):
+        names, file = list(model.shapes), model.source.path.name
 
     def closed_box(stages: Stages) -> list[Part]:
-        parts = [*dict.fromkeys(map(attribute, model.shapes))]
+        parts = [*dict.fromkeys(map(attribute, names))]
         shown = parts if len(parts) <= MOST_LISTED else [*parts[: MOST_LISTED - 1], "…"]
         listed = [centred(label(part, 16, most=200)) for part in shown]
         said = text(t("user_model.closed"), SMALL, MUTED, across=CENTRE, most=280)
         body = card(*listed, centred(said), tinted=True, gap=6, down=CENTRE)
-        return [stages.funnelled(stages.heading("Model", model.source.path.name), body)]
+        return [stages.funnelled(stages.heading("Model", file), body)]
 
     return overview(scene, later=closed_box)

@@ -9,7 +9,6 @@ from importlib.util import find_spec
 from explorer.draw.figure import Figure
 from explorer.draw.part import Part
 from explorer.draw.scene import closed_box
-from explorer.draw.scene.overview import overview
 from explorer.draw.scene.scene import Scene
 from explorer.draw.theme import Look
 from explorer.models import FOLDERS, MODELS
@@ -22,7 +21,7 @@ SPARE = [Look("#E000C8", "diamond"), Look("#00B8D9", "triangle-down"), Look("#5C
 class Pictures:
     look: Look  # its colour and marker in charts
     mode_looks: Mapping[str, Look] = field(default_factory=dict)  # for each choice of its mode
-    diagram: Callable[[Scene], Figure] = overview  # for the Overview
+    diagram: Callable[[Scene], Figure] = closed_box.diagram  # for the Overview
     detail: Callable[[Scene], Part] | None = None  # one small picture for the map: see details.py
     page: str = "overview"  # where to look inside it
     terms: tuple[str, ...] = ()  # the words that its diagram uses, defined under `terms`
@@ -40,7 +39,7 @@ def pictures(model: str) -> Pictures:
     if model in _drawn():
         return _drawn()[model]
     spare = SPARE[[name for name in MODELS if name not in _drawn()].index(model) % len(SPARE)]
-    return Pictures(spare, diagram=closed_box.diagram) if MODELS[model].file else Pictures(spare)
+    return Pictures(spare)
 
 
 def look(model: ModelSettings) -> Look:
