@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from explorer.analysis.comparison import requests_of
+from explorer.analysis.verdict import digest
 from explorer.course.lecture import NUMBERED
 from explorer.course.start import STEPS
 from explorer.data import load
@@ -18,7 +19,7 @@ from explorer.topics.lessons import LESSONS
 from explorer.topics.senet import gain
 from explorer.topics.train import book_runs
 from explorer.training import baked
-from explorer.training.packing import Arrays, pack_scores
+from explorer.training.packing import Arrays, pack_digest
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey
 
@@ -63,6 +64,6 @@ def shelves() -> list[Shelf]:
     scored = {key: request for key, request in compared.items() if key not in whole}
     return [
         Shelf(baked.RUNS, whole, lambda run, _: baked.pack_whole(run)),
-        Shelf(baked.SCORES, scored, lambda run, _: pack_scores(run)),
+        Shelf(baked.SCORES, scored, lambda run, data: pack_digest(digest(run, data.test))),
         Shelf(map_scores.FOLDER, _by_key(family.requests()), map_scores.pack),
     ]

@@ -1,6 +1,6 @@
 """The runs that ship with the app, so that the default views and the lecture never train.
 
-They are whole in assets/runs, where their weights are drawn. Of the rest, assets/scores has enough.
+They are whole in assets/runs, where their weights are drawn. assets/scores has digests of the rest.
 """
 
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save_file
 from explorer import ASSETS
 from explorer.settings.limits import MB
 from explorer.text import UserError
-from explorer.training.packing import Arrays, pack, unpack, unpack_scores
+from explorer.training.packing import Arrays, pack, unpack, unpack_digest
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey, Scores
 
@@ -56,7 +56,7 @@ def read(key: RunKey, folder: Path) -> Scores:
     return (
         unpack(arrays, key, arrays["sizes"].tolist())
         if folder == RUNS
-        else unpack_scores(arrays, key)
+        else unpack_digest(arrays, key)
     )
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.training.run import Curves, Run, RunKey, Scores
+from explorer.training.run import Curves, Digest, Run, RunKey, Scores
 
 Arrays = dict[str, np.ndarray]
-_PLAIN = ("best", "test_auc", "test_logits")
+_PLAIN = ("best", "test_auc")
 
 
 def grouped(**groups: Arrays) -> Arrays:
@@ -19,7 +19,7 @@ def ungrouped(group: str, arrays: Arrays) -> Arrays:
     return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
 
-def pack_scores(scores: Scores) -> Arrays:
+def _pack_scores(scores: Scores) -> Arrays:
     arrays = grouped(curves=scores.curves._asdict())
     arrays |= {name: getattr(scores, name) for name in _PLAIN}
     arrays |= {"cut_short": np.array([True])} if scores.cut_short else {}
@@ -29,10 +29,16 @@ def pack_scores(scores: Scores) -> Arrays:
 
 def pack(run: Run) -> Arrays:
     weights = grouped(weights=run.weights, history=run.history)
-    return pack_scores(run) | weights | {"history_steps": run.history_steps}
+    rest = {"test_logits": run.test_logits, "history_steps": run.history_steps}
+    return _pack_scores(run) | weights | rest
 
 
-def unpack_scores(arrays: Arrays, key: RunKey) -> Scores:
+def pack_digest(digest: Digest) -> Arrays:
+    rest = {"influence": digest.influence, "first_error": np.array([digest.first_error])}
+    return _pack_scores(digest) | rest
+
+
+def _unpack_scores(arrays: Arrays, key: RunKey) -> Scores:
     return Scores(
         key=key,
         curves=Curves(**ungrouped("curves", arrays)),
@@ -42,9 +48,18 @@ def unpack_scores(arrays: Arrays, key: RunKey) -> Scores:
     )
 
 
+def unpack_digest(arrays: Arrays, key: RunKey) -> Digest:
+    return Digest(
+        **vars(_unpack_scores(arrays, key)),
+        influence=arrays["influence"],
+        first_error=arrays["first_error"].item(),
+    )
+
+
 def unpack(arrays: Arrays, key: RunKey, sizes: Sequence[int]) -> Run:
     return Run(
-        **vars(unpack_scores(arrays, key)),
+        **vars(_unpack_scores(arrays, key)),
+        test_logits=arrays["test_logits"],
         sizes=tuple(sizes),
         weights=ungrouped("weights", arrays),
         history=ungrouped("history", arrays),

@@ -74,13 +74,12 @@ class Snapshot:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """How a run went. That is all that a comparison needs."""
+    """How a run went. A comparison also needs its test rows, as a Run or a Digest holds them."""
 
     key: RunKey
     curves: Curves
     best: np.ndarray  # [seed] the checkpoint that is kept: see checkpoints.py
     test_auc: np.ndarray  # [seed] scored once, at that checkpoint
-    test_logits: np.ndarray  # [seed, row], in half precision: for intervals only
     cut_short: bool = False  # the host's limit ended it before validation had stopped improving
     chosen_l2: float | None = None  # by training, where the key leaves it open
 
@@ -90,7 +89,7 @@ class Scores:
 
     @property
     def _arrays(self) -> list[np.ndarray]:
-        return [*self.curves, self.best, self.test_auc, self.test_logits]
+        return [*self.curves, self.best, self.test_auc]
 
     @property
     def nbytes(self) -> int:
@@ -110,7 +109,20 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Digest(Scores):
+    """What ships of a run whose weights are never drawn: see analysis/verdict.py."""
+
+    influence: np.ndarray  # [row] on the mean test AUC, times the rows, in half precision
+    first_error: float  # the standard error of the first seed's test AUC
+
+    @property
+    def _arrays(self) -> list[np.ndarray]:
+        return [*super()._arrays, self.influence]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Run(Scores):
+    test_logits: np.ndarray  # [seed, row], in half precision: for intervals only
     sizes: tuple[int, ...]  # ids per field
     weights: Weights  # the plain model's, for every seed at its kept checkpoint
     history_steps: np.ndarray  # [frame] checkpoints of the first seed, before the kept one
@@ -119,7 +131,7 @@ class Run(Scores):
     @property
     def _arrays(self) -> list[np.ndarray]:
         weights = [*self.weights.values(), *self.history.values()]
-        return [*super()._arrays, self.history_steps, *weights]
+        return [*super()._arrays, self.test_logits, self.history_steps, *weights]
 
     def models(self) -> Versions[Model]:
         """A fresh copy of the trained model, with a version for each seed."""

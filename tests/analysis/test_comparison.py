@@ -9,6 +9,7 @@ import pytest
 
 from explorer.analysis.comparison import Comparison, lineup, repeated_values
 from explorer.analysis.standing import advice, standing, verdict
+from explorer.analysis.verdict import digest, obstacle
 from explorer.data import load
 from explorer.draw.theme import number
 from explorer.models import MODELS, build
@@ -19,6 +20,7 @@ from explorer.text import LANGUAGES, Text, UserError
 from explorer.topics.train.charts import _looks, curves, losses, sizes
 from explorer.training import baked
 from explorer.training.loop import train
+from explorer.training.packing import pack_digest, unpack_digest
 
 T, WORLD = Text(), load(DataSettings())
 LR, FM, MLP, ALL, EACH, INTERACTION, TFNET = range(7)
@@ -98,6 +100,16 @@ def test_two_seeds_still_tell_lr_from_the_rest(runs):
     race = Comparison.of(WORLD, [with_seeds(run, run.test_auc[:2]) for run in runs])
     assert max(one.margin for one in race.verdicts.values()) < 0.1
     assert len(race.beaten_by(LR)) == 6
+
+
+def test_digests_give_the_verdicts_of_the_whole_runs(runs):
+    shipped = [unpack_digest(pack_digest(digest(run, WORLD.test)), run.key) for run in runs]
+    whole, short = (Comparison.of(WORLD, one).verdicts for one in (runs, shipped))
+    for pair, one in whole.items():
+        assert short[pair] == (one.difference, pytest.approx(one.margin, abs=1e-6), one.decided)
+    for auc in np.linspace(0.5, 0.54, 9):
+        weak = with_seeds(runs[LR], [auc] * 5)
+        assert obstacle([digest(weak, WORLD.test)], WORLD.test) == obstacle([weak], WORLD.test)
 
 
 def three(runs, *rows):
