@@ -55,7 +55,7 @@ def slider(name: str, high: int | None = None, **more: Any) -> None:
 def by_kind(name: str) -> None:
     """The widget that suits a setting's kind."""
     match KIND[name]:
-        case Switch():
+        case Switch(between=()):
             toggle(name)
         case Choice():
             choice(name, width="stretch")
@@ -72,7 +72,12 @@ def toggle(name: str) -> None:
 
 
 def choice(name: str, **more: Any) -> None:
-    controls.segments(options=_words(name), **_setting(name), **more)
+    setting, kind = _setting(name), KIND[name]
+    setting.update(
+        value=kind.write(setting["value"]),
+        store=lambda word: session.change(**{name: kind.read(word)}),
+    )
+    controls.segments(options=_words(name), **setting, **more)
 
 
 def preset(**more: Any) -> None:

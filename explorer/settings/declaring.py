@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from explorer import PACKAGE
-from explorer.settings.kinds import Choice, Kind, Whole
+from explorer.settings.kinds import Choice, Kind, Switch, Whole
 from explorer.text import LANGUAGES, BadDeclaration, phrases
 
 GROUPS = {"MODEL": "model", "VIEW": "view"}
@@ -106,7 +106,7 @@ def variants(setting: Setting) -> dict[str, Any]:
 def word_keys(name: str, setting: Setting) -> list[str]:
     """The phrases that a model's setting needs in each language."""
     keys = [f"cli.option.{key_of(name)}", *[f"options.label.{name}"] * setting.in_sidebar]
-    if type(setting.kind) is Choice:
+    if isinstance(setting.kind, Choice) and setting.kind.options != Switch().options:
         keys += [f"options.{name}.{option}" for option in setting.kind.options]
     keys += [f"options.variant.{word}" for word in variants(setting)]
     return keys + [f"parameters.symbol.{setting.symbol}"] * bool(setting.symbol)

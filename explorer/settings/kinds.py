@@ -83,13 +83,19 @@ class Choice(Kind):
 
 
 class Switch(Choice):
-    def __init__(self) -> None:
-        super().__init__("on", "off")
+    """On is True and off is False. A position `between` them is its own word."""
 
-    def read(self, text: str) -> bool:
-        return super().read(text) == "on"
+    def __init__(self, *between: str) -> None:
+        super().__init__("on", *between, "off")
+        self.between = between
 
-    def write(self, value: bool) -> str:
+    def read(self, text: str) -> Any:
+        word = super().read(text)
+        return word if word in self.between else word == "on"
+
+    def write(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
         return "on" if value else "off"
 
 

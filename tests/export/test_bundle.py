@@ -53,6 +53,7 @@ def raw_rows(dataset, x):
     [
         *({"model": model} for model in MODELS),
         {"data": "flights", "fields": 7, "sharing": "interaction", "shared_w": False},
+        {"bilinear": "gated", "sharing": "each"},
     ],
     ids=str,
 )

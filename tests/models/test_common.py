@@ -35,7 +35,7 @@ from explorer.settings import (
     TrainSettings,
 )
 from explorer.settings.declaring import key_of, word_keys
-from explorer.settings.kinds import Choice, Real, Switch, Whole
+from explorer.settings.kinds import Choice, Real, Whole
 from explorer.text import LANGUAGES, Text
 from explorer.training.loop import train
 from explorer.training.options import read_link, write_settings
@@ -46,10 +46,8 @@ from explorer.training.trainable import trainable
 def any_value(kind):
     """Of a model's setting, at a size that is quick to build."""
     match kind:
-        case Switch():
-            return st.booleans()
         case Choice():
-            return st.sampled_from(kind.options)
+            return st.sampled_from(kind.options).map(kind.read)
         case Whole():
             return st.integers(kind.low, min(kind.high, kind.low + 7))
         case Real():
@@ -57,7 +55,12 @@ def any_value(kind):
     return st.lists(any_value(kind.item), min_size=kind.least, max_size=kind.most).map(tuple)
 
 
-SWITCHES = ["senet_bias", "shared_w", "linear", "senet", "bilinear"]
+def every_mix(*names):
+    positions = (map(KIND[name].read, KIND[name].options) for name in names)
+    return [dict(zip(names, values, strict=True)) for values in product(*positions)]
+
+
+SWITCHES = every_mix("senet_bias", "shared_w", "linear", "senet", "bilinear")
 OF_MODELS = [name for name in ModelSettings().as_dict() if name != "model"]
 ANY_SETTINGS = st.builds(ModelSettings, **{name: any_value(KIND[name]) for name in OF_MODELS})
 SIZES = st.lists(st.integers(1, 9), min_size=2, max_size=9)
@@ -103,8 +106,7 @@ def test_the_fast_twin_has_the_plain_models_logits_and_gradients(name, sizes, ch
 @pytest.mark.parametrize("gate", ["sigmoid", "relu"])
 def test_fibinets_backward_pass_holds_for_every_mix_of_its_switches(sharing, head, gate):
     chosen = ModelSettings(sharing=sharing, head=head, gate=gate, dim=3, hidden=(6, 5), ratio=1)
-    for values in product([False, True], repeat=len(SWITCHES)):
-        switches = dict(zip(SWITCHES, values, strict=True))
+    for switches in SWITCHES:
         assert_twins_agree([3, 4, 2, 5], replace(chosen, **switches), training=True)
 
 

@@ -1,6 +1,6 @@
 """Each model against a plain loop over its equations, one impression at a time."""
 
-from itertools import combinations, product
+from itertools import combinations
 from operator import attrgetter
 
 import numpy as np
@@ -13,6 +13,7 @@ from explorer.layers.base import Edits
 from explorer.models import build
 from explorer.models.fibinet.settings import SHARING
 from explorer.settings import PRESETS, ModelSettings
+from tests.models.test_common import SWITCHES
 
 ROWS = 3
 SIZES = st.lists(st.integers(1, 5), min_size=2, max_size=6)
@@ -43,11 +44,11 @@ def mlp(w, name, x, s):
     return dense(w, f"{name}.output", x)[0]
 
 
-def bilinear(w, name, e, s):
+def bilinear(w, name, e, s, learned):
     projected, pairs = [], []
     for n, (i, j) in enumerate(combinations(range(len(e)), 2)):
         which = {"all": 0, "each": i, "interaction": n}[s.sharing]
-        projected.append(e[i] @ w[f"{name}.weight"][which] if s.bilinear else e[i])
+        projected.append(e[i] @ w[f"{name}.weight"][which] if learned else e[i])
         pairs.append(projected[-1] * e[j])
     return np.array(projected), np.array(pairs)
 
@@ -69,7 +70,7 @@ def by_hand_mlp(w, sizes, row, s, edits):
 
 def by_hand_fibinet(w, sizes, row, s, edits):
     e = lookup(w["embedding.weight"], sizes, row)
-    projected, p = bilinear(w, "bilinear", e, s)
+    projected, p = bilinear(w, "bilinear", e, s, s.bilinear is True)
     found, paths = {"embeddings": e, "plain.projected": projected, "plain.pairs": p}, [p]
     if s.senet:
         z = np.array([vector.mean() for vector in e])
@@ -80,7 +81,8 @@ def by_hand_fibinet(w, sizes, row, s, edits):
         for field, value in edits.gates:
             a[field] = value
         v = [a[i] * e[i] for i in range(len(e))]
-        _, q = bilinear(w, "bilinear" if s.shared_w else "gated_bilinear", v, s)
+        shared = s.shared_w and s.bilinear != "gated"
+        _, q = bilinear(w, "bilinear" if shared else "gated_bilinear", v, s, s.bilinear)
         found |= {"senet.squeezed": z, "senet.hidden": hidden, "senet.gates": a}
         found |= {"senet.reweighted": v, "gated": q}
         paths.append(q)
@@ -149,9 +151,7 @@ def test_fibinet(sharing, preset, head, sizes, dim, ratio, hidden, seed, edited)
 @pytest.mark.parametrize("gate", ["sigmoid", "relu"])
 @pytest.mark.parametrize("sharing", SHARING)
 def test_fibinet_with_every_combination_of_switches(sharing, gate):
-    names = ("senet_bias", "shared_w", "linear", "senet", "bilinear")
-    for seed, values in enumerate(product([False, True], repeat=len(names))):
-        switches = dict(zip(names, values, strict=True))
+    for seed, switches in enumerate(SWITCHES):
         s = ModelSettings(dim=3, sharing=sharing, gate=gate, **switches)
         check(by_hand_fibinet, [2, 3, 4, 2], s, seed)
 

@@ -3,7 +3,6 @@
 import html
 import json
 import re
-from itertools import product
 from math import prod
 from xml.etree import ElementTree
 
@@ -15,6 +14,7 @@ from explorer.app.clicks import values_of
 from explorer.data import load
 from explorer.draw.scene.of_run import scene_of
 from explorer.draw.scene.pictures import pictures
+from explorer.layers.versions import as_ids
 from explorer.models.fibinet.settings import SHARING
 from explorer.settings import Settings
 from explorer.text import Text
@@ -22,11 +22,9 @@ from explorer.topics.bilinear.bilinear import matrices, sharing
 from explorer.topics.probe.morph_figure import morph_figure
 from explorer.topics.senet.senet import senet
 from explorer.topics.tfnet.gates import gates
+from tests.models.test_common import every_mix
 
-SWITCHES = [
-    dict(zip(("bilinear", "senet", "shared_w"), on, strict=True))
-    for on in product((True, False), repeat=3)
-]
+SWITCHES = every_mix("bilinear", "senet", "shared_w")
 
 
 def scene(**values):
@@ -55,8 +53,22 @@ def test_each_card_counts_the_weights_of_its_model(switches):
 @pytest.mark.parametrize("switches", SWITCHES, ids=str)
 def test_one_family_counts_the_weights_of_its_model(switches):
     figure = morph_figure(scene(**switches), stop=3)
-    assert printed(figure, "parameters").split()[-1] == str(weights(**switches))
-    assert ("Learned W" in figure.svg(with_font=False)) == switches["bilinear"]
+    on_plain_path = switches["bilinear"] is True
+    assert printed(figure, "parameters").split()[-1] == str(weights(**switches) * on_plain_path)
+    assert ("Learned W" in figure.svg(with_font=False)) == on_plain_path
+
+
+def test_with_w_on_the_gated_path_only_that_path_is_worked_through():
+    one = scene(bilinear="gated", sharing="each", pair=(1, 2))
+    figure, model = matrices(one), one.models[0]
+    trace = model.trace(as_ids(one.x[:, None]))
+    for name, expected in {
+        "v_i": trace.senet.reweighted[0, 1],
+        "W": model.gated_bilinear.weight[1].flatten(),
+        "q_ij": trace.gated[0, one.place],
+    }.items():
+        drawn = [value for what, *_, value in figure.numbers() if what == name]
+        assert drawn == pytest.approx(expected.tolist())
 
 
 def test_without_w_the_only_matrix_is_the_identity():

@@ -30,6 +30,7 @@ CARD = Card(
         ("senet", False): ("ratio", "gate", "senet_bias", "senet_start", "shared_w"),
         ("senet_bias", False): ("senet_start",),
         ("bilinear", False): ("sharing", "shared_w"),
+        ("bilinear", "gated"): ("shared_w",),
         ("head", "shallow"): ("hidden", "dropout"),
     },
 )

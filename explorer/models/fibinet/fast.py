@@ -10,6 +10,7 @@ from explorer.data.truth import sigmoid
 from explorer.layers.backprop import Array, Backprop, Layers, Output, Pick, ones
 from explorer.layers.plain import pair_indices
 from explorer.layers.stacked import DeepHead, Dense, Embedding, LinearTerm, Rngs, ShallowHead
+from explorer.models.fibinet.formulas import gated_w, plain_w, two_layers
 from explorer.models.fibinet.model import bottleneck, matrix_owners
 from explorer.settings import ModelSettings
 
@@ -27,15 +28,15 @@ class FastFiBiNet(Backprop):
             expand = Dense(k, fields, rng, settings.senet_bias)
             return nn.ModuleDict({"reduce": reduce, "expand": expand})
 
-        def bilinear() -> nn.Module | None:
+        def bilinear(learn: bool) -> nn.Module | None:
             _, count = matrix_owners(settings.sharing, fields)
             drawn = rng.normal(count, dim, dim, std=dim**-0.5)  # even if unused, as in model.py
-            return nn.ParameterDict({"weight": drawn}) if settings.bilinear else None
+            return nn.ParameterDict({"weight": drawn}) if learn else None
 
         self.embedding = Embedding(sizes, dim, rng)
         self.senet = senet() if settings.senet else None
-        self.bilinear = bilinear()
-        self.gated_bilinear = bilinear() if settings.senet and not settings.shared_w else None
+        self.bilinear = bilinear(plain_w(settings))
+        self.gated_bilinear = bilinear(gated_w(settings)) if two_layers(settings) else None
         self.paths = (2 if settings.senet else 1), len(self.i.index), dim  # the shape of [P, Q]
         deep, mlp = settings.head == "deep", (settings.hidden, settings.dropout, rng)
         self.head = DeepHead(prod(self.paths), *mlp) if deep else ShallowHead()
@@ -64,7 +65,7 @@ class FastFiBiNet(Backprop):
             return crossed, lambda d: plain_back(d[:, 0])
         a, gates_back = self._gates(e, layers)
 
-        if self.settings.shared_w:
+        if not two_layers(self.settings):
             # When one W serves both paths, q_ij = a_i a_j p_ij exactly.
             a_i, a_j = self.i(a), self.j(a)
             both = (a_i * a_j)[:, :, None]

@@ -80,7 +80,7 @@ class Bilinear(nn.Module):
         self.owner, count = matrix_owners(sharing, fields)
         # Each matrix is drawn with std 1/√d, so no sharing mode starts at a different scale.
         drawn = rng.normal(count, dim, dim, std=dim**-0.5)
-        # The paper's ablation fixes every W at the identity.
+        # A path without W multiplies e_i ⊙ e_j, which is to fix every W at the identity.
         self.weight = nn.Parameter(drawn) if learn else torch.eye(dim).expand_as(drawn)
 
     def trace(self, e: Tensor) -> BilinearTrace:  # e: [batch, field, dim]
@@ -119,14 +119,16 @@ class FiBiNet(Model):
         shared_w: bool,  # one set of W serves the plain and the gated path
         linear: bool,
         senet: bool,
-        bilinear: bool,
+        bilinear: bool | str,  # W on both paths (the paper's 11), the "gated" one (01) or none (00)
     ) -> None:
         super().__init__()
-        fields, two_sets = len(sizes), senet and not shared_w
+        fields, gated_only = len(sizes), bilinear == "gated"
+        plain_w, gated_w = bool(bilinear) and not gated_only, bool(bilinear)
+        two_layers = senet and (gated_only or not shared_w)
         self.embedding = Embedding(sizes, dim, rng)
         self.senet = Senet(fields, ratio, gate, senet_bias, senet_start, rng) if senet else None
-        self.bilinear = Bilinear(fields, dim, sharing, rng, bilinear)
-        self.gated_bilinear = Bilinear(fields, dim, sharing, rng, bilinear) if two_sets else None
+        self.bilinear = Bilinear(fields, dim, sharing, rng, plain_w)
+        self.gated_bilinear = Bilinear(fields, dim, sharing, rng, gated_w) if two_layers else None
         inputs = (2 if senet else 1) * len(self.bilinear.i) * dim
         self.head = DeepHead(inputs, hidden, dropout, rng) if head == "deep" else ShallowHead()
         self.linear = LinearTerm(sizes, rng) if linear else None

@@ -9,7 +9,8 @@ MODEL = {
     "ratio": Setting(2, Whole(1, 8), symbol="r", presets={"paper": 3}),
     "sharing": Setting("all", Choice(*SHARING), mode=True),
     "senet": Setting(True, Switch(), variants={"no-senet": False}),
-    "bilinear": Setting(True, Switch(), variants={"no-w": False}),  # off: every W is the identity
+    # Which paths learn W: both, only the gated one, or neither. The others keep the identity.
+    "bilinear": Setting(True, Switch("gated"), variants={"no-w": False, "gated-w": "gated"}),
     "gate": Setting(
         "sigmoid",
         Choice("sigmoid", "relu"),

@@ -31,9 +31,9 @@ from explorer.draw.theme import INK, MUTED, PURPLE, SMALL
 from explorer.draw.triangle import Grid, Layer, marked, triangle
 from explorer.draw.words import label, note, text
 from explorer.layers.formulas import Formula
-from explorer.models.fibinet.formulas import formulas
+from explorer.models.fibinet.formulas import formulas, sets_of_w
 from explorer.models.fibinet.model import FiBiNet, matrix_owners
-from explorer.models.fibinet.pictures.arithmetic import bilinear_pair, has_two_sets, matrix_name
+from explorer.models.fibinet.pictures.arithmetic import bilinear_pair, layer_of, matrix_name
 from explorer.models.fibinet.settings import SHARING
 from explorer.topics.bilinear.in_values import switch
 
@@ -76,7 +76,7 @@ def sharing(
 def owners_layer(scene: Scene, mode: str) -> Layer:
     """Gives each pair of a triangle the letter and the colour of its matrix."""
     model = scene.settings.model
-    places, count = matrix_owners(mode if model.bilinear else "all", scene.count)
+    places, count = matrix_owners(mode if sets_of_w(model) else "all", scene.count)
     owner = dict(zip(scene.pairs, places.tolist(), strict=True))
 
     def owners(pen: Pen, grid: Grid) -> None:
@@ -88,7 +88,7 @@ def owners_layer(scene: Scene, mode: str) -> Layer:
                 pen.rect(cell.inset(0.5), theme.pastel(matrix_number), rx=3)
                 pen.text(
                     *cell.centre,
-                    letter(matrix_number, count) if model.bilinear else "I",
+                    letter(matrix_number, count) if sets_of_w(model) else "I",
                     anchor="middle",
                 )
             else:  # With no room for letters, pairs that share a matrix join into one shape.
@@ -106,17 +106,17 @@ def owners_layer(scene: Scene, mode: str) -> Layer:
 def _mode(scene: Scene, mode: str, live: bool, counted: bool) -> Part:
     t, model, cost = scene.t, scene.settings.model, _cost(scene, mode)
     name, chosen = t(f"bilinear.mode.{mode}"), live and mode == model.sharing
-    places, _ = matrix_owners(mode if model.bilinear else "all", scene.count)
+    places, _ = matrix_owners(mode if sets_of_w(model) else "all", scene.count)
     total = working = None
     if counted:
         total = text(t("bilinear.weights", count=cost.value), 17, bold=True, name=mode)
         total.record(t("figure.csv.weights"), cost.value, [name])
         total.record(t("figure.csv.matrices"), cost.value // model.dim**2, [name])
         filled = f"{cost.text} = {cost.filled}" if cost.value else t("bilinear.matrix.off")
-        sets = note(t("bilinear.two_sets")) if has_two_sets(model) else None
+        sets = note(t("bilinear.two_sets")) if sets_of_w(model) == 2 else None
         working = column(text(filled, 17, MUTED), sets, gap=0, across=END)
     title = text(name, 19, PURPLE if chosen else INK, bold=True)
-    rule = mode if model.bilinear else "off"
+    rule = mode if sets_of_w(model) else "off"
     return card(
         row(clickable(title, action(sharing=mode) if live else None, name), total, spread=True),
         triangle(
@@ -137,8 +137,8 @@ def _mode(scene: Scene, mode: str, live: bool, counted: bool) -> Part:
 def matrices(scene: Scene) -> Figure:
     """The page of matrices that holds the chosen pair's."""
     t, model = scene.t, scene.settings.model
-    places, count = matrix_owners(model.sharing if model.bilinear else "all", scene.count)
-    weights = scene.models.of(FiBiNet).each(lambda m: m.bilinear.weight).numpy()
+    places, count = matrix_owners(model.sharing if sets_of_w(model) else "all", scene.count)
+    weights = scene.models.of(FiBiNet).each(lambda m: layer_of(scene, m).weight).numpy()
     owners, scale = places.tolist(), theme.signed(weights)
     users = dict(zip(reversed(owners), reversed(scene.pairs), strict=True))  # each one's first pair
     # A page is reached through a pair. Pages of even length never hold the unused matrix alone.
@@ -157,7 +157,7 @@ def matrices(scene: Scene) -> Figure:
             name = scene.names.field(k)
         else:
             name = scene.names.pair(pair).replace(" × ", "×")
-        name = f"{letter(k, count)}  {name}" if model.bilinear else name
+        name = f"{letter(k, count)}  {name}" if sets_of_w(model) else name
         if pair is None:
             picture = _unused(t("bilinear.unused"), side)
         else:
@@ -176,7 +176,7 @@ def matrices(scene: Scene) -> Figure:
     key = row(
         switch(scene),
         legend(scale),
-        note(f"{said} {t('bilinear.second_set') * has_two_sets(model)}"),
+        note(f"{said} {t('bilinear.second_set') * (sets_of_w(model) == 2)}"),
         more,
         gap=16,
     )

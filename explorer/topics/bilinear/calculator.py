@@ -12,11 +12,10 @@ from explorer.draw.lettering import width_of
 from explorer.draw.part import Part, scaled
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action, edit
-from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.scene.scene import Scene
 from explorer.draw.theme import MUTED, RULE, SMALL, Scale
 from explorer.draw.words import note, text
-from explorer.models.fibinet.model import FibinetTrace
-from explorer.models.fibinet.pictures.arithmetic import matrix_of, steps
+from explorer.models.fibinet.pictures.arithmetic import matrix_of, steps, through_w
 from explorer.settings import ViewSettings
 from explorer.text import Text
 from explorer.topics.bilinear.by_hand import READY_MADE, Operands
@@ -75,7 +74,7 @@ def exact(
 def learned(scene: Scene) -> Operands:
     """The chosen pair's own numbers, cut down to the size that can be typed."""
     n = MOST_TYPED
-    e = frames(scene.trace(FibinetTrace).embeddings)[-1, scene.pair, :n]
+    e = through_w(scene)[0][-1, scene.pair, :n]
     w = matrix_of(scene)[-1, :n, :n]
     return Operands(*(part.astype(float).round(2).clip(-99, 99) for part in (e[0], e[1], w)))
 

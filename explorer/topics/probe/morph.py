@@ -14,7 +14,7 @@ from explorer.data.dataset import Pair, all_pairs
 from explorer.layers.formulas import Formula, evaluate
 from explorer.layers.randomness import Rng
 from explorer.layers.versions import as_ids
-from explorer.models.fibinet.formulas import formulas
+from explorer.models.fibinet.formulas import formulas, plain_w
 from explorer.models.fibinet.model import Bilinear, FiBiNet
 from explorer.models.fm.model import FM
 from explorer.models.tfnet.model import TensorLayer
@@ -46,7 +46,7 @@ def morph(
     e, layer = model.embedding(as_ids(row[:, None]))[0].numpy(), model.bilinear
     w = layer.weight[layer.owner[all_pairs(len(e)).index(pair)]].numpy()
     # What serves one pair in any mode is all that Field-All holds.
-    cost = formulas(settings.replace(sharing="all")).get("bilinear", "0")
+    cost = formulas(settings.replace(sharing="all"))["bilinear"] if plain_w(settings) else "0"
     return Morph(e[pair[0]], e[pair[1]], stops(e[pair[0]], e[pair[1]], w, blends, cost))
 
 

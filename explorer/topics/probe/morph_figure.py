@@ -28,8 +28,9 @@ from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import INK, MUTED, PURPLE, Scale, number
 from explorer.draw.words import label, note, text
 from explorer.models import MODELS
+from explorer.models.fibinet.formulas import plain_w, sets_of_w
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
-from explorer.models.fibinet.pictures.arithmetic import has_two_sets, matrix_name
+from explorer.models.fibinet.pictures.arithmetic import matrix_name
 from explorer.topics.probe.morph import Morph, Stop, morph
 
 MOST_SLICES = 4
@@ -70,7 +71,7 @@ def morph_figure(scene: Scene, stop: int = -1) -> Figure:
 
 
 def _name(scene: Scene, stop: Stop) -> str:
-    off = stop.name == "learned" and not scene.settings.model.bilinear
+    off = stop.name == "learned" and not plain_w(scene.settings.model)
     return scene.t("probe.family.off.name" if off else f"probe.family.stop.{stop.name}.name")
 
 
@@ -114,9 +115,9 @@ def _words(scene: Scene, now: Stop) -> Part:
         now.name in FIBINETS,
         scene.settings.model,
     )
-    words = "off" if of_fibinet and not model.bilinear else f"stop.{now.name}"
+    words = "off" if of_fibinet and not plain_w(model) else f"stop.{now.name}"
     written = f"{count.text} = {count.filled} = {count.value:,}" if count.value else "0"
-    counted = "two_sets" if of_fibinet and has_two_sets(model) else "parameters"
+    counted = "two_sets" if of_fibinet and sets_of_w(model) == 2 else "parameters"
     return column(
         pair_picker(scene.names, scene.pair, 128),
         label(" × ".join(map(scene.value, scene.pair)), 16, MUTED),
@@ -168,7 +169,8 @@ def _matrix(scene: Scene, path: Morph, now: Stop, scale: Scale) -> Part:
     )
     e_i = sized(text("e_i", 18, maths=True), height=thick + 25, down=1)
     down = matrix(path.left[None, :, None], scale, thick, cell, "e_i")
-    caption = t(f"probe.family.stop.{now.name}.matrix", matrix=matrix_name(scene))
+    name = matrix_name(scene, plain_w(scene.settings.model))
+    caption = t(f"probe.family.stop.{now.name}.matrix", matrix=name)
     return column(
         table([[e_i, sized(e_j, height=thick + 33, down=START)], [down, square]], "cc"),
         note(caption, most=300),
