@@ -24,4 +24,7 @@ values = sum(now.dataset.sizes)
 with st.container(width=320):
     widgets.written("values", placeholder=now.t("parameters.own_values", values=values))
 
-layout.footer(["parameter", "embedding", "linear", "head", "sharing", "criteo", "plus"], counts)
+layout.footer(
+    ["parameter", "multiply_add", "embedding", "linear", "head", "sharing", "criteo", "plus"],
+    counts,
+)

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.app import controls, lessons, progress, session, share, widgets
 from explorer.data import SOURCES, UPLOAD
 from explorer.draw.lettering import plain
-from explorer.models.counts import total
+from explorer.models.counts import total, total_multiply_adds, written_megabytes
 from explorer.models.names import model_name
 from explorer.settings import GROUP, MODES, SETTINGS, SYMBOLS, Settings
 from explorer.text import LANGUAGES, Text, UserError
@@ -126,5 +126,10 @@ def foot(places: Places) -> None:
         if shown is not None:
             name = plain(t("app.parameters", model=model_name(t, shown[-1])))
             with suppress(UserError):  # the page has said why one's own model cannot be counted
-                st.html(f'<div class="count"><b>{total(*shown):,}</b> {name}</div>')
+                size = total(*shown)
+                costs = [t("app.megabytes", size=written_megabytes(size))]
+                if (work := total_multiply_adds(shown[0], shown[-1])) is not None:
+                    costs.append(t("app.multiply_adds", count=work))
+                line = plain(" · ".join(costs))
+                st.html(f'<div class="count"><b>{size:,}</b> {name}<div>{line}</div></div>')
         progress.elsewhere()

@@ -1,6 +1,7 @@
 """What a model costs, from formulas, so that one of any size is counted without being built."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from math import comb
 
 from explorer.layers.formulas import Formula, evaluate
@@ -45,6 +46,12 @@ def total_for(sizes: Sequence[int], settings: ModelSettings) -> int:
 
 def megabytes(parameters: int) -> float:
     return parameters * BYTES / 1e6
+
+
+def written_megabytes(parameters: int) -> str:
+    """Whole, or else in two digits."""
+    size = megabytes(parameters)
+    return f"{size:,.0f}" if size >= 10 else f"{Decimal(f'{size:.2g}'):f}"
 
 
 def multiply_adds(fields: int, settings: ModelSettings) -> dict[str, Formula] | None:

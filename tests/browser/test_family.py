@@ -31,7 +31,7 @@ def test_a_card_leads_to_the_model_that_it_shows_and_back_returns_my_sizes(page,
 
     press(page, "Look inside ›")
     trained(page)
-    expect(page.locator(".count")).to_have_text(f"{size} parameters in DCN-V2")
+    expect(page.locator(".count")).to_contain_text(f"{size} parameters in DCN-V2")
     page.go_back()
     expect(page.locator("h1")).to_have_text("How do the models differ?")
     assert "dim=5" in page.url

@@ -49,8 +49,12 @@ def test_count_at_criteos_size(cli):
     parts = {"embedding": 10_000_000, "linear": 0, "senet": 1_540, "bilinear": 74_100, "tensor": 0}
     parts["head"] = 5_928_000 + 400 + 2 * 160_400 + 401
     others = dict.fromkeys(PARTS, 0)  # of other models
-    assert as_json(cli(f"{line} --json")) == others | parts | {"total": sum(parts.values())}
-    assert f"{sum(parts.values()):,}" in cli(line).out
+    work = {"senet": 1_482 + 390, "bilinear": 2 * (74_100 + 7_410), "head": 5_928_000 + 320_400}
+    costs = {"total": sum(parts.values()), "megabytes": 65.300964}
+    costs |= {"multiply_adds": sum(work.values()), "multiply_adds_by_part": work}
+    assert as_json(cli(f"{line} --json")) == others | parts | costs
+    said = cli(line).out
+    assert all(one in said for one in ("16,325,241", "65 MB", "6,413,292"))
 
 
 def test_count_goes_past_the_sliders_and_an_option_overrides_the_preset(cli):

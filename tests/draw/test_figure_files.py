@@ -35,7 +35,9 @@ from tests.topics.test_values import BRIEF, PAIRS, SLICES, WHY, viewing
 NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)
 PART_OF_THE_WORDING = {"0", "1", "2", "0.5", "2013"}  # as in F(F−1)/2 and "0.5 is guessing"
 # Chinese texts on these models keep such names as they are.
-NAMES = "FiBiNet TFNet SENET MLP AUC ReLU Field All Each Interaction sigmoid softmax logit max"
+NAMES = (
+    "FiBiNet Criteo TFNet SENET MLP AUC ReLU Field All Each Interaction sigmoid softmax logit max"
+)
 NAMES += " " + " ".join(card.title for card in MODELS.values()) + " Bi linear CIN"
 BROWSERS = " ".join(Text().items("worlds.fields.browser.values"))
 

@@ -11,4 +11,5 @@ CRITEO: dict[str, Any] = {"fields": 39, "dim": 10, "hidden": (400, 400, 400), "v
 VIEW = {
     "values": Setting(None, Whole(1, 10**10)),  # V to count with; None: the data's
     "criteo": Setting(False, Switch()),  # count at CRITEO's sizes
+    "formulas": Setting(False, Switch()),  # the chosen model's, in place of the table
 }

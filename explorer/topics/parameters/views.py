@@ -1,14 +1,11 @@
 """Where do the parameters go?"""
 
-from collections.abc import Callable
-
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import Figure
 from explorer.settings import ModelSettings, Settings
-from explorer.text import Text
 from explorer.topics.parameters import parameters
 from explorer.topics.parameters.settings import CRITEO
-from explorer.topics.view import View
+from explorer.topics.view import View, Viewing
 
 
 def counted(dataset: Dataset, settings: Settings) -> tuple[int, int, ModelSettings]:
@@ -19,10 +16,15 @@ def counted(dataset: Dataset, settings: Settings) -> tuple[int, int, ModelSettin
     return settings.data.fields, settings.get("values"), settings.model
 
 
-def _count(picture: Callable[[Text, int, int, ModelSettings], Figure]) -> View:
-    return View(
-        lambda *_: [], lambda now: picture(now.t, *counted(now.dataset, now.settings)), counts=True
-    )
+def _parts(now: Viewing) -> Figure:
+    return parameters.parts(now.t, *counted(now.dataset, now.settings), now.settings.view.formulas)
 
 
-VIEWS = {"parts": _count(parameters.parts), "growth": _count(parameters.growth)}
+def _growth(now: Viewing) -> Figure:
+    return parameters.growth(now.t, *counted(now.dataset, now.settings))
+
+
+VIEWS = {
+    "parts": View(lambda *_: [], _parts, counts=True),
+    "growth": View(lambda *_: [], _growth, counts=True),
+}
