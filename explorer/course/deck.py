@@ -35,9 +35,9 @@ class Showing:
     runs: list[Run]
     shown: bool  # the room has voted
 
-    def scene(self, n: int = 0, **view: Any) -> Scene:
+    def scene(self, n: int = 0, replay: bool = False, **view: Any) -> Scene:
         settings = replace(self.settings.replace(**view), model=self.runs[n].key.model)
-        return scene_of(self.t, settings, load(settings.data), self.runs[n])
+        return scene_of(self.t, settings, load(settings.data), self.runs[n], replay)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
 from explorer.course.deck import Beat, Showing, Slide, first_true
 from explorer.course.family_beats import FAMILY_BEATS
+from explorer.course.learning_beats import LEARNING_BEATS
 from explorer.course.whole_models import TOURS, WHOLE_MODELS
 from explorer.data import load
 from explorer.draw.scene.of_run import scene_of
@@ -214,5 +215,6 @@ BEATS = (
     *WHOLE_MODELS,
     *FAMILY_BEATS,
     *TOURS,
+    *LEARNING_BEATS,
 )
 NUMBERED = dict(enumerate(BEATS, 1))  # links and deck files hold these numbers, so none may change

@@ -1,32 +1,38 @@
-"""Start here: FiBiNet and TFNet in nine steps, each with one new idea and one thing to tap."""
+"""Start here: FiBiNet and TFNet in ten steps, each with one new idea and one thing to tap."""
 
 import numpy as np
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.tables import pair_table
+from explorer.analysis.value_tables import likeness, true_table
 from explorer.course import start_pictures as pictures
+from explorer.course import wheel
 from explorer.course.deck import Beat, Showing, Slide
 from explorer.draw.figure import Figure
-from explorer.draw.flow import column
+from explorer.draw.flow import centred, column
 from explorer.draw.part import Part
 from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import number, percent
 from explorer.models import MODELS
-from explorer.models.counts import count, total
-from explorer.models.fibinet.model import FibinetTrace, matrix_owners
-from explorer.models.fibinet.settings import SHARING
+from explorer.models.fibinet.model import FibinetTrace
 from explorer.models.fm.model import FmTrace
-from explorer.models.tfnet.model import TfnetTrace
-from explorer.topics.bilinear.by_hand import Operands
-from explorer.topics.parameters.settings import CRITEO
+from explorer.topics.bilinear.turning import Vectors, both_fields
+from explorer.topics.bilinear.why import RULES
+from explorer.topics.learning.moment import Moment
+from explorer.topics.learning.one_step import reason
+from explorer.topics.lessons import LESSONS
+from explorer.topics.tfnet.values import SliceTables
 from explorer.training.options import on
 from explorer.training.run import Run
 
 HOURS = (0, 1, 2)  # the values to tap
-MATRICES = ((1, 0, 0, 1), (0, 1, 1, 0), (1, 2, 3, 4))
-PARTS = ("head", "embedding", "senet", "bilinear")
-ROWS = (33, 30, 0)  # test rows
+FRAMES = (0, 15, None)  # steps of the wheel's run. None is its end.
+PAIRS = ((0, 2), (0, 1), (1, 2))  # of the wheel, from the one whose rule is the odd one out
 RIVALS = ("lr", "fm", "tfnet")
+
+
+def _stated(name: str, result: str, body: Part) -> Slide:
+    return Slide(Figure(name, result, body), None, {"result": result})
 
 
 def _slide(
@@ -40,13 +46,8 @@ def _slide(
 ) -> Slide:
     """The choices to tap, above a picture. `said` names the sentence that states the result."""
     t = now.t
-    result = t(f"start.{name}.{said}", **facts)
-    body = column(
-        pictures.taps(t(f"start.{name}.tap"), choices, _tapped(now, len(choices) or len(PARTS))),
-        picture,
-        gap=12,
-    )
-    return Slide(Figure(name, result, body), None, {"result": result})
+    taps = pictures.taps(t(f"start.{name}.tap"), choices, _tapped(now, len(choices)))
+    return _stated(name, t(f"start.{name}.{said}", **facts), column(taps, picture, gap=12))
 
 
 def _tapped(now: Showing, count: int) -> int:
@@ -98,32 +99,56 @@ def vectors(now: Showing) -> Slide:
     )
 
 
+def nudge(now: Showing) -> Slide:
+    moment = Moment.of(now.t, now.settings)
+    return _stated("nudge", reason(moment), pictures.nudge(moment))
+
+
+def ring(now: Showing) -> Slide:
+    t, colours = now.t, wheel.ad_colours(now)
+    picture = centred(wheel.colour_points(colours, 300, 15, t("start.embedding")))
+    said = "random" if colours.at_random else "ring" if colours.ring else "moving"
+    choices = t.items("start.ring.choices")
+    return _slide(now, "ring", choices, picture, said, **wheel.neighbours(colours))
+
+
+def clash(now: Showing) -> Slide:
+    scene, rules = now.scene(), wheel.learned_rules(now)
+    rule = rules[[*RULES].index(scene.pair)]
+    choices = [now.t(f"start.clash.{RULES[pair]}") for pair in PAIRS]
+    said = "learns" if wheel.is_right(rule.dot, rule) else "fails"
+    picture = pictures.rule_and_dot_product(scene, rule)
+    return _slide(now, "clash", choices, picture, said, **wheel.tally(rules))
+
+
 def matrix(now: Showing) -> Slide:
-    tap = _tapped(now, len(MATRICES))
-    operands = Operands.of(now.settings.view.typed)
-    p = operands.work()[1]
-    facts = {"p": ", ".join(number(one, 0) for one in p), "total": number(p.sum(), 0)}
-    choices, picture = (
-        now.t.items("start.matrix.choices"),
-        pictures.through_matrix(now.t, operands),
-    )
-    return _slide(now, "matrix", choices, picture, ("same", "swapped", "mixed")[tap], **facts)
-
-
-def sharing(now: Showing) -> Slide:
-    mode, scene = now.settings.model.sharing, now.scene()
-    choices = [now.t(f"options.sharing.{one}") for one in SHARING]
-    cost = count(scene.count, 0, scene.settings.model.replace(sharing=mode))["bilinear"].value
-    facts = {
-        "fields": scene.count,
-        "q": len(scene.pairs),
-        "d": scene.settings.model.dim,
-        "cost": cost,
+    t, scene, rules, view = now.t, now.scene(), wheel.learned_rules(now), now.settings.view
+    cells, true, *_ = rules[[*RULES].index(scene.pair)]
+    assert true is not None
+    vectors, k = Vectors.of(scene, cells), view.followed
+    pages, buttons = map(scene.names.values, scene.pair)
+    facts = wheel.tally(rules) | {
+        "page": pages[k],
+        "button": buttons[vectors.best_partners(scene.frame, k)[view.turned]],
+        "true": buttons[true[k].argmax()],
     }
-    matrices = matrix_owners(mode, scene.count)[1]
-    return _slide(
-        now, "sharing", choices, pictures.owners(scene, mode), mode, matrices=matrices, **facts
-    )
+    choices = [t("bilinear.turn.before"), t("bilinear.turn.after")]
+    picture = both_fields(scene, cells, vectors, 290)
+    return _slide(now, "matrix", choices, picture, "after" if view.turned else "before", **facts)
+
+
+def slices(now: Showing) -> Slide:
+    """The runs are in the order of their slices."""
+    t, tap = now.t, _tapped(now, len(now.runs))
+    scene, m = now.scene(tap), now.runs[-1].key.model.slices
+    tables = SliceTables.of(scene)
+    true = true_table(scene.dataset, tables.cells)
+    assert true is not None
+    one, many = (SliceTables.of(now.scene(n)).total for n in range(len(now.runs)))
+    facts = {"one": number(likeness(one, true)[-1]), "many": number(likeness(many, true)[-1])}
+    choices = [t("start.slices.one"), t("start.slices.many", m=m)]
+    picture = pictures.slices(scene, tables, true, choices[tap], (one, many))
+    return _slide(now, "slices", choices, picture, ("alone", "shared")[tap], m=m, **facts)
 
 
 def gates(now: Showing) -> Slide:
@@ -146,38 +171,6 @@ def gates(now: Showing) -> Slide:
         total=number(levels.sum(), 1),
         **facts,
     )
-
-
-def together(now: Showing) -> Slide:
-    scene, part = now.scene(), PARTS[_tapped(now, len(PARTS))]
-    shape = scene.count, sum(scene.dataset.sizes), scene.settings.model
-    large = CRITEO["fields"], CRITEO["values"], now.settings.replace(**CRITEO).model
-    sizes = {name: formula.value for name, formula in count(*shape).items()}
-    facts = {
-        "size": sizes[part],
-        "total": total(*shape),
-        "share": percent(sizes[part] / total(*shape)),
-    }
-    at_scale = percent(count(*large)[part].value / total(*large))
-    return _slide(
-        now,
-        "together",
-        [],
-        pictures.two_paths(scene, sizes, PARTS, part),
-        part,
-        large=at_scale,
-        **facts,
-    )
-
-
-def slices(now: Showing) -> Slide:
-    scene, scenes = now.scene(), [now.scene(row=row) for row in ROWS]
-    tensor = scene.trace(TfnetTrace).tensor
-    adaptive = frames(tensor.adaptive)[-1, scene.place]
-    facts = {"k": int(adaptive.argmax()) + 1, "weight": number(adaptive.max())}
-    choices = [" ".join(map(one.value, one.pair)) for one in scenes]
-    control = number(float(tensor.control[-1, scene.place]))
-    return _slide(now, "slices", choices, pictures.slices(scene), control=control, **facts)
 
 
 def _title(run: Run) -> str:
@@ -206,30 +199,26 @@ def verdict(now: Showing) -> Slide:
 WORLD = "secret-pairs"
 SMALLEST = on("chequerboard", "fm", model="fm", fields=2, dim=2)
 EACH_HOUR = [{"change": ((0, 0), (1, hour))} for hour in HOURS]  # on a phone
+ONE_OR_FOUR = LESSONS["tfnet"].settings.replace(
+    lineup=("tfnet",), seeds=1, sweep="slices", sweep_values=(1, 4)
+)
 
 STEPS = (
     Beat(impression, "overview", SMALLEST, taps=EACH_HOUR),
     Beat(weights, "probe", on("chequerboard", "lr", model="lr", tab="table")),
     Beat(vectors, "overview", SMALLEST, taps=EACH_HOUR),
     Beat(
-        matrix,
-        "bilinear",
-        on(WORLD, tab="calculator"),
-        taps=[{"typed": (1, 2, 3, -1, *w)} for w in MATRICES],
+        nudge, "learning", on("chequerboard", frame=1), taps=[{"sgd_number": n} for n in range(4)]
     ),
-    Beat(sharing, "bilinear", on(WORLD, "fibinet"), taps=[{"sharing": mode} for mode in SHARING]),
+    Beat(ring, "embeddings", wheel.RING, taps=[{"frame": step} for step in FRAMES]),
+    Beat(clash, "bilinear", wheel.WHY_W, taps=[{"pair": pair} for pair in PAIRS]),
+    Beat(matrix, "bilinear", wheel.WHY_W, taps=[{"turned": False}, {"turned": True}]),
+    Beat(slices, "tfnet", ONE_OR_FOUR),
     Beat(
         gates,
         "senet",
         on("switch", "fibinet"),
         taps=[{"change": ((0, device),)} for device in (0, 1)],
-    ),
-    Beat(together, "overview", on(WORLD, "fibinet")),
-    Beat(
-        slices,
-        "tfnet",
-        on(WORLD, "tfnet", model="tfnet", tab="gates"),
-        taps=[{"row": row} for row in ROWS],
     ),
     Beat(
         verdict,

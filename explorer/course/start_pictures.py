@@ -1,12 +1,13 @@
 """The pictures of Start here. Each is made for a phone; a larger screen enlarges it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from explorer.analysis.tables import PairTable
+from explorer.analysis.value_tables import Cells
 from explorer.draw import theme
-from explorer.draw.arrows import branching, downwards
+from explorer.draw.arrows import downwards
 from explorer.draw.cells import bar, fill, gauge, matrix, vector
 from explorer.draw.chart import Axis, Chart, Series, keyed, still
 from explorer.draw.controls import button
@@ -14,11 +15,9 @@ from explorer.draw.flow import (
     CENTRE,
     card,
     centred,
-    clickable,
     column,
     equals,
     row,
-    rule,
     sized,
     table,
 )
@@ -28,25 +27,30 @@ from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action
 from explorer.draw.scene.pictures import look
 from explorer.draw.scene.scene import Scene, frames
+from explorer.draw.scene.value_tables import Table, logit_key, truth_table, value_tables
 from explorer.draw.theme import INK, MUTED, PURPLE, number, percent
-from explorer.draw.triangle import triangle
 from explorer.draw.words import label, note, sign, text
 from explorer.models import MODELS
 from explorer.models.fm.model import FmTrace
-from explorer.models.tfnet.model import TFNet, TfnetTrace
 from explorer.text import Text
-from explorer.topics.bilinear.bilinear import owners_layer
 from explorer.topics.bilinear.by_hand import Operands
-from explorer.topics.bilinear.calculator import exact
+from explorer.topics.bilinear.why import Learned
+from explorer.topics.learning import one_step
+from explorer.topics.learning.moment import Moment
+from explorer.topics.tfnet.values import SliceTables
 from explorer.training.run import Run
+
+
+def _prompt(said: str) -> Part:
+    return text(said, 15, PURPLE, bold=True)
 
 
 def taps(prompt: str, choices: Sequence[str], chosen: int) -> Part:
     buttons = [
         button(said, action(tap=n), n == chosen, large=True) for n, said in enumerate(choices)
     ]
-    line = equals(*buttons, gap=6, wraps=False) if buttons else None
-    return column(text(prompt, 15, PURPLE, bold=True), line, gap=4)
+    line = equals(*buttons, gap=6, wraps=False)
+    return column(_prompt(prompt), line, gap=4)
 
 
 def _chance(scene: Scene) -> Part:
@@ -115,51 +119,54 @@ def dot_product(scene: Scene) -> Part:
     return column(table(lines, "lll", pitch=56, gap=12), alone, _chance(scene), gap=12)
 
 
-def through_matrix(t: Text, operands: Operands) -> Part:
-    projected, p = operands.work()
-    scale = theme.signed(np.array([-25.0]))
-
-    def named(values: np.ndarray, key: str, result: bool = False) -> Part:
-        return exact(values, scale, t(f"start.matrix.{key}"), result, cell=48, size=15)
-
-    first = (
-        named(operands.left, "first"),
-        sign("×"),
-        named(operands.matrix, "w"),
-        sign("="),
-        named(projected, "between", True),
-    )
-    second = (
-        named(projected, "between", True),
-        sign("⊙"),
-        named(operands.right, "second"),
-        sign("="),
-        named(p, "products", True),
-    )
-    steps = (row(*parts, gap=5, wraps=False) for parts in (first, second))
-    sums = [
-        text(
-            f"{number(total, 0)} = "
-            + " + ".join(f"{a:g} × {b:g}" for a, b in zip(operands.left, weights, strict=True)),
-            17,
-        )
-        for total, weights in zip(projected, operands.matrix.T, strict=True)
+def guesses(now: Moment, size: float) -> Part:
+    """The impression's chance before its step, and after unless that is withheld."""
+    chances = [now.step.chance, now.run.chances[now.count][now.step.ids]][: 2 - now.withheld]
+    names = now.t.items("start.nudge.guesses")[: len(chances)]
+    lines = [
+        [text(name, size), bar(p, theme.ORANGE, 130, size), text(percent(p), size + 4, bold=True)]
+        for name, p in zip(names, chances, strict=True)
     ]
-    working = column(note(t("start.matrix.columns")), row(*sums, gap=28), gap=0, across=CENTRE)
+    bars = table(lines, "llr", pitch=2 * size, fills=True)
+    return bars.record(now.t("start.chance"), chances, names)
+
+
+def nudge(now: Moment) -> Part:
+    t = now.t
+    tiles = column(_prompt(t("start.nudge.tap")), one_step.pushes(now, 17, "tap"), gap=4)
     return column(
-        next(steps),
-        working,
-        rule(),
-        next(steps),
-        note(t("start.matrix.sign")),
-        gap=6,
-        across=CENTRE,
+        card(one_step.impression(now, 17)),
+        tiles,
+        note(t("start.nudge.partners")),
+        guesses(now, 16),
+        gap=12,
     )
 
 
-def owners(scene: Scene, mode: str) -> Part:
-    shape = triangle(scene.names.fields, owners_layer(scene, mode), side=224)
-    return centred(column(shape, note(scene.t("start.letters")), across=CENTRE, gap=4))
+def _beside_truth(scene: Scene, cells: Cells, true: np.ndarray, learned: Table) -> Part:
+    assert isinstance(learned.look, theme.Scale)
+    truth = truth_table(scene, true, learned.look)
+    tables = value_tables(scene.names, cells, truth, learned, side=140, least=90)
+    first, second = map(scene.names.field, cells.pair)
+    sides = note(scene.t("start.sides", rows=first, columns=second))
+    return column(tables, sides, logit_key(scene, learned.look), gap=2, across=CENTRE)
+
+
+def rule_and_dot_product(scene: Scene, rule: Learned) -> Part:
+    assert rule.true is not None
+    learned = Table(scene.t("bilinear.why.dot"), rule.dot, theme.signed(*rule.arrays))
+    return _beside_truth(scene, rule.cells, rule.true, learned)
+
+
+def slices(
+    scene: Scene, tables: SliceTables, true: np.ndarray, name: str, compared: Sequence[np.ndarray]
+) -> Part:
+    """What the slices add up to, over each one's share. `compared` are on the same scale."""
+    scale, shares = theme.signed(true, *compared), np.moveaxis(tables.shares, -1, 0)
+    terms = [part for one in shares for part in (sign("+", 18), matrix(one, scale, 60))][1:]
+    summed = column(note(scene.t("start.slices.shares")), row(*terms, gap=4, wraps=False), gap=2)
+    whole = _beside_truth(scene, tables.cells, true, Table(name, tables.total, scale))
+    return column(whole, summed if len(shares) > 1 else None, gap=6, across=CENTRE)
 
 
 def gates(scene: Scene, values: np.ndarray) -> Part:
@@ -173,81 +180,6 @@ def gates(scene: Scene, values: np.ndarray) -> Part:
         for i in range(scene.count)
     ]
     return table(lines, "llr", [None, note(scene.t("start.gate")), None], 30, fills=True)
-
-
-def two_paths(scene: Scene, sizes: Mapping[str, int], parts: Sequence[str], chosen: str) -> Part:
-    t = scene.t
-
-    def box(part: str, counted: bool = True) -> Part:
-        on, name = part == chosen, t(f"start.part.{part}")
-        size = t("start.parameters", count=sizes[part]) if counted else t("start.same_w")
-
-        def paint(pen: Pen, at: Rect) -> None:
-            pen.rect(at.inset(1), PURPLE if on else theme.TINT, stroke=PURPLE, rx=8)
-            x, y = at.centre
-            pen.text(x, y - 9, name, 16, theme.WHITE if on else INK, anchor="middle", bold=True)
-            pen.text(x, y + 10, size, ink=theme.WHITE if on else MUTED, anchor="middle")
-
-        return centred(clickable(drawn(160, 48, paint, 130), action(tap=parts.index(part)), name))
-
-    passing = centred(column(note(t("overview.unchanged")), downwards(47), gap=1, across=CENTRE))
-    gated = column(box("senet"), centred(downwards(18)), gap=0)
-    return column(
-        box("embedding"),
-        branching(height=26),
-        equals(passing, gated, gap=0, wraps=False),
-        equals(box("bilinear"), box("bilinear", counted=False), gap=0, wraps=False),
-        branching(joins=True, height=26),
-        box("head"),
-        centred(downwards(18)),
-        centred(row(text(percent(scene.probability), 26, bold=True), note(t("start.chance")))),
-        gap=0,
-    )
-
-
-def slices(scene: Scene) -> Part:
-    t, tensor = scene.t, scene.trace(TfnetTrace).tensor
-    stack = scene.models.of(TFNet).each(lambda model: model.tensor.slices).numpy()
-    ungated, adaptive, scores = (
-        frames(part)[-1, scene.place] for part in (tensor.ungated, tensor.adaptive, tensor.scores)
-    )
-    control, weights = tensor.control.numpy(), theme.signed(stack)
-    shares, widths = theme.gated(adaptive, least=0.6), theme.gated(control, least=0)
-    columns = range(len(adaptive))
-    lines = [
-        [text(t("start.slices.matrices")), *(matrix(stack[:, k], weights, 56) for k in columns)],
-        [text(t("start.slices.scores")), *(text(number(ungated[k]), 17) for k in columns)],
-        [
-            text(t("start.slices.adaptive"), 15, PURPLE, bold=True, least=60, most=90),
-            *(
-                column(
-                    gauge(adaptive[k : k + 1], shares, 56, 12),
-                    text(number(adaptive[k]), 17, bold=True),
-                    gap=0,
-                    across=CENTRE,
-                )
-                for k in columns
-            ),
-        ],
-    ]
-    lines.append([text(t("start.slices.weighed")), *(text(number(scores[k]), 17) for k in columns)])
-    head = [None, *(note(str(k + 1)) for k in columns)]
-    gates = [
-        [
-            label(scene.names.pairs[k]),
-            gauge(control[:, k], widths, 130, 14),
-            text(number(control[-1, k]), 17, bold=True),
-        ]
-        for k in (scene.place, int(control[-1].argmin()))
-    ]
-    return column(
-        table(lines, "l" + "c" * len(columns), head, 28, 6, fills=True),
-        rule(),
-        text(t("start.slices.control"), 15, PURPLE, bold=True),
-        table(gates, "llr", pitch=22, fills=True),
-        note(t("start.slices.onward")),
-        gap=4,
-    )
 
 
 def seeds(t: Text, runs: Sequence[Run], gap: float, margin: float) -> Part:

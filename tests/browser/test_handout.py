@@ -175,10 +175,10 @@ def test_a_phone_swipes_taps_and_reads_a_meaning(reader):
 
 
 def test_a_keyboard_taps(reader):
-    with reader(shipped("start"), place="#4") as page:
+    with reader(shipped("start"), place="#5") as page:
         page.locator('[data-tap="0"]:visible').focus()
-        assert press(page, "Tab", "Enter", "Tab", "Space") == "4"
-        expect(page.locator(".result:visible")).to_contain_text("draws on both entries")
+        assert press(page, "Tab", "Enter", "Tab", "Space") == "5"
+        expect(page.locator(".result:visible")).to_contain_text("found the colour wheel")
 
 
 def test_without_scripts_it_is_one_page_whose_answers_unfold(reader):

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from explorer.course.decks import SHIPPED
+from explorer.course.decks.shipped import numbered
+from explorer.course.lecture import NUMBERED
 from explorer.course.whole_models import TOURS
 from tests.browser.harness import go, layout_faults, settle, trained
 
@@ -14,8 +15,8 @@ SCROLLS = "(main) => main.scrollHeight > main.clientHeight || main.scrollWidth >
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_a_clicker_walks_every_beat(page, url, lang):
-    page.goto(f"{url}/lecture?lang={lang}&deck=90")
-    entries = SHIPPED["90"].entries
+    page.goto(f"{url}/lecture?lang={lang}&beats={','.join(map(str, NUMBERED))}")
+    entries = numbered(NUMBERED).entries
     steps = [(n, entry, shown) for n, entry in enumerate(entries, 1) for shown in entry.steps]
     for step, (n, entry, shown) in enumerate(steps):
         expect(page.locator(".place")).to_have_text(f"{n} / {len(entries)}")
@@ -29,7 +30,7 @@ def test_a_clicker_walks_every_beat(page, url, lang):
         assert page.locator(".badge, .message").count() == 0  # nothing trains, nothing is missing
         page.keyboard.press("PageDown" if step % 3 else "ArrowRight")
     page.keyboard.press("Home")
-    expect(page).to_have_url(f"{url}/lecture?lang={lang}&deck=90")
+    expect(page.locator(".place")).to_have_text(f"1 / {len(entries)}")
 
 
 def test_a_readers_guess_is_answered_at_the_reveal(page, url):

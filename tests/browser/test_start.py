@@ -115,3 +115,11 @@ def test_a_sum_can_be_checked_at_any_d_and_the_calculator_grows(page, url):
     page.get_by_role("radio", name="Calculator").click()
     page.get_by_role("combobox", name=T("calculator.size")).select_option(label="d = 3")
     expect(page.locator('text[data-name="p_ij"]')).to_have_text(["21", "−10", "1"])
+
+
+def test_exploring_a_step_of_learning_opens_it_at_the_tapped_number(page, url):
+    page.goto(f"{url}/start?step=4&tap=3")
+    settle(page)
+    page.get_by_role("button", name="Explore this").click()
+    expect(page.locator("h1")).to_have_text(T("learning.title"))
+    expect(page.locator('[data-name="working"]')).to_contain_text("Number 2 of games is multiplied")

@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import pytest
 
@@ -27,6 +28,9 @@ LESSONS = {
     "model_map": "Most",
     "attention": "AFM’s attention",
     "three_way": "Two cross layers",
+    "ring": "In a ring",
+    "why_w": "Only with W",
+    "one_step": "Down",
 }
 ASKING = [beat for beat in BEATS if f"lecture.{beat.name}.ask" in Text()]
 every = pytest.mark.parametrize("beat", ASKING, ids=lambda beat: beat.name)
@@ -78,6 +82,15 @@ def test_beat_7_shows_that_its_lesson_does_not_hold_with_the_deep_head():
         " ".join(re.split("<[^>]*>", slide.figure.svg(with_font=False))),
     )
     assert "deep head" not in BEATS[6].slide(Text(), shown=False).figure.svg(with_font=False)
+
+
+@pytest.mark.parametrize("beat", BEATS[27:30], ids=lambda beat: beat.name)
+def test_what_was_learned_waits_for_the_reveal_and_is_large_enough_for_the_back_row(beat):
+    before, after = (beat.slide(Text(), shown).figure for shown in (False, True))
+    assert set(before.numbers()) < set(after.numbers())
+    for figure in before, after:
+        drawn = ElementTree.fromstring(figure.sheet().html).iter("text")
+        assert min(float(one.get("font-size", 14)) for one in drawn if one.text) >= 20
 
 
 def test_an_edit_in_beat_3_reaches_its_sentence():

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from scipy.special import expit
 
+from explorer.course.deck import Showing
 from explorer.course.decks.links import Link
 from explorer.course.start import STEPS
 from explorer.data import load
@@ -14,6 +15,7 @@ from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text
 from explorer.topics import view_of
 from explorer.topics.senet.gain import senet_gain
+from explorer.topics.tfnet.values import SliceTables
 from explorer.training.baked import baked_runs
 from tests.draw.measure import faults
 
@@ -23,17 +25,23 @@ EXPLAINED = {
     "impression": {"impression", "parameter"},
     "weights": {"lr", "pair"},
     "vectors": {"embedding", "dot", "fm"},
-    "matrix": {"fibinet", "matrix", "hadamard"},
-    "sharing": set(),
+    "nudge": set(),
+    "ring": set(),
+    "clash": set(),
+    "matrix": {"fibinet", "matrix"},
+    "slices": {"tfnet", "slice"},
     "gates": {"senet", "gate"},
-    "together": {"head", "mlp"},
-    "slices": {"tfnet", "slice", "adaptive", "control"},
     "verdict": {"auc", "seed", "verdict"},
 }
 
 
 def result(step, tap):
     return STEPS[step - 1].slide(T, True, tap=tap).facts["result"]
+
+
+def texts(step, tap):
+    figure = STEPS[step - 1].slide(T, True, tap=tap).figure
+    return [*ElementTree.fromstring(figure.svg(with_font=False)).itertext()]
 
 
 def percents(said):
@@ -81,11 +89,7 @@ def test_the_embeddings_signs_are_as_the_sentence_says():
 
 def test_the_dot_product_and_the_values_own_weights_give_the_chance():
     for tap in range(3):
-        said = " ".join(
-            ElementTree.fromstring(
-                STEPS[2].slide(T, True, tap=tap).figure.svg(with_font=False)
-            ).itertext()
-        )
+        said = " ".join(texts(3, tap))
         terms = [
             float(re.search(rf"{word} (\S+)", said)[1].replace("−", "-")) for word in ("sum", "LR:")
         ]
@@ -93,37 +97,44 @@ def test_the_dot_product_and_the_values_own_weights_give_the_chance():
         assert percents(result(3, tap))[0] == percents(result(1, tap))[0]
 
 
-def test_the_worked_numbers():
-    assert [re.search(r"\(.*\)", result(4, tap))[0] for tap in range(3)] == [
-        "(3, −2)",
-        "(6, −1)",
-        "(21, −10)",
-    ]
-    assert [re.search(r"(\d+) parameters", result(5, tap))[1] for tap in range(3)] == [
-        "16",
-        "128",
-        "448",
-    ]
-    assert "7,233 of the 7,741 parameters: 93%" in result(7, 0)
+def test_a_click_raises_the_guess_and_pushes_one_number_down():
+    assert [result(4, tap).split()[-1] for tap in TAPS] == ["up.", "up.", "up.", "down."]
+    before, after = percents(" ".join(texts(4, 0)))
+    assert before < after
+
+
+def test_the_heap_becomes_the_wheel():
+    assert "random heap" in result(5, 0) and "pull the points apart" in result(5, 1)
+    assert re.search("wheel: red lies between (orange and rose|rose and orange)", result(5, 2))
+
+
+def test_a_dot_product_fails_before_any_tap_and_w_cures_it():
+    assert "misses this rule" in result(6, 0) and "only 2 of the 3" in result(6, 0)
+    assert all("learns this rule" in result(6, tap) for tap in (1, 2))
+    assert "to the cyan" not in result(7, 0) and "opposite, cyan" in result(7, 0)
+    assert "red page to the cyan button" in result(7, 1) and "3 of the 3" in result(7, 1)
+
+
+def test_one_slice_falls_short_of_four_which_are_strong_in_different_squares():
+    one, four = map(float, re.findall(r"0\.\d+", result(8, 1)))
+    assert one < 0.5 and four > one + 0.2 and f"only {one:.2f}" in result(8, 0)
+    beat = STEPS[7]
+    scene = Showing(T, beat.settings, baked_runs(beat.requests()), True).scene(1)
+    assert len(set(abs(SliceTables.of(scene).shares[-1]).argmax(axis=-1).ravel())) == 4
 
 
 def test_the_gates_follow_the_device_and_do_not_add_up_to_one():
     assert "phone, it has learned to turn hour and topic up, and age and region down" in result(
-        6, 0
+        9, 0
     )
     assert "laptop, it has learned to turn age and region up, and hour and topic down" in result(
-        6, 1
+        9, 1
     )
-    assert all(float(re.search(r"to (\d\.\d)", result(6, tap))[1]) > 1.5 for tap in (0, 1))
-
-
-def test_the_adaptive_gate_moves_and_the_control_gate_does_not():
-    adaptive, control = zip(*(result(8, tap).split("Whichever") for tap in range(3)), strict=True)
-    assert (len(set(adaptive)), len(set(control))) == (3, 1)
+    assert all(float(re.search(r"to (\d\.\d)", result(9, tap))[1]) > 1.5 for tap in (0, 1))
 
 
 def test_the_last_step_shows_a_real_gap_and_one_that_is_too_close():
-    assert "it is real" in result(9, 0) and "too close" in result(9, 2)
+    assert "it is real" in result(10, 0) and "too close" in result(10, 2)
 
 
 def test_senet_gains_with_the_shallow_head_alone():

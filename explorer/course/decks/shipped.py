@@ -8,12 +8,13 @@ from explorer.course.start import STEPS
 
 LECTURE = "40"  # the deck that is shown unless another is asked for
 _BEATS = {  # by the minutes that each takes
-    "15": (1, 3, 14, 15, 16),
-    "40": tuple(range(1, 14)),
+    "15": (1, 29, 14, 15, 16),
+    "40": tuple(range(1, 14)),  # a link that names no deck holds a place in this one
     "90": (
-        *(1, 2, 3, 4, 5, 6, 7, 8, 9, 14),  # from LR to FiBiNet
+        *(1, 30, 28),  # why cross, and how embeddings are learned
+        *(2, 29, 3, 4, 5, 6, 7, 8, 9, 14),  # from FM to FiBiNet
         *(10, 11, 15, 12, 13),  # TFNet
-        *(17, 20, 21, 18, 26, 22, 23, 24, 25, 19, 27, 16),  # the rest of the family
+        *(17, 21, 18, 22, 24, 25, 19, 27, 16),  # the rest of the family
     ),
 }
 

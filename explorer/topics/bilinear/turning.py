@@ -38,19 +38,42 @@ class Vectors(NamedTuple):
         found = traced_table(scene.models, cells, scene.x, look)
         return Vectors(found[:, :, 0, 0], found[:, :, 0, 1], found[:, 0, :, 2])
 
+    def best_partners(self, frame: int, k: int) -> list[int]:
+        """Which of the second field's values scores highest with value k, before W and after."""
+        return [int(np.argmax(self.partners[frame] @ film[frame, k])) for film in self[:2]]
+
 
 def turning(scene: Scene, side: float) -> Part:
     t, view, cells = scene.t, scene.settings.view, Cells.of(scene.dataset, scene.pair)
     vectors, k = Vectors.of(scene, cells), view.followed % len(cells.left)
+    names = [[mark.name for mark in marks] for marks in _marks(scene, cells)]
+    options = [(name, action(followed=n)) for n, name in enumerate(names[0])]
+    controls = row(
+        button(t("bilinear.turn.before"), action(turned=False), not view.turned),
+        button(t("bilinear.turn.after"), action(turned=True), view.turned),
+        select(scene.names.field(cells.pair[0]), options, k, 130),
+    )
+    plane = both_fields(scene, cells, vectors, side, tappable=True)
+    said = _partners(scene, cells, vectors, k, names)
+    return column(controls, plane, text(said, name="working"), gap=4)
+
+
+def both_fields(
+    scene: Scene, cells: Cells, vectors: Vectors, side: float, tappable: bool = False
+) -> Part:
+    """Their points on one plane, with an arrow to the followed value, and a key."""
+    t, view = scene.t, scene.settings.view
+    k = view.followed % len(cells.left)
     axes = common_plane(vectors.after[-1], vectors.partners[-1])
     before, after, partners = (film @ axes for film in vectors)
     before, after, partners = INNER * _fitted(before), INNER * _fitted(after), _fitted(partners)
-    firsts, seconds = (_marks(scene, i, ids) for i, ids in zip(cells.pair, cells[1:], strict=True))
+    firsts, seconds = _marks(scene, cells)
     names = [[mark.name for mark in marks] for marks in (firsts, seconds)]
     marks = [
-        mark._replace(square=True, action=action(followed=n), bold=n == k, chosen=n == k)
-        for n, mark in enumerate(firsts)
+        mark._replace(square=True, bold=n == k, chosen=n == k) for n, mark in enumerate(firsts)
     ]
+    if tappable:
+        marks = [mark._replace(action=action(followed=n)) for n, mark in enumerate(marks)]
     marks += [mark._replace(colour=mark.colour or FAINT) for mark in seconds]
     window = Window(np.zeros(2), 2 / (1 - 2 * MARGIN))
     shown = after if view.turned else before
@@ -68,12 +91,6 @@ def turning(scene: Scene, side: float) -> Part:
     ):
         plane.record(name, values, rows, replayed=True)
     fields = [scene.names.field(i) for i in cells.pair]
-    options = [(name, action(followed=n)) for n, name in enumerate(names[0])]
-    controls = row(
-        button(t("bilinear.turn.before"), action(turned=False), not view.turned),
-        button(t("bilinear.turn.after"), action(turned=True), view.turned),
-        select(fields[0], options, k, 130),
-    )
     key = t("bilinear.turn.key", first=fields[0][:24], second=fields[1][:24])
     if view.turned:
         key += " " + t("bilinear.turn.dotted")
@@ -82,8 +99,7 @@ def turning(scene: Scene, side: float) -> Part:
         kept = kept_on(axes, drawn[scene.frame], vectors.partners[scene.frame])
         key += " " + t("bilinear.turn.flattened", share=percent(kept))
         plane.record(t("bilinear.turn.kept"), kept)
-    said = _partners(scene, cells, vectors, k, names)
-    return column(controls, centred(plane), note(key), text(said, name="working"), gap=4)
+    return column(centred(plane), note(key), gap=4)
 
 
 def _fitted(film: np.ndarray) -> np.ndarray:
@@ -91,9 +107,14 @@ def _fitted(film: np.ndarray) -> np.ndarray:
     return film / np.maximum(np.abs(film).max(axis=(1, 2), keepdims=True), 1e-12)
 
 
-def _marks(scene: Scene, i: int, ids: np.ndarray) -> list[Mark]:
-    names, colours = scene.names.values(i), value_colours(scene.dataset, i)
-    return [Mark(names[k], colours[k]) for k in ids]
+def _marks(scene: Scene, cells: Cells) -> list[list[Mark]]:
+    """Of each of the two fields."""
+
+    def of_field(i: int, ids: np.ndarray) -> list[Mark]:
+        names, colours = scene.names.values(i), value_colours(scene.dataset, i)
+        return [Mark(names[k], colours[k]) for k in ids]
+
+    return [*map(of_field, cells.pair, cells[1:])]
 
 
 def _arrow(pen: Pen, start: Point, tips: np.ndarray, ink: str, dash: str | None = None) -> None:
@@ -110,11 +131,9 @@ def _arrow(pen: Pen, start: Point, tips: np.ndarray, ink: str, dash: str | None 
 
 
 def _partners(scene: Scene, cells: Cells, vectors: Vectors, k: int, names: list[list[str]]) -> str:
-    """Which value of the second field scores highest with value k: in all d dimensions."""
-    t, now = scene.t, scene.frame
-    before, after = (
-        names[1][np.argmax(vectors.partners[now] @ film[now, k])][:24] for film in vectors[:2]
-    )
+    """Value k's best partners, in all d dimensions, and whether the truth agrees."""
+    t = scene.t
+    before, after = (names[1][n][:24] for n in vectors.best_partners(scene.frame, k))
     key = "same" if before == after else "moved"
     said = t(f"bilinear.turn.{key}", value=names[0][k][:24], before=before, after=after)
     true = true_table(scene.dataset, cells)

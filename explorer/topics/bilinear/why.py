@@ -132,12 +132,15 @@ def _tables(scene: Scene, one: Learned, scale: Scale, judge: Judge) -> list[Tabl
     ]
 
 
-def _mark(scene: Scene, name: str, film: np.ndarray, true: np.ndarray | None) -> Part:
-    """In a word, how the table follows the truth."""
+def grades(film: np.ndarray, true: np.ndarray | None) -> list[str]:
+    """For each frame, the key in MARKS that says how the table follows the truth."""
     assert true is not None
     found = explained(film, true)
-    marks = [next(mark for mark, least in MARKS.items() if r >= least) for r in found]
-    said = [scene.t(f"bilinear.why.mark.{mark}") for mark in marks]
+    return [next(mark for mark, least in MARKS.items() if r >= least) for r in found]
+
+
+def _mark(scene: Scene, name: str, film: np.ndarray, true: np.ndarray | None) -> Part:
+    said = [scene.t(f"bilinear.why.mark.{mark}") for mark in grades(film, true)]
     return label(said, SMALL, INK, name="mark")
 
 

@@ -66,8 +66,11 @@ def error(now: Moment, size: float = SIZE) -> Part:
     return column(said, _sum(worked, size), gap=0).record(t("learning.csv.error"), step.error)
 
 
-def pushes(now: Moment, size: float = SIZE) -> Part:
-    """The impression's four numbers, before and after. Partners stand one above the other."""
+def pushes(now: Moment, size: float = SIZE, setting: str = "sgd_number") -> Part:
+    """The impression's four numbers, before and after. Partners stand one above the other.
+
+    A tap on one gives its place to `setting`.
+    """
     t, step = now.t, now.step
 
     def tile(field: int, entry: int) -> Part:
@@ -83,7 +86,7 @@ def pushes(now: Moment, size: float = SIZE) -> Part:
         said = text(f"{_written(now, step.old[place])} {after}", size, bold=chosen, across=CENTRE)
         box = painted(centred(said, 2.3 * size), under=frame)
         name = t("learning.number", value=now.present[field], n=entry + 1)
-        part = clickable(box, action(sgd_number=field * DIM + entry), name)
+        part = clickable(box, action(**{setting: field * DIM + entry}), name)
         return replace(part, least=6 * size, most=10 * size)
 
     lines = [

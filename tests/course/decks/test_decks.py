@@ -6,7 +6,9 @@ from explorer.app.server.run_cache import RunCache
 from explorer.app.server.visitor import Visitor
 from explorer.course.decks import SHIPPED, Own, Wording
 from explorer.course.decks.links import Link
+from explorer.course.decks.shipped import numbered
 from explorer.course.lecture import NUMBERED
+from explorer.course.whole_models import TOURS
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text, UserError
 from explorer.topics import VIEWS
@@ -16,7 +18,7 @@ T = Text()
 # Links and deck files hold these numbers.
 RELEASED = """chequerboard diagonal matrix sharing budget every_pair one_rule gates importance
 slices two_gates secrets family fibinet_whole tfnet_whole recap model_map attention three_way
-fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++"""
+fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++ ring why_w one_step"""
 
 
 def found(request):
@@ -24,7 +26,7 @@ def found(request):
 
 
 def test_a_beat_keeps_its_number():
-    assert [NUMBERED[n].name for n in range(1, 28)] == RELEASED.split()
+    assert [NUMBERED[n].name for n in range(1, 31)] == RELEASED.split()
     assert [entry.number for entry in SHIPPED["40"].entries] == list(range(1, 14))
 
 
@@ -36,10 +38,10 @@ def test_a_shipped_deck_takes_as_long_as_its_name_says_and_needs_no_training(nam
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_the_long_deck_has_every_beat_with_its_notes(lang):
-    entries = SHIPPED["90"].entries
-    assert sorted(entry.number for entry in entries) == sorted(NUMBERED)
+def test_every_beat_has_notes_and_the_long_deck_leaves_out_only_tours(lang):
+    entries = numbered(NUMBERED).entries
     assert [entry.number for entry in entries if not entry.notes_in(Text(lang))] == []
+    assert all(entry.beat in TOURS for entry in entries if entry not in SHIPPED["90"].entries)
 
 
 def test_a_screen_holds_no_answer_before_the_reveal():

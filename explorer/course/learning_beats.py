@@ -1,0 +1,107 @@
+"""The lecture's beats on what a model learns, and how: the wheel, W, and one step."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.course import wheel
+from explorer.course.contrasts import SIZE
+from explorer.course.deck import Beat, Showing, Slide, first_true
+from explorer.course.start_pictures import guesses
+from explorer.draw import theme
+from explorer.draw.cells import fill
+from explorer.draw.figure import Figure
+from explorer.draw.flow import card, centred, column, equals, row
+from explorer.draw.grid import Axis, Panel, side_by_side
+from explorer.draw.part import Part
+from explorer.draw.pen import Pen, Rect
+from explorer.draw.scene.swatches import value_colours
+from explorer.draw.theme import INK, MUTED, RULE, TRUTH_DASH
+from explorer.draw.words import sign, text
+from explorer.topics.bilinear.why import RULES, Learned, grades
+from explorer.topics.learning import one_step as worked
+from explorer.topics.learning.moment import Moment
+from explorer.topics.learning.tiny_fm import WORLD
+from explorer.training.options import on
+
+PLANE, TABLE = 350, 92  # px on a side
+
+
+def ring(now: Showing) -> Slide:
+    t, first, last = now.t, wheel.ad_colours(now, frame=0), wheel.ad_colours(now)
+    before, after = t.items("lecture.ring.times")
+    heap = wheel.colour_points(first, PLANE, SIZE, before)
+    trained = wheel.colour_points(last, PLANE, SIZE, after) if now.shown else sign("?", 72)
+    cards = (
+        card(text(when, SIZE, bold=True), centred(part, PLANE), gap=2)
+        for when, part in ((before, heap), (after, trained))
+    )
+    answer = first_true(last.now.std() < 2 * first.now.std(), not last.ring, last.ring)
+    figure = Figure("ring", t("lecture.ring.summary"), equals(*cards))
+    return Slide(figure, answer, wheel.neighbours(last))
+
+
+def why_w(now: Showing) -> Slide:
+    t, scene, rules = now.t, now.scene(), wheel.learned_rules(now)
+    scale = theme.signed(*(array for one in rules for array in one.arrays))
+
+    def line(rule: Learned, name: str, film: np.ndarray, true: bool = False) -> Part:
+        shown, (i, j) = true or now.shown, rule.cells.pair
+
+        def paint(pen: Pen, at: Rect) -> None:
+            if shown:
+                fill(pen, at, film, scale)
+            else:
+                pen.text(*at.centre, "?", 44, MUTED, anchor="middle")
+            edge = {"stroke": INK, "stroke_dasharray": TRUTH_DASH} if true else {"stroke": RULE}
+            pen.rect(at, "none", **edge)
+
+        strips = ([one for one in value_colours(scene.dataset, k) if one] for k in (i, j))
+        rows, columns = (Axis([""] * len(strip), strip) for strip in strips)
+        cells = side_by_side(rows, columns, [Panel(paint)], TABLE, headed=False)
+        grade = t(f"bilinear.why.mark.{grades(film, rule.true)[-1]}")
+        judged = text(grade, SIZE, bold=True, least=100) if shown and not true else None
+        if shown:
+            names = (scene.names.values(k)[:-1] for k in (i, j))
+            cells.record(f"{scene.names.pair((i, j))}: {name}", film[-1], *names)
+        return row(cells, column(text(name, SIZE, least=100), judged, gap=0), gap=12, wraps=False)
+
+    def of_rule(rule: Learned) -> Part:
+        assert rule.true is not None
+        said = text(t(f"lecture.why_w.{RULES[rule.cells.pair]}"), SIZE, bold=True, least=250)
+        lines = (
+            line(rule, t("values.truth"), rule.true[None], true=True),
+            line(rule, t("bilinear.why.dot"), rule.dot),
+            line(rule, t("bilinear.why.with_w"), rule.with_w),
+        )
+        return card(said, *lines, gap=5)
+
+    key = text(t("lecture.why_w.key"), SIZE, MUTED)
+    body = column(equals(*map(of_rule, rules)), key, gap=4)
+    facts = wheel.tally(rules)
+    dot, with_w = (facts[model] == len(rules) for model in ("dot", "with_w"))
+    answer = first_true(dot and with_w, with_w, not dot)
+    return Slide(Figure("why-w", t("lecture.why_w.summary"), body), answer, facts)
+
+
+def one_step(now: Showing) -> Slide:
+    t, moment = now.t, Moment.of(now.t, now.settings, withheld=not now.shown)
+    device, topic = moment.present
+    outcome = "clicked" if moment.step.clicked else "ignored"
+    seen = text(t(f"learning.seen.{outcome}", device=device, topic=topic), 28, bold=True)
+    tiles = column(text(t("lecture.one_step.tiles"), 24), worked.pushes(moment, 24), gap=8)
+    cards = (
+        card(seen, worked.error(moment, 24), guesses(moment, 24), gap=24),
+        card(tiles, worked.update(moment, 22) if now.shown else None, gap=20),
+    )
+    body = equals(*(replace(one, least=440) for one in cards))
+    push = moment.step.push[moment.followed]
+    figure = Figure("one-step", t("lecture.one_step.summary"), body)
+    return Slide(figure, first_true(push > 0, push < 0, True), {"reason": worked.reason(moment)})
+
+
+LEARNING_BEATS = (
+    Beat(ring, "embeddings", wheel.RING),
+    Beat(why_w, "bilinear", wheel.WHY_W, minutes=4),
+    Beat(one_step, "learning", on(WORLD, frame=1, sgd_number=3), minutes=4),
+)
