@@ -11,7 +11,7 @@ from explorer.course.start_pictures import guesses
 from explorer.draw import theme
 from explorer.draw.cells import fill
 from explorer.draw.figure import Figure
-from explorer.draw.flow import card, centred, column, equals, row
+from explorer.draw.flow import card, centred, column, either, equals, row
 from explorer.draw.grid import Axis, Panel, side_by_side
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
@@ -89,12 +89,17 @@ def one_step(now: Showing) -> Slide:
     device, topic = moment.present
     outcome = "clicked" if moment.step.clicked else "ignored"
     seen = text(t(f"learning.seen.{outcome}", device=device, topic=topic), 28, bold=True)
-    tiles = column(text(t("lecture.one_step.tiles"), 24), worked.pushes(moment, 24), gap=8)
-    cards = (
-        card(seen, worked.error(moment, 24), guesses(moment, 24), gap=24),
-        card(tiles, worked.update(moment, 22) if now.shown else None, gap=20),
+
+    def cards(size: float) -> list[Part]:
+        tiles = column(text(t("lecture.one_step.tiles"), size), worked.pushes(moment, size))
+        return [
+            card(seen, worked.error(moment, size), guesses(moment, size), gap=size),
+            card(tiles, worked.update(moment, size) if now.shown else None, gap=size),
+        ]
+
+    body = either(
+        equals(*(replace(one, least=440) for one in cards(24))), lambda: column(*cards(16))
     )
-    body = equals(*(replace(one, least=440) for one in cards))
     push = moment.step.push[moment.followed]
     figure = Figure("one-step", t("lecture.one_step.summary"), body)
     return Slide(figure, first_true(push > 0, push < 0, True), {"reason": worked.reason(moment)})
