@@ -62,8 +62,8 @@ def why_w(now: Showing) -> Slide:
         grade = t(f"bilinear.why.mark.{grades(film, rule.true)[-1]}")
         judged = text(grade, SIZE, bold=True, least=100) if shown and not true else None
         if shown:
-            names = (scene.names.values(k)[:-1] for k in (i, j))
-            cells.record(f"{scene.names.pair((i, j))}: {name}", film[-1], *names)
+            down, across = (scene.names.values(k)[:-1] for k in (i, j))
+            cells.record(f"{scene.names.pair((i, j))}: {name}", film[-1], down, across)
         return row(cells, column(text(name, SIZE, least=100), judged, gap=0), gap=12, wraps=False)
 
     def of_rule(rule: Learned) -> Part:

@@ -1,5 +1,7 @@
 """The colour wheel's runs and its ring, which Start here and the lecture both show."""
 
+from typing import Any
+
 import numpy as np
 
 from explorer.course.deck import Showing
@@ -15,7 +17,7 @@ RING = LESSONS["embeddings"].settings.replace(lineup=("fibinet",), seeds=1, fiel
 WHY_W = LESSONS["bilinear"].settings.replace(lineup=("fibinet", "fibinet.no-w"), seeds=1)
 
 
-def ad_colours(now: Showing, **view: int | None) -> FieldMap:
+def ad_colours(now: Showing, **view: Any) -> FieldMap:
     return FieldMap(now.scene(replay=True, **view), AD)
 
 
