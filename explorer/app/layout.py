@@ -14,6 +14,7 @@ from explorer.data import UPLOAD
 from explorer.draw.lettering import html_maths, html_terms, plain
 from explorer.draw.terms import Finder
 from explorer.text import UserError
+from explorer.topics import hints
 
 
 class Header(NamedTuple):
@@ -21,10 +22,14 @@ class Header(NamedTuple):
     status: DeltaGenerator  # for the state of training
 
 
+def hint(key: str) -> str:
+    return hints.hint(session.text(), key, session.settings())
+
+
 def question(page: str, tab: str) -> str:
     """The tab's title if it has one, or else the page's."""
     t, of_tab = session.text(), f"{page}.tab.{tab}.title"
-    return t(of_tab if of_tab in t else f"{page}.title")
+    return hint(of_tab if of_tab in t else f"{page}.title")
 
 
 def header(
@@ -36,6 +41,7 @@ def header(
 ) -> Header:
     """Reads `title`, `look` and `try` from `<page>.tab.<tab>`, or else from `<page>`.
 
+    Each may have alternatives for other settings: see topics/hints.py.
     `offer` may draw a button beside the title, and `attempt` takes the place of `try`.
     """
     t, chosen = session.text(), session.settings().get(setting)
@@ -61,9 +67,9 @@ def header(
     words = f"{page}.tab.{tab}" if f"{page}.tab.{tab}.look" in t else page
     with st.container(horizontal=True, vertical_alignment="center", key="lead"):
         find = Finder(t)
-        look = html_terms(t(f"{words}.look"), find)
+        look = html_terms(hint(f"{words}.look"), find)
         invitation = (
-            f"<b>{plain(t('app.try'))}</b> {html_terms(attempt or t(f'{words}.try'), find)}"
+            f"<b>{plain(t('app.try'))}</b> {html_terms(attempt or hint(f'{words}.try'), find)}"
         )
         st.html(f'<p class="lead">{look}<br>{invitation}{lessons.conditions(page)}</p>')
         status = st.container(

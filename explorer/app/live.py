@@ -7,9 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.app import layout, progress, session
 from explorer.app.progress import AUTO, Wanted
 from explorer.app.server.visitor import Job, Lane, worth_seeing
+from explorer.draw.lettering import plain
 from explorer.models import MODELS
 from explorer.text import UserError
-from explorer.topics.view import View, Viewing
+from explorer.topics.view import View, Viewing, stand_in
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey, Snapshot
 
@@ -20,8 +21,12 @@ def viewing(status: DeltaGenerator, view: View) -> Viewing:
     """What the view draws from now: each model trained if its run exists, else as far as it is."""
     t, settings, dataset = session.text(), session.settings(), session.dataset()
     requests = view.needs(dataset, settings)
-    if len(requests) == 1:
+    if len(requests) in (1, 2):  # a model, perhaps beside a rival
         session.state().shown = len(dataset.sizes), sum(dataset.sizes), requests[0].model
+    if other := stand_in(requests, settings):
+        chosen = MODELS[settings.model.model].title
+        said = t("live.stand_in", shown=MODELS[other].title, chosen=chosen)
+        status.html(f'<p class="stand-in" role="note">{plain(said)}</p>', width="content")
     found = so_far(requests)
     snapshot = None
     if not all(found):

@@ -68,5 +68,16 @@ def one_seed(dataset: Dataset, settings: Settings, model: str | None = None) -> 
     return [Request(dataset, shape, replace(settings.train, seeds=1))]
 
 
+def stand_in(requests: Sequence[Request], settings: Settings) -> str | None:
+    """The one model that a view shows in place of the chosen one.
+
+    A visitor who follows the lessons with the model that everyone starts with has chosen none.
+    """
+    chosen, shown = settings.model.model, {request.model.model for request in requests}
+    if len(shown) != 1 or (settings.view.lesson and chosen == Settings().model.model):
+        return None
+    return next(iter(shown - {chosen}), None)
+
+
 def weights_view(needs: Needs, picture: Callable[[Scene], Figure]) -> View:
     return View(needs, lambda now: picture(now.scene), replay=True, early=True)

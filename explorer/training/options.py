@@ -68,7 +68,7 @@ def kind_of(name: str, data: str) -> Any:
     """What a setting may be, on this data set."""
     known: dict[str, Kind] = {
         "data": Choice(*SOURCES),
-        "model": Choice(*MODELS),
+        **dict.fromkeys(("model", "versus"), Choice(*MODELS)),
         "fields": Whole(SOURCES[data].least_fields, SOURCES[data].most_fields),
         "lineup": ListOf(Entry(), KIND["lineup"].least, KIND["lineup"].most),
     }

@@ -25,12 +25,14 @@ from explorer.draw.scene.actions import action
 from explorer.draw.scene.ceilings import Ceilings
 from explorer.draw.scene.pictures import look
 from explorer.draw.scene.pieces import held_back, pair_heat, pair_picker
-from explorer.draw.theme import MUTED, SMALL, Scale, number
+from explorer.draw.theme import SMALL, Scale, number
 from explorer.draw.triangle import ringed
 from explorer.draw.words import label, note, text, title
 from explorer.layers.base import SHUT
 from explorer.models import MODELS
+from explorer.models.fibinet.card import CARD as FIBINET
 from explorer.models.names import model_name
+from explorer.models.tfnet.card import CARD as TFNET
 from explorer.settings import ModelSettings, Settings
 from explorer.text import Text
 from explorer.training.run import Run
@@ -42,6 +44,13 @@ Click = Callable[[Pair], Action] | None
 
 def untrained(t: Text) -> Part:
     return text(t("probe.untrained"), ink=theme.ORANGE, bold=True)
+
+
+def compared(chosen: str, versus: str) -> tuple[str, str]:
+    """Two different models."""
+    if chosen != versus:
+        return chosen, versus
+    return FIBINET.id, TFNET.id if versus == FIBINET.id else versus
 
 
 def model_picker(t: Text, offered: Sequence[str], chosen: str) -> Part:
@@ -60,7 +69,7 @@ def pairs(
     report: Report = quiet,
     opens: bool = False,
 ) -> Figure:
-    """The truth, then each run's first seed. An untrained model's settings give an empty triangle.
+    """Any truth, then each run's first seed. An untrained model's settings give an empty triangle.
 
     With `opens`, a click on a pair opens its table, and a band below offers other models.
     """
@@ -80,17 +89,19 @@ def pairs(
 
     models = [entry.key.model if isinstance(entry, Run) else entry for entry in entries]
     ceilings = Ceilings.of(dataset) if dataset.truth and dataset.truth.beyond_pairs else None
-    cards = [
-        _truth(names, true, scale, click(), ceilings.key(t) if ceilings else None)
-        if reveal_truth
-        else held_back(t("probe.truth"), 300)
-    ]
+    cards = []
+    if true is not None:
+        cards.append(
+            _truth(names, true, scale, click(), ceilings.key(t) if ceilings else None)
+            if reveal_truth
+            else held_back(t("probe.truth"), 300)
+        )
     said, past_pairs_names = [], list[str]()
     for n, model in enumerate(models):
         name, result, opener = (
             model_name(t, model, models),
             surveys.get(n),
-            click(model=model.model),
+            click(**_choosing(model.model, [one.model for one in models])),
         )
         heading = row(sample(look(model)), label(name, 18, bold=True), gap=5, wraps=False)
         if result is None:
@@ -119,7 +130,8 @@ def pairs(
         flag = text(t("probe.pairs.beyond"), SMALL, theme.PURPLE, bold=True) if past_pairs else None
         first_seed = runs[n].test_auc[:1].tolist()
         strip = row(sized(ceilings.strip(first_seed), 190), flag) if ceilings else None
-        cards.append(card(row(heading, auc, spread=True), strip, learned, verdict, gap=6))
+        shown = [row(learned, verdict, spread=True)] if true is None else [learned, verdict]
+        cards.append(card(row(heading, auc, spread=True), strip, *shown, gap=6))
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
         said.append(t("probe.pairs.tested", most=CANDIDATES))
@@ -130,23 +142,34 @@ def pairs(
     if said and dataset.truth is not None and (caution := f"probe.caution.{dataset.name}") in t:
         said.append(t(caution))
     summary = " ".join(said) or t("probe.pairs.hidden" if runs else "probe.untrained")
-    band = _band(names, settings.view.pair, models, runs.get(len(models) - 1)) if opens else None
-    body = column(equals(*cards), band).record(
+    band = _band(names, settings.view.pair, models, runs) if opens else None
+    key = _without_truth(t, dataset, scale) if true is None else None
+    body = column(equals(*cards), key, band).record(
         t("figure.csv.sizes"), [count, len(names.pairs)], ["F", "q"]
     )
     caveat = "" if runs else t("probe.untrained")
     return Figure("pairs", summary, body, caveat=caveat, origin=names.origin({"F": count}))
 
 
-def _truth(
-    names: Names, true: np.ndarray | None, scale: Scale, click: Click, key: Part | None
-) -> Part:
+def _choosing(model: str, both: Sequence[str]) -> dict[str, str]:
+    """The settings that choose one of the two, and still compare it with the other."""
+    kept = set(compared(model, both[-1])) == set(both)
+    return {"model": model} if kept else {"model": model, "versus": both[0]}
+
+
+def _without_truth(t: Text, dataset: Dataset, scale: Scale) -> Part:
+    caution = f"probe.caution.{dataset.name}"
+    return column(
+        row(note(t("probe.pairs.strength")), legend(scale), gap=8),
+        note(t("probe.pairs.real")),
+        note(t(caution)) if caution in t and not dataset.private else None,
+        gap=2,
+    )
+
+
+def _truth(names: Names, true: np.ndarray, scale: Scale, click: Click, key: Part | None) -> Part:
     t, dataset = names.t, names.dataset
     heading = row(title(t("probe.truth")), note(t("probe.pairs.strength")), spread=True)
-    if true is None:
-        caution = f"probe.caution.{dataset.name}"
-        warned = text(t(caution), 17) if caution in t and not dataset.private else None
-        return card(heading, legend(scale), text(t("probe.pairs.real"), 17, MUTED), warned, gap=12)
     planted, findable = strongest(true), _findable(dataset)
     alone = [k for k in planted if k in findable]
     rings = ringed(alone, theme.TRUTH_DASH)
@@ -229,18 +252,30 @@ def _tally(part: Part, t: Text, name: str, result: Survey, dataset: Dataset) -> 
     return t(key, model=name, hits=hits, planted=len(findable), others=others)
 
 
-def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], last: Run | None) -> Part:
-    """The other models, the way to any pair's table, and the last model's control gates."""
-    t, labels = names.t, names.pairs
-    choices = column(
-        note(t("probe.pairs.beside")),
-        model_picker(t, [one for one in MODELS if one != models[-1].model], models[0].model),
-        note(t("probe.pairs.open")),
-        row(pair_picker(names, pair), button(t("probe.pairs.table"), action(tab="table"))),
-        gap=3,
+def _model_pickers(t: Text, first: str, second: str) -> Part:
+    def picker(name: str, setting: str, chosen: str, other: str) -> Part:
+        offered, both = [one for one in MODELS if one != other], {"model": first, "versus": second}
+        options = [(MODELS[one].title, action(**both | {setting: one})) for one in offered]
+        return select(name, options, offered.index(chosen), 140, marked=True)
+
+    return row(
+        picker(t("app.model"), "model", first, second),
+        picker(t("probe.pairs.versus"), "versus", second, first),
+        gap=8,
     )
+
+
+def _band(names: Names, pair: Pair, models: Sequence[ModelSettings], runs: dict[int, Run]) -> Part:
+    """The other models, the way to any pair's table, and TFNet's control gates if it is shown."""
+    t, labels, ids = names.t, names.pairs, [model.model for model in models]
+    which = column(note(t("probe.pairs.compare")), _model_pickers(t, ids[0], ids[-1]), gap=3)
+    opener = row(pair_picker(names, pair), button(t("probe.pairs.table"), action(tab="table")))
+    opening = column(note(t("probe.pairs.open")), opener, gap=3)
+    if TFNET.id not in ids:
+        return card(row(which, opening, gap=24), tinted=True)
+    choices, run = column(which, opening, gap=3), runs.get(ids.index(TFNET.id))
     heading = text(t("probe.pairs.control"), 16, bold=True, maths=True)
-    if last is None or (gates := control_gates(last)) is None:
+    if run is None or (gates := control_gates(run)) is None:
         return card(
             row(choices, column(heading, note(t("probe.untrained"))), gap=24, down=START),
             tinted=True,

@@ -6,7 +6,6 @@ from functools import partial
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import Figure
 from explorer.models.fibinet.card import CARD as FIBINET
-from explorer.models.tfnet.card import CARD as TFNET
 from explorer.settings import KIND, Settings
 from explorer.text import UserError
 from explorer.topics.probe import gates, truth
@@ -19,10 +18,10 @@ from explorer.training.request import Request
 GATES_HEIGHT = 520
 
 
-def _beside_tfnet(dataset: Dataset, settings: Settings) -> list[Request]:
-    chosen = FIBINET.id if settings.model.model == TFNET.id else settings.model.model
+def _two_models(dataset: Dataset, settings: Settings) -> list[Request]:
+    models = truth.compared(settings.model.model, settings.view.versus)
     train = replace(settings.train, seeds=1)
-    return [Request(dataset, settings.model.replace(model=m), train) for m in (chosen, TFNET.id)]
+    return [Request(dataset, settings.model.replace(model=one), train) for one in models]
 
 
 def _pairs(now: Viewing) -> Figure:
@@ -46,7 +45,7 @@ def _editable(dataset: Dataset, settings: Settings) -> list[Request]:
 
 
 VIEWS = {
-    "pairs": View(_beside_tfnet, _pairs),
+    "pairs": View(_two_models, _pairs),
     "table": View(one_seed, lambda now: opened(now.scene, now.report)),
     "gates": View(_each_gate, _importance),
     "intervene": View(_editable, lambda now: interventions(now.scene, now.report)),

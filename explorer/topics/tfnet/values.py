@@ -30,6 +30,7 @@ from explorer.draw.words import note, text, title
 from explorer.layers.base import SHUT
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.settings import ModelSettings
+from explorer.topics.hints import hint
 from explorer.topics.rival import Rivals
 
 MODEL_SIDE, SLICE_SIDE = 184, 124  # of their tables
@@ -138,7 +139,7 @@ def _through_the_head(scene: Scene, cells: Cells, true: np.ndarray | None) -> Pa
     t, picture = scene.t, None
     words = column(
         title(t("tfnet.values.deep")),
-        text(t("tfnet.values.no_sum")),
+        text(hint(t, "tfnet.values.no_sum", scene.settings)),
         button(t("tfnet.values.to_shallow"), action(head="shallow")),
         about_truth(scene),
         left_out(scene.names, cells),
