@@ -33,7 +33,7 @@ def downwards(height: float = 20) -> Part:
     )
 
 
-def branching(joins: bool = False, height: float = 30) -> Part:
+def branching(joins: bool = False) -> Part:
     """Downwards across its whole room: one way into two halves, or two halves into one way."""
 
     def paint(pen: Pen, at: Rect) -> None:
@@ -42,4 +42,4 @@ def branching(joins: bool = False, height: float = 30) -> Part:
             start, end = (side, x) if joins else (x, side)
             arrow(pen, (start, at.y), (start, y - 3), (end, y - 3), (end, at.bottom))
 
-    return drawn(40, height, paint, grows=True)
+    return drawn(40, 30, paint, grows=True)

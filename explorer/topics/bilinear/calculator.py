@@ -45,7 +45,6 @@ def exact(
     result: bool = False,
     first: int | None = None,  # its place among the typed numbers, if it can be edited
     cell: float = 76,
-    size: float = 20,  # of its name
 ) -> Part:
     """Large cells with unrounded numbers, under their name."""
     grid = np.atleast_2d(values)
@@ -68,7 +67,7 @@ def exact(
 
     width = min(cell * d, 204)
     cells = scaled(width, width * rows / d, paint, 0.85 * width).record(name, grid)
-    return column(text(name, size, maths=True), cells, gap=2, across=CENTRE)
+    return column(text(name, 20, maths=True), cells, gap=2, across=CENTRE)
 
 
 def learned(scene: Scene) -> Operands:
