@@ -12,9 +12,9 @@ from explorer.data import load
 from explorer.draw.scene.of_run import scene_of
 from explorer.settings import Settings
 from explorer.text import Text
+from explorer.topics.family.morph_figure import morph_figure
 from explorer.topics.probe import gates, truth
 from explorer.topics.probe.intervene import interventions
-from explorer.topics.probe.morph_figure import morph_figure
 from explorer.topics.probe.pair_table import opened
 from explorer.training.loop import train
 

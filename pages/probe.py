@@ -9,13 +9,11 @@ from explorer.app import layout, live
 from explorer.app.probe.analysing import analyse_and_show
 from explorer.app.probe.plant import plant
 from explorer.topics import VIEWS
-from explorer.topics.probe import morph
 
 views = VIEWS["probe"]
 tab, status = layout.header("probe", list(views))
-if tab != "family":
-    with status:
-        plant()
+with status:
+    plant()
 analyse_and_show(views[tab], live.viewing(status, views[tab]))
 
 terms, sources = {
@@ -23,6 +21,5 @@ terms, sources = {
     "table": ("pair rates strength split lr fm mlp", [tables]),
     "gates": ("gate dead shuffle true_strength relu seed auc", [importance]),
     "intervene": ("impression gate pair strength slice auc", [interventions]),
-    "family": ("embedding fm bilinear hadamard slice sharing", [morph]),
 }[tab]
 layout.footer(terms.split(), *sources)

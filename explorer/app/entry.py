@@ -22,6 +22,11 @@ PAGES = tuple(name for names in MENU.values() for name in names)
 ROUTED = "routed"
 
 
+def has_settings(page: str, tab: str) -> bool:
+    """One family opens the visitor's FiBiNet. The other tabs of its page are the same for all."""
+    return page not in WITHOUT_SETTINGS or (page, tab) == ("family", "morph")
+
+
 def language(chosen: str | None) -> str:
     """The visitor's choice, else the browser's language, else English."""
     spoken = (st.context.locale or "").partition("-")[0].lower()

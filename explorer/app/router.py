@@ -8,6 +8,7 @@ from explorer.app.deck import adding
 from explorer.app.patches import connections, rerun
 from explorer.app.server import page_queue
 from explorer.text import Text, UserError
+from explorer.topics.moved import MOVED
 
 
 class _Pages(dict[Text, dict[str, st.Page]]):
@@ -39,12 +40,16 @@ def route() -> None:
     name = page.url_path or entry.FRONT
     hashes = {rerun.page_hash(one): key for key, one in pages.items()}
     wanted, state.inbox.wanted_page = state.next_page or hashes.get(state.inbox.wanted_page), ""
+    if moved := MOVED.get((name, session.settings().view.tab)):
+        wanted, tab = moved
+        session.change(tab=tab)
     if wanted in pages.keys() - {name}:
         state.inbox.page = None
         st.switch_page(pages[wanted or name], query_params=session.query())
     state.inbox.page = rerun.page_hash(page)
-    arriving, has_sidebar = name != state.page, name not in entry.WITHOUT_SETTINGS
+    arriving = name != state.page
     session.arrive(name)
+    has_sidebar = entry.has_settings(name, session.settings().view.tab)
     if not has_sidebar:
         entry.style("no_sidebar.css")
     # Always: the browser may hold a link that an earlier rerun wrote after this one was asked for.

@@ -38,7 +38,7 @@ from explorer.models.names import model_name
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.text import Text
 from explorer.topics.bilinear.by_hand import Operands
-from explorer.topics.probe.morph import Stop
+from explorer.topics.family.morph import Stop
 from explorer.topics.senet.senet import gates_of
 from explorer.training.run import Run
 

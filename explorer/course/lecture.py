@@ -26,10 +26,10 @@ from explorer.models.tfnet.model import TFNet, TfnetTrace
 from explorer.topics.bilinear import bilinear
 from explorer.topics.bilinear.by_hand import Operands
 from explorer.topics.bilinear.calculator import calculator
+from explorer.topics.family.morph import morph
 from explorer.topics.parameters import parameters
 from explorer.topics.parameters.settings import CRITEO
 from explorer.topics.probe import truth
-from explorer.topics.probe.morph import morph
 from explorer.topics.senet.senet import gates_of
 from explorer.topics.tfnet import slices as tfnet
 from explorer.topics.train import charts
@@ -211,7 +211,7 @@ BEATS = (
     Beat(slices, "tfnet", on(WORLD, "tfnet")),
     Beat(two_gates, "tfnet", on(WORLD, "tfnet", tab="gates"), minutes=2),
     Beat(secrets, "probe", on(WORLD, "fibinet", "tfnet", data_seed=1)),
-    Beat(family, "probe", on(WORLD, "fibinet", tab="family", stop=5)),
+    Beat(family, "family", on(WORLD, "fibinet", tab="morph", stop=5)),
     *WHOLE_MODELS,
     *FAMILY_BEATS,
     *TOURS,

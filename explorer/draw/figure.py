@@ -46,6 +46,7 @@ class Figure:
     headline: str = ""  # a result, stated above the picture
     origin: str = ""  # the model and the data, for an image, which has no sidebar to name them
     frame: int = -1  # the one that is drawn, and that the words speak of
+    quoted: bool = False  # its numbers are other people's, so no data or setting of ours applies
 
     def sheet(self, width: float = WIDTH, controls: bool = True, find: Find | None = None) -> Sheet:
         said = html_terms(self.headline, find, plain)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.topics.probe.morph import morph, stops
+from explorer.topics.family.morph import morph, stops
 
 
 def test_the_worked_numbers():

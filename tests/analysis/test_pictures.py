@@ -15,9 +15,9 @@ from explorer.data.dataset import Column, encode, split_in_order
 from explorer.draw.scene.of_run import scene_of
 from explorer.settings import Settings
 from explorer.text import Text, UserError
+from explorer.topics.family.morph_figure import morph_figure
 from explorer.topics.probe import gates, truth
 from explorer.topics.probe.intervene import interventions
-from explorer.topics.probe.morph_figure import morph_figure
 from explorer.topics.probe.pair_table import opened
 from explorer.training.loop import train
 from explorer.training.options import read_settings
@@ -171,7 +171,7 @@ def test_each_stop_says_truly_how_it_stands_to_the_models_own_output(sharing):
     verdicts = ["different"] * 3 + ["same", "summed", "same"]
     for stop, (verdict, count) in enumerate(zip(verdicts, [0, 0, 16, 16, 16, 64], strict=True)):
         figure = morph_figure(one, stop)
-        assert T(f"probe.family.{verdict}").partition("p_ij")[0] in words(figure)
+        assert T(f"family.morph.{verdict}").partition("p_ij")[0] in words(figure)
         assert numbers(figure, "parameters") == {("1", "1"): count}
     assert numbers(figure, "output") == pytest.approx(numbers(figure, "p_ij"), abs=1e-6)
 

@@ -24,7 +24,8 @@ VIEWS = [
     "embeddings?",
     *("parameters?", "parameters?tab=growth", "parameters?criteo=on"),
     *(f"train?tab={name}" for name in ("curves", "losses", "sizes")),
-    *(f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene", "family")),
+    *(f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene")),
+    *("family?tab=morph", "family?tab=published", "parameters?formulas=on"),
 ]
 both = pytest.mark.parametrize("lang", LANGUAGES)
 

@@ -12,7 +12,7 @@ def named(page, name):
     return page.locator(f'text[data-name="{name}"]')
 
 
-@pytest.mark.parametrize("tab", ["pairs", "table", "gates", "intervene", "family"])
+@pytest.mark.parametrize("tab", ["pairs", "table", "gates", "intervene"])
 def test_a_tab_fits_a_projector(page, url, tab):
     page.goto(f"{url}/probe?tab={tab}")
     trained(page)
@@ -55,9 +55,10 @@ def test_closing_a_pair_moves_the_auc_and_undo_brings_it_back(page, url):
     expect(named(page, "auc")).to_have_text(untouched)
 
 
-def test_the_morph_changes_equation_and_count_together(page, url):
+def test_probes_old_link_leads_to_the_morph_whose_equation_and_count_change_together(page, url):
     page.goto(f"{url}/probe?tab=family")
     trained(page)
+    expect(page).to_have_url(f"{url}/family?tab=morph")
     assert drawn(page, "parameters") == ["0"]
     page.get_by_role("button", name="d slices").click()
     expect(named(page, "parameters")).to_have_text("d·d² = 4·4² = 64")

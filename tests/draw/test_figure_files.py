@@ -19,10 +19,10 @@ from explorer.text import LANGUAGES, Text
 from explorer.topics.bilinear import bilinear
 from explorer.topics.bilinear.calculator import calculator
 from explorer.topics.embeddings.embeddings import embeddings
+from explorer.topics.family.morph_figure import morph_figure
 from explorer.topics.parameters import parameters
 from explorer.topics.probe import gates, truth
 from explorer.topics.probe.intervene import interventions
-from explorer.topics.probe.morph_figure import morph_figure
 from explorer.topics.probe.pair_table import opened
 from explorer.topics.senet import senet
 from explorer.topics.tfnet import gates as two_gates

@@ -19,7 +19,7 @@ from explorer.models.fibinet.settings import SHARING
 from explorer.settings import Settings
 from explorer.text import Text
 from explorer.topics.bilinear.bilinear import matrices, sharing
-from explorer.topics.probe.morph_figure import morph_figure
+from explorer.topics.family.morph_figure import morph_figure
 from explorer.topics.senet.senet import senet
 from explorer.topics.tfnet.gates import gates
 from tests.models.test_common import every_mix

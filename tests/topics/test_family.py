@@ -1,5 +1,7 @@
 """The map, the pairs' ceiling and the sidebar's choice of settings."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from explorer.course.decks.links import Link
 from explorer.data import load
 from explorer.data.auc import auc
 from explorer.data.truth import Truth, sigmoid
+from explorer.draw.scene.pictures import pictures
 from explorer.models import MODELS
 from explorer.text import LANGUAGES, Text
 from explorer.topics import view_of
@@ -65,6 +68,17 @@ def test_the_map_prints_each_runs_mean_and_says_who_has_an_mlp():
 
 def test_the_map_ignores_the_settings_that_it_was_not_baked_with():
     assert str(Link.read("/family?data=flights&dim=8&model=afm")) == "/family?model=afm"
+
+
+def test_a_link_to_probes_one_family_leads_to_this_page():
+    assert str(Link.read("/probe?dim=3&stop=3&tab=family")) == "/family?dim=3&tab=morph&stop=3"
+
+
+@pytest.mark.parametrize("model", mapped())
+def test_a_cards_code_is_not_the_embedding_lookup(model):
+    stage = re.search(r"stage&quot;: &quot;(\w+)", figure(f"model={model}").sheet().html)[1]
+    code = pictures(model).code
+    assert code[stage] != code.get("embed")
 
 
 def test_the_best_sum_of_pairs_gives_every_pair_its_true_click_rates_and_no_more():

@@ -13,6 +13,7 @@ from explorer.settings import GROUP, Settings
 from explorer.settings.declaring import key_of
 from explorer.text import Text, UserError
 from explorer.topics import FRONT, VIEWS, view_of
+from explorer.topics.moved import MOVED
 from explorer.topics.view import View, Viewing
 from explorer.training.options import read_link, write_settings
 from explorer.training.request import Request
@@ -52,6 +53,8 @@ class Link:
         settings, problems = read_link(parts.query)
         if problems:
             raise problems[0]
+        if moved := MOVED.get((page, settings.view.tab)):
+            page, settings = moved[0], settings.replace(tab=moved[1])
         if settings.view.tab not in ("", *VIEWS[page]) and "" not in VIEWS[page]:
             raise UserError("decks.error.tab", tabs=", ".join(VIEWS[page]))
         return Link.to(page, settings)
@@ -76,6 +79,8 @@ class Link:
 
     def caption(self, t: Text, figure: Figure) -> str:
         """A slide has no sidebar, so this names the data and each setting that was changed."""
+        if figure.quoted:
+            return figure.summary
         said, requests = [t(f"options.data.{self.settings.data.data}")], self.requests()
         if len(requests) == 1:
             said.append(model_name(t, requests[0].model))

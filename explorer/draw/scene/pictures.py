@@ -27,6 +27,11 @@ class Pictures:
     terms: tuple[str, ...] = ()  # the words that its diagram uses, defined under `terms`
     # For each stage of its pictures, the lines of model.py that make it: see models/listing.py
     code: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    layer: str = ""  # the stage that sets it apart, if that is not the first after the lookup
+
+    @property
+    def main_stage(self) -> str:
+        return self.layer or next((stage for stage in self.code if stage != "embed"), "")
 
 
 @cache

@@ -48,6 +48,7 @@ PICTURES = Pictures(
     diagram=diagram,
     detail=detail,
     terms=("embedding", "pair", "fm", "mlp", "linear"),
+    layer="head",
     code={
         "embed": (":fm",),
         "pairs": (":fm",),

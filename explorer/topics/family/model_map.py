@@ -137,7 +137,7 @@ class Map:
         lineup = tuple(filter(None, (lineage.parent, model.model)))
         ways = {
             "inside": {"page": drawn.page},
-            "code": {"page": "overview"} | action(stage=next(iter(drawn.code), "")),
+            "code": {"page": "overview"} | action(stage=drawn.main_stage),
             "train": {"page": "train"} | action(lineup=lineup, sweep="none"),
         }
         here = action(data=self.world.name, model=model.model)

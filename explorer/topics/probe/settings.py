@@ -2,7 +2,7 @@
 
 from explorer.settings.declaring import Setting
 from explorer.settings.fields import FIELD, PAIR, is_pair, one_per_field
-from explorer.settings.kinds import ListOf, Name, Real, Record, Whole
+from explorer.settings.kinds import ListOf, Name, Real, Record
 
 VIEW = {
     "versus": Setting("tfnet", Name()),  # the model that Pairs shows beside the chosen one
@@ -17,5 +17,4 @@ VIEW = {
         scope="data",
         shelved=True,
     ),
-    "stop": Setting(0, Whole(0, 5)),  # of the morph from FM to TFNet
 }

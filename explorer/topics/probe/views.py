@@ -1,7 +1,6 @@
 """Did it learn the truth?"""
 
 from dataclasses import replace
-from functools import partial
 
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import Figure
@@ -10,7 +9,6 @@ from explorer.settings import KIND, Settings
 from explorer.text import UserError
 from explorer.topics.probe import gates, truth
 from explorer.topics.probe.intervene import EDITABLE, interventions
-from explorer.topics.probe.morph_figure import morph_figure
 from explorer.topics.probe.pair_table import opened
 from explorer.topics.view import View, Viewing, one_seed
 from explorer.training.request import Request
@@ -49,8 +47,4 @@ VIEWS = {
     "table": View(one_seed, lambda now: opened(now.scene, now.report)),
     "gates": View(_each_gate, _importance),
     "intervene": View(_editable, lambda now: interventions(now.scene, now.report)),
-    "family": View(
-        partial(one_seed, model=FIBINET.id),
-        lambda now: morph_figure(now.scene, now.settings.view.stop),
-    ),
 }

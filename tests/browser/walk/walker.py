@@ -105,7 +105,7 @@ class Walker:
         if self.state["page"] == "family" and "page" in names:  # it opens the model on the map
             names |= {"explore"}
         elif self.state["page"] == "family" and control["region"] == "figure":
-            names = {"map"}
+            names = names if self.state["tab"] in ("morph", "published") else {"map"}
         if control["kind"] == "link":
             names |= {"page", "lesson"}
         if self.state["lesson"] and (names & {"page", "to", "way"}):  # which may end it

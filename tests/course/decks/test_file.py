@@ -53,7 +53,8 @@ def test_a_downloaded_file_with_every_kind_of_beat_and_view_opens_whole():
     source = FROZEN.with_name("every-kind.toml").read_text(encoding="utf-8")  # never written again
     deck = read_deck(source.encode())
     assert (len(deck.entries), deck.minutes) == (26, 195)
-    assert held(write_deck(deck, EN)) == held(source)
+    moved = source.replace("/probe?stop=3&tab=family", "/family?stop=3&tab=morph")
+    assert held(write_deck(deck, EN)) == held(moved)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -160,6 +160,7 @@ PICTURES = Pictures(
     detail=detail,
     page="bilinear",
     terms=("embedding", "pair", "gate", "bilinear", "hadamard", "mlp"),
+    layer="bilinear",
     code={
         "embed": (":e",),
         "gates": ("Senet.trace",),

@@ -67,6 +67,7 @@ PICTURES = Pictures(
     detail=detail,
     page="tfnet",
     terms=("embedding", "pair", "slice", "adaptive", "control", "mlp"),
+    layer="scores",
     code={
         "embed": (":e",),
         "adaptive": ("TensorLayer.trace:affinity", "TensorLayer.trace:adaptive"),

@@ -31,7 +31,7 @@ from explorer.models import MODELS
 from explorer.models.fibinet.formulas import plain_w, sets_of_w
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
 from explorer.models.fibinet.pictures.arithmetic import matrix_name
-from explorer.topics.probe.morph import Morph, Stop, morph
+from explorer.topics.family.morph import Morph, Stop, morph
 
 MOST_SLICES = 4
 LEGS = {"fm": (0,), "fibinet": (1, 2, 3), "tfnet": (4, 5)}  # each model's stops
@@ -61,7 +61,7 @@ def morph_figure(scene: Scene, stop: int = -1) -> Figure:
         down=START,
     )
     summary = scene.t(
-        "probe.family.summary",
+        "family.morph.summary",
         pair=scene.names.pair(scene.pair),
         stop=_name(scene, now),
         outputs=len(now.output),
@@ -72,7 +72,7 @@ def morph_figure(scene: Scene, stop: int = -1) -> Figure:
 
 def _name(scene: Scene, stop: Stop) -> str:
     off = stop.name == "learned" and not plain_w(scene.settings.model)
-    return scene.t("probe.family.off.name" if off else f"probe.family.stop.{stop.name}.name")
+    return scene.t("family.morph.off.name" if off else f"family.morph.stop.{stop.name}.name")
 
 
 def _track(scene: Scene, path: Morph, now: Stop) -> Part:
@@ -122,8 +122,8 @@ def _words(scene: Scene, now: Stop) -> Part:
         pair_picker(scene.names, scene.pair, 128),
         label(" × ".join(map(scene.value, scene.pair)), 16, MUTED),
         text(EQUATIONS[now.name], 25, maths=True, name="equation"),
-        text(t(f"probe.family.{words}.note", d=model.dim), 17, maths=True),
-        text(t(f"probe.family.{counted}"), 16, MUTED),
+        text(t(f"family.morph.{words}.note", d=model.dim), 17, maths=True),
+        text(t(f"family.morph.{counted}"), 16, MUTED),
         text(written, 23, bold=True, name="parameters").record(
             t("figure.csv.parameters"), count.value
         ),
@@ -170,7 +170,7 @@ def _matrix(scene: Scene, path: Morph, now: Stop, scale: Scale) -> Part:
     e_i = sized(text("e_i", 18, maths=True), height=thick + 25, down=1)
     down = matrix(path.left[None, :, None], scale, thick, cell, "e_i")
     name = matrix_name(scene, plain_w(scene.settings.model))
-    caption = t(f"probe.family.stop.{now.name}.matrix", matrix=name)
+    caption = t(f"family.morph.stop.{now.name}.matrix", matrix=name)
     return column(
         table([[e_i, sized(e_j, height=thick + 33, down=START)], [down, square]], "cc"),
         note(caption, most=300),
@@ -202,28 +202,28 @@ def _output(scene: Scene, path: Morph, now: Stop, real: np.ndarray) -> Part:
 
         cells, total = drawn(min(69 * len(values), 276), 44, paint).record(what, values), None
         if len(values) > 1:
-            total = text(t("probe.family.sum", sum=number(values.sum(), 3)), 16, MUTED)
+            total = text(t("family.morph.sum", sum=number(values.sum(), 3)), 16, MUTED)
             total.record(t("figure.csv.sum"), values.sum(), [what])
         return column(text(title, 17, bold=True, maths=True), cells, total, gap=3)
 
     close = partial(np.allclose, now.output, rtol=1e-4, atol=1e-6)
     same = now.output.shape == real.shape and close(real)
     summed = len(now.output) == 1 and close(real.sum())
-    verdict = t("probe.family." + ("same" if same else "summed" if summed else "different"))
+    verdict = t("family.morph." + ("same" if same else "summed" if summed else "different"))
     sliced = now.name == "slices"
     return column(
         numbers(
-            t("probe.family.output", count=len(now.output)),
+            t("family.morph.output", count=len(now.output)),
             now.output,
             "output",
             t("figure.csv.output"),
         ),
-        numbers(t("probe.family.real"), real, "p_ij", "p_ij"),
+        numbers(t("family.morph.real"), real, "p_ij", "p_ij"),
         text(verdict, 17, PURPLE, bold=True, maths=True, name="same"),
-        note(t("probe.family.shown", shown=MOST_SLICES, d=dim))
+        note(t("family.morph.shown", shown=MOST_SLICES, d=dim))
         if sliced and dim > MOST_SLICES
         else None,
-        note(t("probe.family.one_pair"))
+        note(t("family.morph.one_pair"))
         if sliced and scene.settings.model.sharing != "all"
         else None,
         gap=12,
