@@ -2,12 +2,23 @@
 
 import streamlit as st
 
-from explorer.app import entry, figure, frame, layout, model_files, session, sidebar, storage
+from explorer.app import (
+    entry,
+    figure,
+    frame,
+    layout,
+    model_files,
+    phone_bar,
+    session,
+    sidebar,
+    storage,
+)
 from explorer.app.data import missing, upload
 from explorer.app.deck import adding
 from explorer.app.patches import connections, rerun
 from explorer.app.server import page_queue
 from explorer.text import Text, UserError
+from explorer.topics import VIEWS
 from explorer.topics.moved import MOVED
 
 
@@ -61,8 +72,7 @@ def route() -> None:
 
     # Controls that are already on screen are redrawn last, so that results are not kept waiting.
     side = sidebar.places() if has_sidebar else None
-    if side and arriving:
-        sidebar.draw(side)
+    main = sidebar.draw(side) if side and arriving else []
     st.session_state[entry.ROUTED] = True
     files = model_files.as_they_are()
     try:
@@ -74,9 +84,10 @@ def route() -> None:
     finally:
         adding.offer(name)
         if side and not arriving:
-            sidebar.draw(side)
+            main = sidebar.draw(side)
         with unseen:
             frame.mount()
+            phone_bar.mount(main if name in VIEWS else [])
             model_files.follow(files)
             storage.sync()  # last, so that it carries every change
     connections.rerun_on_return()

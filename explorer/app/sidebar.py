@@ -26,7 +26,7 @@ def _open_ended(key: str) -> Widget:
 
 
 _OF_MODELS = [name for name in GROUP if GROUP[name] == "model" and SETTINGS[name].in_sidebar]
-MAIN = [name for name in (*SYMBOLS, *MODES) if name in _OF_MODELS]
+MAIN = ["fields", *(name for name in (*SYMBOLS, *MODES) if name in _OF_MODELS)]
 MORE: dict[str, Widget] = {
     "preset": lambda _: widgets.preset(width="stretch"),
     **{name: widgets.by_kind for name in _OF_MODELS if name not in MAIN},
@@ -64,8 +64,8 @@ def places() -> Places:
     )
 
 
-def draw(places: Places) -> None:
-    """All but the foot, with only the settings that matter to the view."""
+def draw(places: Places) -> list[str]:
+    """All but the foot, with only the settings that matter to the view. Returns the main ones."""
     t, data, matters = session.text(), session.settings().data.data, _matters()
     has_table = session.work().uploaded is not None or data == UPLOAD
     with places.settings:
@@ -79,8 +79,7 @@ def draw(places: Places) -> None:
         widgets.dropdown("data", [name for name in SOURCES if has_table or name != UPLOAD])
         lessons.borrowed()
         lessons.offer()
-        widgets.slider("fields", session.most_fields())
-        for name in filter(matters, MAIN):
+        for name in (main := [*filter(matters, MAIN)]):
             widgets.by_kind(name)
         more = st.expander(t("app.more"), key="more", on_change="rerun")
         if more.open:
@@ -93,12 +92,14 @@ def draw(places: Places) -> None:
         language_switch()
         unshared = ("lang", "detour", "lesson")
         share.qr_button({k: v for k, v in session.query().items() if k not in unshared})
+    return main
 
 
 def _matters() -> Callable[[str], bool]:
     settings, page = session.settings(), session.state().page or ""
     source = SOURCES[settings.data.data]
     of_data = {
+        "fields": True,
         "data_seed": settings.data.data != UPLOAD,
         "rows": source.made_up and page != "probe",  # which has its own box
     }

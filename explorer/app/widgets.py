@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.app import controls, session
 from explorer.app.visitor_settings import Refused
 from explorer.settings import KIND, PRESETS, SETTINGS, SYMBOLS, Settings
+from explorer.settings.declaring import key_of
 from explorer.settings.kinds import Choice, Real, Switch, Whole
 from explorer.topics.parameters.settings import CRITEO
 from explorer.training.options import kind_of
@@ -40,12 +41,24 @@ def _words(name: str, options: Iterable[str] = ()) -> dict[str, str]:
     }
 
 
-def slider(name: str, high: int | None = None, **more: Any) -> None:
+def _range(name: str, disabled: bool) -> tuple[Any, Any]:
+    high = session.most_fields() if name == "fields" and not disabled else KIND[name].high
+    return kind_of(name, session.settings().data.data).low, high
+
+
+def described(name: str) -> dict[str, Any]:
+    """All that the widget of a whole number or a choice shows, for a browser to draw."""
     setting = _setting(name)
-    low, high = (
-        kind_of(name, session.settings().data.data).low,
-        KIND[name].high if setting["disabled"] or not high else high,
-    )
+    shown = {"key": key_of(name)} | {one: setting[one] for one in ("label", "value", "disabled")}
+    if isinstance(KIND[name], Choice):
+        return shown | {"options": _words(name)}
+    low, high = _range(name, setting["disabled"])
+    return shown | {"symbol": (SYMBOLS | {"fields": "F"})[name], "low": low, "high": high}
+
+
+def slider(name: str, **more: Any) -> None:
+    setting = _setting(name)
+    low, high = _range(name, setting["disabled"])
     if low < high:
         controls.slider(low=low, high=high, **setting, **more)
     else:

@@ -54,7 +54,7 @@ walk.controls = () => {
     asks: one.options ? [...one.options].map((o) => o.value) : [one.dataset.set ?? one.dataset.template],
   }));
 };
-const REGIONS = ["stPopoverBody", "stTopNavPopover", "stSidebar", "stHeader", "stMain"]
+const REGIONS = ["stPopoverBody", "stTopNavPopover", "stSidebar", "stHeader", "stMain", "phoneBar"]
   .map((id) => `[data-testid="${id}"]`)
   .join();
 
@@ -73,6 +73,9 @@ walk.widgets = () => {
       shown[`${nameOf(box)} first`] = one('[role="radio"], label:has(input)').textContent;
     } else value = one("input")?.value;
     if (value !== undefined) shown[nameOf(box)] = value;
+  }
+  for (const chip of document.querySelectorAll(".phone-bar [data-setting]")) {
+    shown[`bar-${chip.dataset.setting}`] = chip.ariaLabel.split(": ").at(-1);
   }
   return shown;
 };

@@ -88,7 +88,7 @@ def disagreements(widgets, state):
     """The widgets that show something other than the link says."""
     t, wrong = Text(state["lang"] or "en"), {}
     for name, shown in widgets.items():
-        right = _label(t, name, state)
+        right = _label(t, name.removeprefix("bar-"), state)
         if name == "preset":
             held = [p for p in PRESETS if PRESETS[p].items() <= state.items()]
             right = t(f"options.preset.{held[0]}") if held else ""
