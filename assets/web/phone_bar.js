@@ -77,7 +77,7 @@ class Bar {
       "aria-label": `${setting.label} ${text}`,
       ...this.setter(setting, to, setting.low <= to && to <= setting.high),
     });
-    return [step("−", value - 1), { text: `${setting.label} = ${value}` }, step("+", value + 1)];
+    return [step("−", value - 1), { text: `${setting.label}\u00a0=\u00a0${value}` }, step("+", value + 1)];
   }
 
   setter({ key, disabled }, value, allowed) {

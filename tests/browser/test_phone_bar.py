@@ -24,22 +24,27 @@ def opened(page, address):
 
 def test_each_setting_is_changed_by_touch_with_its_pictures_change_in_view(browser, hosted_url):
     with tab(browser, 390, 844, is_mobile=True, has_touch=True) as page:
-        app, bar = opened(page, f"{hosted_url}/parameters")
-        picture, count = app.locator(".picture"), bar.locator(".size b")
-        for name, button, link in [
-            ("Fields F", "Fields F +", "fields=9"),
-            ("Embedding size d", "Embedding size d +", "dim=5"),
-            ("Reduction ratio r", "Reduction ratio r −", "ratio=1"),
-            ("Sharing mode", "Interaction", "sharing=interaction"),
-        ]:
+        app, bar = opened(page, f"{hosted_url}/bilinear?steps=10")
+
+        def change(name, button, drawn):
+            picture, count = app.locator(".picture"), bar.locator(".size b")
             before = count.text_content()
+            assert drawn not in picture.evaluate(IN_VIEW)
             bar.get_by_role("button", name=f"{name}:").tap()
             bar.get_by_role("button", name=button, exact=True).tap()  # which nothing may cover
-            expect(page).to_have_url(re.compile(link))
             expect(count).not_to_have_text(before)
             expect(count).to_be_in_viewport(ratio=1)
-            expect(picture).to_contain_text(after := count.text_content())
-            assert after in " ".join(picture.evaluate(IN_VIEW))
+            app.wait_for_function(
+                f"([picture, drawn]) => ({IN_VIEW})(picture).includes(drawn)",
+                arg=[picture.element_handle(), drawn],
+            )
+
+        change("Sharing mode", "Interaction", "448 weights")
+        change("Fields F", "Fields F +", "576 weights")
+        change("Embedding size d", "Embedding size d −", "324 weights")
+        app, bar = opened(page, f"{hosted_url}/senet?steps=10")
+        app.get_by_text("k = 4", exact=True).scroll_into_view_if_needed()
+        change("Reduction ratio r", "Reduction ratio r +", "k = 2")
 
 
 def test_no_quick_tap_is_lost_and_the_code_rests_on_the_bar(browser, hosted_url):

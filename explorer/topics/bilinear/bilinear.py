@@ -15,6 +15,7 @@ from explorer.draw.flow import (
     centred,
     clickable,
     column,
+    either,
     equals,
     outlined,
     painted,
@@ -68,9 +69,12 @@ def sharing(
         for mode in SHARING
     ]
     summary = t("bilinear.summary", q=len(scene.pairs), **counts)
-    return scene.figure(
-        "sharing", summary, equals(*cards), bilinear_pair(scene) if opened else None
-    )
+    if not opened:
+        return scene.figure("sharing", summary, equals(*cards))
+    # On a narrow screen the chosen mode comes first, so that a change of mode is in view.
+    n = SHARING.index(scene.settings.model.sharing)
+    modes = either(equals(*cards), lambda: equals(cards[n], *cards[:n], *cards[n + 1 :]))
+    return scene.figure("sharing", summary, modes, bilinear_pair(scene))
 
 
 def owners_layer(scene: Scene, mode: str) -> Layer:
