@@ -19,7 +19,7 @@ import streamlit as st
 st.html(f'<div class="lead picture">{st.slider("Fields F", 2, 40, 8)}</div>')
 """
 PAGES = ("", "bilinear", "senet", "tfnet", "parameters", "probe")
-CHARTS = ("parameters?tab=growth", "train?tab=curves", "train?tab=losses", "train?tab=sizes")
+CHARTS = ("parameters?tab=growth", "train?tab=curves", "train?tab=losses")
 SIZES = {"defaults": "", "F=40, d=32": "fields=40&dim=32"}
 PRESSES = 10
 

@@ -10,13 +10,13 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from explorer.analysis.settling import Remedy, remedy
-from explorer.analysis.verdict import Verdict, compare, obstacle
+from explorer.analysis.verdict import Verdict, compare_across, obstacle_across
 from explorer.data import load
 from explorer.data.dataset import Dataset, Split
 from explorer.models import essential
 from explorer.models.counts import total_for
 from explorer.models.identity import identity, in_use
-from explorer.settings import ModelSettings, Settings, TrainSettings
+from explorer.settings import SYMBOLS, ModelSettings, Settings, TrainSettings
 from explorer.text import UserError
 from explorer.training.automatic import first_length
 from explorer.training.options import entry_settings
@@ -30,7 +30,10 @@ def requests_of(settings: Settings) -> list[Request]:
 
 
 def lineup(dataset: Dataset, settings: Settings) -> list[Request]:
-    """Each entry, at each swept value. Of those that are the same model, the first stays."""
+    """Each entry, at each swept value. Of those that are the same model, the first stays.
+
+    For a sweep of the data, see sweep.py.
+    """
     return [Request(dataset, same[0], settings.train) for same in _alike(dataset, settings)]
 
 
@@ -45,7 +48,7 @@ def repeated_values(dataset: Dataset, settings: Settings) -> list[tuple[int, ...
 def _alike(dataset: Dataset, settings: Settings) -> list[list[ModelSettings]]:
     view = settings.view
     models = [entry_settings(entry, settings.model) for entry in view.lineup]
-    if view.sweep != "none":
+    if view.sweep in SYMBOLS:
         swept: list[dict] = [{view.sweep: value} for value in sorted(view.sweep_values)]
         models = [model.replace(**value) for model in models for value in swept]
     alike: dict[Hashable, list[ModelSettings]] = {}
@@ -55,9 +58,11 @@ def _alike(dataset: Dataset, settings: Settings) -> list[list[ModelSettings]]:
 
 
 # Filed under the runs themselves, held weakly, so that it keeps none of them alive.
-@cached(LRUCache(32), lambda runs, test: tuple(map(ref, runs)), Lock())
-def _judged(runs: list[Scores], test: Split) -> tuple[dict[tuple[int, int], Verdict], str | None]:
-    return compare(runs, test), obstacle(runs, test)
+@cached(LRUCache(32), lambda runs, tests: tuple(map(ref, runs)), Lock())
+def _judged(
+    runs: list[Scores], tests: list[Split]
+) -> tuple[dict[tuple[int, int], Verdict], str | None]:
+    return compare_across(runs, tests), obstacle_across(runs, tests)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +73,15 @@ class Comparison:
     curves: list[Curves | None]  # so far
     runs: list[Scores | None]
     errors: dict[int, UserError] = field(default_factory=dict)  # by place in the line-up
+    datasets: Sequence[Dataset] = ()  # each entry's, where a sweep changes the data
 
     @staticmethod
     def of(dataset: Dataset, runs: Sequence[Scores]) -> "Comparison":
         models, curves = [run.key.model for run in runs], [run.curves for run in runs]
         return Comparison(dataset, models, runs[0].key.train, [*curves], [*runs])
+
+    def dataset_of(self, n: int) -> Dataset:
+        return self.datasets[n] if self.datasets else self.dataset
 
     @property
     def steps(self) -> int:
@@ -102,7 +111,10 @@ class Comparison:
 
     @cached_property
     def _judgement(self) -> tuple[dict[tuple[int, int], Verdict], str | None]:
-        return _judged([self.finished[n] for n in sorted(self.finished)], self.dataset.test)
+        places = sorted(self.finished)
+        return _judged(
+            [self.finished[n] for n in places], [self.dataset_of(n).test for n in places]
+        )
 
     def beaten_by(self, n: int) -> list[int]:
         """The entries that beat this one beyond their margin, with the highest first."""
@@ -129,4 +141,4 @@ class Comparison:
         return remedy(aucs, (a, b), self.verdicts[a, b], len(self.dataset.test.y))
 
     def parameters(self, n: int) -> int:
-        return total_for(self.dataset.sizes, self.models[n])
+        return total_for(self.dataset_of(n).sizes, self.models[n])

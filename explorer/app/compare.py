@@ -6,18 +6,22 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.analysis.comparison import Comparison, lineup, repeated_values
+from explorer.analysis.comparison import Comparison, repeated_values
 from explorer.app import controls, layout, live, progress, session, widgets
 from explorer.app.figure import show
 from explorer.draw.figure import Figure
+from explorer.draw.pen import Action
 from explorer.models import MODELS
 from explorer.models.identity import in_use
 from explorer.models.names import model_name
 from explorer.settings import KIND, SYMBOLS, Settings
 from explorer.text import UserError
+from explorer.topics.view import Needs, View
 from explorer.training import baked
 from explorer.training.options import entry_settings, mode_words, variants_of
 from explorer.training.request import Request
+
+ROWS = (500, 2_000, 8_000, 28_000, 80_000, 200_000)  # that the menu offers to sweep
 
 
 def _entry_name(entry: str) -> str:
@@ -64,17 +68,24 @@ def _working(requests: list[Request]) -> tuple[list[Request], list[UserError]]:
     return working, mistakes
 
 
-def _controls() -> None:
+def _controls(implied: bool = False) -> None:
+    """While the view shows an `implied` sweep, the line-up is not yet the visitor's to change."""
     t, view = session.text(), session.settings().view
-    _offer_missing()
+    if not implied:
+        _offer_missing()
     with st.popover(t("train.lineup"), key="lineup-menu"):  # a new label would close it
+        if implied:
+            widgets.choice("sweep")
+            return
         entries = dict.fromkeys([*_entries(), *view.lineup])
         widgets.several("lineup", {entry: _entry_name(entry) for entry in entries})
         widgets.slider("seeds")
         widgets.choice("sweep")
-        if view.sweep != "none":
+        if view.sweep == "rows":
+            widgets.several("sweep_rows", {n: str(n) for n in sorted({*ROWS, *view.sweep_rows})})
+        elif view.sweep != "none":
             models = (entry_settings(entry, session.settings().model) for entry in view.lineup)
-            if not any(view.sweep in in_use(model) for model in models):
+            if view.sweep in SYMBOLS and not any(view.sweep in in_use(model) for model in models):
                 st.caption(t("train.no_sweep", label=t(f"options.label.{view.sweep}")))
             widgets.several(
                 "sweep_values", {n + 1: str(n + 1) for n in range(KIND[view.sweep].high)}
@@ -101,21 +112,26 @@ def _so_far(requests: list[Request]) -> Comparison:
     failed = {job.key: job.error for job in jobs if job.error}
     errors = {n: failed[r.key] for n, r in enumerate(requests) if r.key in failed}
     first, models = requests[0], [request.model for request in requests]
-    return Comparison(first.dataset, models, first.train, curves, runs, errors)
+    datasets = [request.dataset for request in requests]
+    return Comparison(first.dataset, models, first.train, curves, runs, errors, datasets)
 
 
-def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Comparison:
+def compare(
+    status: DeltaGenerator,
+    view: View,
+    draw: Callable[[Comparison], Figure],
+    act: Callable[[Action], None],
+) -> Comparison:
     """Nothing trains here until the visitor asks."""
-    t, (requests, mistakes) = (
-        session.text(),
-        _working(lineup(session.dataset(), session.settings())),
-    )
+    t, dataset, settings = session.text(), session.dataset(), session.settings()
+    try:
+        requests, mistakes = _working(view.needs(dataset, settings))
+    except UserError as refusal:
+        requests, mistakes = [], [refusal]
     if not requests:
         with status:
             _controls()
-        if mistakes:
-            raise mistakes[0]
-        raise UserError("train.no_values" if session.settings().view.lineup else "train.empty")
+        raise mistakes[0]
     purpose = progress.purpose_of(requests)
     jobs, training = progress.jobs_for(purpose), not progress.finished(purpose)
     so_far = _so_far(requests)  # only now, so that it has a run that ended just before
@@ -124,13 +140,13 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
     def growing() -> None:
         if progress.finished(purpose):
             st.rerun()
-        show(draw(_so_far(requests)))
+        show(draw(_so_far(requests)), on_act=act)
 
     if mistakes:
         layout.aside(mistakes[0].say(t))
     _name_repeats()
     with status:
-        _controls()
+        _controls(implied=view.settled(settings) != settings)
         if training:
             progress.watch(purpose)
         elif so_far.complete:
@@ -138,18 +154,17 @@ def compare(status: DeltaGenerator, draw: Callable[[Comparison], Figure]) -> Com
         else:
             if error := next((job.error for job in jobs if job.error), None):
                 layout.aside(error.say(t))
-            _button(
-                [r for r, run in zip(requests, so_far.runs, strict=True) if run is None], requests
-            )
+            missing = [r for r, run in zip(requests, so_far.runs, strict=True) if run is None]
+            _button(missing, requests, view.needs)
     if training:
         growing()
     else:  # Streamlit would keep a fragment, and so its data. The container takes its place.
         with st.container():
-            show(draw(so_far))
+            show(draw(so_far), on_act=act)
     return so_far
 
 
-def _button(missing: list[Request], requests: list[Request]) -> None:
+def _button(missing: list[Request], requests: list[Request], needs: Needs) -> None:
     t, seconds = session.text(), 0.0
     for request in missing:
         try:
@@ -158,5 +173,5 @@ def _button(missing: list[Request], requests: list[Request]) -> None:
             name = model_name(t, request.model, [one.model for one in requests])
             layout.aside(t("train.refused", model=name, why=refusal.say(t)))
             return
-    wanted = progress.requests_for(lambda *given: _working(lineup(*given))[0])
+    wanted = progress.requests_for(lambda *given: _working(needs(*given))[0])
     progress.train_button("train-all", wanted, seconds)

@@ -38,6 +38,7 @@ def header(
     setting: str = "tab",
     offer: Callable[[], None] = lambda: None,
     attempt: str = "",
+    usual: str = "",  # the tab of a link that names none, if that is not the first
 ) -> Header:
     """Reads `title`, `look` and `try` from `<page>.tab.<tab>`, or else from `<page>`.
 
@@ -45,7 +46,7 @@ def header(
     `offer` may draw a button beside the title, and `attempt` takes the place of `try`.
     """
     t, chosen = session.text(), session.settings().get(setting)
-    tab = chosen if chosen in tabs else next(iter(tabs), "")
+    tab = chosen if chosen in tabs else usual or next(iter(tabs), "")
     labels = (
         tabs if isinstance(tabs, Mapping) else {name: t(f"{page}.tab.{name}.name") for name in tabs}
     )

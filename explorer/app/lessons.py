@@ -13,9 +13,10 @@ from explorer.settings import GROUP, KIND, MODES, SYMBOLS
 from explorer.text import Text
 from explorer.topics import VIEWS, view_of
 from explorer.topics.lessons import LESSONS
+from explorer.topics.train.examples import EXAMPLES
 
 
-def _open(name: str) -> None:
+def begin(name: str) -> None:
     session.work().settings.begin_lesson(name)
     session.go_to(LESSONS[name].page)
 
@@ -34,6 +35,8 @@ def offer() -> None:
     t, settings = session.text(), session.settings()
     chosen = settings.data.data if session.work().settings.chose_data else None
     for name, lesson in LESSONS.items():
+        if name in EXAMPLES:  # a setting's ? leads to it
+            continue
         if (name != session.state().page and lesson.data != chosen) or _on_screen(name):
             continue
         if name not in VIEWS:
@@ -42,7 +45,7 @@ def offer() -> None:
             said = t("app.lesson.of_data", page=t(f"app.page.{name}"))
         else:
             said = t("app.lesson.on_data", data=t(f"options.data.{lesson.data}"))
-        controls.button(f"lesson-{name}", said, partial(_open, name), width="stretch")
+        controls.button(f"lesson-{name}", said, partial(begin, name), width="stretch")
 
 
 def _worded(t: Text, name: str, value: Any) -> str:
@@ -75,9 +78,10 @@ def _yours(t: Text) -> str:
 def borrowed() -> None:
     """In the sidebar, the settings that are the lesson's and not the visitor's."""
     t, visitor = session.text(), session.work().settings
-    if lent := _listed(t, visitor.lent):
+    lesson = LESSONS.get(session.settings().view.lesson)
+    said = {n: value for n, value in visitor.lent.items() if lesson and n not in lesson.unsaid}
+    if lines := "<br>".join(map(plain, filter(None, (_listed(t, said), _yours(t))))):
         with st.container(key="detour"):
-            lines = "<br>".join(map(plain, filter(None, (lent, _yours(t)))))
             st.html(f"<p><b>{plain(t('app.lesson.borrowed'))}</b><br>{lines}</p>")
             controls.button("adopt", t("app.lesson.keep"), visitor.adopt, type="tertiary")
 
@@ -89,7 +93,7 @@ def conditions(page: str) -> str:
     if lesson is None or not (settings.view.lesson or lesson.data == settings.data.data):
         return ""
     names = (name for name in lesson.values if name != "model" and GROUP[name] != "train")
-    now = _listed(t, {name: settings.get(name) for name in names})
+    now = _listed(t, {name: settings.get(name) for name in names if name not in lesson.unsaid})
     return (
         f'<span class="conditions">{"<br>".join(map(plain, filter(None, (now, _yours(t)))))}</span>'
     )

@@ -43,6 +43,7 @@ class Session:
     token: str = field(default_factory=secrets.token_urlsafe)  # known only to its browser tab
     page: str | None = None
     next_page: str | None = None
+    paused: Settings | None = None  # the lesson's view from which a detour set out
     width: int = WIDTH  # that its browser has for a figure
     shown: tuple[int, int, ModelSettings] | None = None  # F, V and the model on this page
     watched: set[str] = field(default_factory=set)  # the training whose progress this page shows
@@ -150,6 +151,8 @@ def go_to(page: str) -> None:
 
 def detour(origin: str, page: str, view: Settings) -> None:
     """Open this view on its page. Coming back restores the visitor's own settings."""
+    if not settings().view.detour:
+        state().paused = settings() if settings().view.lesson else None
     course = {name: settings().get(name) for name in ("lang", *OF_COURSE)} | {"lesson": ""}
     work().settings.open(view.replace(**course | {"detour": course["detour"] or origin}))
     go_to(page)
@@ -160,8 +163,12 @@ def arrive(page: str) -> None:
     if session.next_page is None:  # else a click led here, to look at the very same model
         session.work.settings.follow_menu(page)
     session.work.settings.visit(page)
-    if page == settings().view.detour or page not in VIEWS:
+    returning = page == settings().view.detour
+    if returning or page not in VIEWS:
         session.work.settings.come_back()
+    if returning and session.paused and page in VIEWS:
+        session.work.settings.open(session.paused.replace(lang=settings().view.lang))
+        session.work.settings.visit(page)
     session.page, session.next_page, session.shown, session.watched = page, None, None, set()
 
 

@@ -169,6 +169,8 @@ class VisitorSettings:
     def begin_lesson(self, name: str) -> None:
         """Lay its values over the visitor's settings, or add them to a detour's."""
         lesson = LESSONS[name]
+        if self.settings.view.detour == lesson.page:  # it would end there, and take the lesson too
+            self.come_back()
         self._end_lesson()
         self.visit(lesson.page)
         differing = lesson.values.keys() - lesson.held(self.settings)

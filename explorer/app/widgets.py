@@ -1,22 +1,47 @@
 """Widgets for settings. Each takes its range from the settings' table, and its words from text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from explorer.app import controls, session
+from explorer.analysis.sweep import LETTERS
+from explorer.app import controls, lessons, session
 from explorer.app.visitor_settings import Refused
-from explorer.settings import KIND, PRESETS, SETTINGS, SYMBOLS, Settings
+from explorer.data import UPLOAD
+from explorer.settings import KIND, PRESETS, SETTINGS, Settings
 from explorer.settings.declaring import key_of
 from explorer.settings.kinds import Choice, Real, Switch, Whole
+from explorer.topics import tab_of
 from explorer.topics.parameters.settings import CRITEO
+from explorer.topics.train import examples
 from explorer.training.options import kind_of
 
 
 def _meaning(name: str) -> str | None:
     t, key = session.text(), f"terms.{SETTINGS[name].term or name}.means"
     return t(key).replace("_", "\\_") if key in t else None  # a tooltip is Markdown
+
+
+@contextmanager
+def _asking(name: str) -> Iterator[None]:
+    """Beside the widget's label, a ? that leads to what the setting buys, if it has an example."""
+    if (example := examples.example_for(name)) is None:
+        yield
+        return
+    t = session.text()
+    with st.container(key=f"asks-{name}"):
+        yield
+        said = t("sweep.ask", name=LETTERS.get(name) or t(f"options.label.{name}"))
+        controls.button(f"lesson-{example}", said, partial(lessons.begin, example))
+
+
+def _is_swept(name: str) -> bool:
+    settings = session.settings()
+    on_chart = session.state().page == "train" and tab_of("train", settings) == examples.TAB
+    return on_chart and name == settings.view.sweep and settings.data.data != UPLOAD
 
 
 def _setting(name: str) -> dict[str, Any]:
@@ -28,15 +53,15 @@ def _setting(name: str) -> dict[str, Any]:
         "label": session.text()(f"options.label.{name}"),
         "value": CRITEO[name] if fixed else settings.get(name),
         "store": lambda new: session.change(**{name: new}),
-        "disabled": fixed,
-        "help": _meaning(name),
+        "disabled": fixed or _is_swept(name),
+        "help": None if examples.example_for(name) else _meaning(name),
     }
 
 
 def _words(name: str, options: Iterable[str] = ()) -> dict[str, str]:
     t = session.text()
     return {
-        option: SYMBOLS[option] if option in SYMBOLS else t(f"options.{name}.{option}")
+        option: LETTERS[option] if option in LETTERS else t(f"options.{name}.{option}")
         for option in options or KIND[name].options
     }
 
@@ -53,14 +78,15 @@ def described(name: str) -> dict[str, Any]:
     if isinstance(KIND[name], Choice):
         return shown | {"options": _words(name)}
     low, high = _range(name, setting["disabled"])
-    return shown | {"symbol": (SYMBOLS | {"fields": "F"})[name], "low": low, "high": high}
+    return shown | {"symbol": LETTERS[name], "low": low, "high": high}
 
 
 def slider(name: str, **more: Any) -> None:
     setting = _setting(name)
     low, high = _range(name, setting["disabled"])
     if low < high:
-        controls.slider(low=low, high=high, **setting, **more)
+        with _asking(name):
+            controls.slider(low=low, high=high, **setting, **more)
     else:
         st.caption(session.text()("options.fixed", label=setting["label"], value=setting["value"]))
 
@@ -90,7 +116,8 @@ def choice(name: str, **more: Any) -> None:
         value=kind.write(setting["value"]),
         store=lambda word: session.change(**{name: kind.read(word)}),
     )
-    controls.segments(options=_words(name), **setting, **more)
+    with _asking(name):
+        controls.segments(options=_words(name), **setting, **more)
 
 
 def preset(**more: Any) -> None:
@@ -135,4 +162,5 @@ def written(name: str, **more: Any) -> None:
     setting.update(
         value="" if setting["value"] is None else kind.write(setting["value"]), store=store
     )
-    controls.text(**setting, max_chars=60, **more)
+    with _asking(name):
+        controls.text(**setting, max_chars=60, **more)

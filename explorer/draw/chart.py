@@ -14,6 +14,7 @@ from explorer.draw.theme import INK, MUTED, SMALL, Look
 from explorer.draw.words import text
 
 Numbers = Sequence[float] | np.ndarray
+Place = Callable[[float, float], Point]  # from a chart's x and y to the picture's
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Axis:
     log: bool = False
     digits: int = 0  # after the point. With none, thousands are written 1k.
     name: str = ""  # of one value, in a hover label
+    names: Sequence[str] = ()  # of the ticks at 0, 1, 2 and so on, for a still picture
 
     @staticmethod
     def decades(title: str, values: Sequence[float], name: str = "") -> "Axis":
@@ -36,8 +38,12 @@ class Axis:
         return (scale(within) - scale(self.low)) / (scale(self.high) - scale(self.low))
 
     def ticks(self, most: int) -> list[float]:
+        if self.names:
+            return [*range(len(self.names))]
         if self.log:
-            powers = range(round(math.log10(self.low)), round(math.log10(self.high)) + 1)
+            powers = range(
+                math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9) + 1
+            )
             return [10.0**power for power in powers[:: math.ceil(len(powers) / most)]]
         rough = max((self.high - self.low) / most, 10.0**-self.digits)
         unit = 10.0 ** math.floor(math.log10(rough))
@@ -46,10 +52,12 @@ class Axis:
         return [round(k * step, 10) for k in range(first, last + 1)]
 
     def write(self, value: float) -> str:
+        if self.names:
+            return self.names[int(value)]
         for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
             if value >= size:
                 return f"{value / size:g}{suffix}"
-        return theme.number(value, self.digits)
+        return f"{value:g}" if self.log else theme.number(value, self.digits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +97,10 @@ class Chart:
     goal: tuple[float, float, str] | None = None  # shades what is left of x and above y
 
 
-def _marker(pen: Pen, at: Point, look: Look, size: float = 6) -> None:
+def marker(pen: Pen, at: Point, look: Look, size: float = 6, hollow: bool = False) -> None:
     corners = [(at[0] + size * dx, at[1] + size * dy) for dx, dy in theme.MARKERS[look.marker]]
-    pen.polygon(*corners, fill=look.colour, stroke=theme.WHITE)
+    fill, edge = (theme.WHITE, look.colour) if hollow else (look.colour, theme.WHITE)
+    pen.polygon(*corners, fill=fill, stroke=edge, stroke_width=1.5 if hollow else None)
 
 
 def sample(look: Look | None, length: float = 14, dash: str | None = None) -> Part:
@@ -102,13 +111,18 @@ def sample(look: Look | None, length: float = 14, dash: str | None = None) -> Pa
         if length > 14:
             pen.line((at.x, y), (at.right, y), stroke=ink, stroke_width=2.5, stroke_dasharray=dash)
         if look:
-            _marker(pen, at.centre, look)
+            marker(pen, at.centre, look)
 
     return drawn(length, 16, paint)
 
 
-def still(chart: Chart, height: float, size: float = SMALL) -> Part:
-    """Without the title of its y axis."""
+def still(
+    chart: Chart,
+    height: float,
+    size: float = SMALL,
+    over: Callable[[Pen, Rect, Place], None] | None = None,
+) -> Part:
+    """Without the title of its y axis. `over` paints more, given the rectangle within the axes."""
 
     def paint(pen: Pen, at: Rect) -> None:
         plot = Rect(
@@ -147,7 +161,9 @@ def still(chart: Chart, height: float, size: float = SMALL) -> Part:
             if one.joined:
                 pen.line(*points, stroke=ink, stroke_width=2.5, stroke_dasharray=one.dash)
             for k in range(len(points)) if one.marked is None else one.marked:
-                _marker(pen, points[k], one.look, one.size)
+                marker(pen, points[k], one.look, one.size)
+        if over:
+            over(pen, plot, place)
 
     return drawn(420, height, paint, 300, grows=True)
 

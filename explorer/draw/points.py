@@ -65,7 +65,7 @@ def points(
         with pen.named("axes"):
             _axes(pen, at, shown)
             taken = _ruler(pen, at, shown) if ruled else np.empty((0, 4))
-        offsets = _name_offsets(spots, np.array(boxes) / 2, order, radius + 3, at, taken)
+        offsets = name_offsets(spots, np.array(boxes) / 2, order, radius + 3, at, taken)
         for k in reversed(order):
             apart = np.delete(np.abs(spots[frame] - spots[frame, k]).max(axis=1), k)
             reach = max(radius, apart.min(initial=2 * REACH) / 2)
@@ -146,7 +146,7 @@ def _ruler(pen: Pen, at: Rect, window: Window) -> np.ndarray:
     return np.array([[(left + end) / 2, foot - 2, (end - left) / 2, SMALL / 2]])
 
 
-def _name_offsets(
+def name_offsets(
     spots: np.ndarray,  # [frame, mark, 2]
     halves: np.ndarray,  # [mark, 2] of each name's box
     order: Sequence[int],

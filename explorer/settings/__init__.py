@@ -154,13 +154,18 @@ class ViewSettings(_OpenGroup):
         ListOf(Name(), 0, 16),
         fit=lambda entries, _: tuple(dict.fromkeys(entries)),
     )
-    sweep: str = setting("none", Choice("none", *SYMBOLS))
+    sweep: str = setting("none", Choice("none", "fields", *SYMBOLS, "rows"))
     sweep_values: tuple[int, ...] = setting(
-        (2, 4, 8), ListOf(Whole(1, 32), 0, 6), fit=_sweepable, shelved=True
+        (2, 4, 8), ListOf(Whole(1, MOST_FIELDS), 0, 6), fit=_sweepable, shelved=True
+    )
+    sweep_rows: tuple[int, ...] = setting(
+        (2_000, 8_000, 28_000),
+        ListOf(SETTINGS["rows"].kind, 0, 6),
+        fit=lambda counts, _: tuple(dict.fromkeys(counts)),
     )
     stage: str = setting("", Word(), scope="page")  # of the picture, whose code is open
     frame: int | None = setting(None, Whole(0, 1_000_000), scope="page")  # a paused replay's step
-    detour: str | None = setting(None, Choice("start", "family", "lecture"))  # from this page
+    detour: str | None = setting(None, Choice("start", "family", "lecture", "train"))  # from there
     tab: str = setting("", Word())  # the part of the page that is open
 
 

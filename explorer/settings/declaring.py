@@ -37,6 +37,8 @@ class Setting:
     variants: Mapping[str, Any] = field(default_factory=dict)  # words for a line-up, with values
     presets: Mapping[str, Any] = field(default_factory=dict)  # its value in each of these
     in_sidebar: bool = True
+    # Where it matters: by name, the data, the line-up and the values of each sweep that its ? shows
+    sweeps: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 class Declared(NamedTuple):

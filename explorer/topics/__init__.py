@@ -20,7 +20,13 @@ def tabs_of(page: str, settings: Settings) -> list[str]:
     return [tab for data in (settings.data.data, None) for tab, v in views if v.only_on == data]
 
 
-def view_of(page: str, settings: Settings) -> View:
-    """A tab that the page lacks gives its first, as on the page."""
+def tab_of(page: str, settings: Settings) -> str:
+    """A tab that the page lacks gives the one that these settings open, or else its first."""
     tabs = tabs_of(page, settings)
-    return VIEWS[page][settings.view.tab if settings.view.tab in tabs else tabs[0]]
+    if settings.view.tab in tabs:
+        return settings.view.tab
+    return next((tab for tab in tabs if VIEWS[page][tab].opens(settings)), tabs[0])
+
+
+def view_of(page: str, settings: Settings) -> View:
+    return VIEWS[page][tab_of(page, settings)]

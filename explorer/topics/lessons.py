@@ -1,6 +1,6 @@
 """A lesson is a page, with the settings under which it shows what it is there to show."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -8,12 +8,14 @@ from explorer.data import textbook
 from explorer.models.fibinet.settings import SHARING
 from explorer.settings import Settings
 from explorer.topics import VIEWS
+from explorer.topics.train.examples import EXAMPLES
 from explorer.training.options import defaults
 
 
 class Lesson(NamedTuple):
     page: str
     values: Mapping[str, Any]
+    unsaid: Collection[str] = ()  # those of its values that only put a default back
 
     @property
     def data(self) -> str:
@@ -42,4 +44,8 @@ LESSONS = {
         "train", {"data": "one-shared-rule", "head": "shallow", "lineup": _MODES, "sweep": "none"}
     ),
     textbook.NAME: Lesson("train", {"data": textbook.NAME, "tab": "book"}),
+    **{
+        name: Lesson("train", {**one.values, **one.usual}, one.usual)
+        for name, one in EXAMPLES.items()
+    },
 }

@@ -58,6 +58,7 @@ class View(NamedTuple):
     early: bool = False  # it shows weights and measures nothing, so it is drawn as its run learns
     counts: bool = False  # it needs no run, since it counts the parameters of every model
     only_on: str | None = None  # the one data set on which it is offered, as the first tab
+    opens: Callable[[Settings], bool] = lambda _: False  # it is the tab of a link that names none
 
 
 def one_seed(dataset: Dataset, settings: Settings, model: str | None = None) -> list[Request]:

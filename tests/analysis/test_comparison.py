@@ -17,7 +17,8 @@ from explorer.models.identity import identity
 from explorer.models.names import model_name
 from explorer.settings import DataSettings, ModelSettings, Settings, TrainSettings
 from explorer.text import LANGUAGES, Text, UserError
-from explorer.topics.train.charts import _looks, curves, losses, sizes
+from explorer.topics.train.charts import curves, looks_of, losses
+from explorer.topics.train.sizes import sizes
 from explorer.training import baked
 from explorer.training.loop import train
 from explorer.training.packing import pack_digest, unpack_digest
@@ -65,7 +66,7 @@ def test_no_two_lines_of_a_sweep_look_alike():
     values = {"sweep": "dim", "sweep_values": (1, 2, 3, 4, 5, 6)}
     settings = Settings().replace(lineup=("fibinet", "fibinet.relu"), **values)
     models = [request.model for request in lineup(WORLD, settings)]
-    looks = _looks(Comparison(WORLD, models, settings.train, [None] * 12, [None] * 12))
+    looks = looks_of(models)
     assert len(set(looks)) == 12 and len({dash for _, dash in looks[:6]}) == 6
 
 

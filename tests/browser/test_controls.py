@@ -116,7 +116,7 @@ def test_a_link_to_fibinet_plus_gives_it(page, url):
 
 
 def test_a_sweep_shows_the_values_that_it_runs(page, url):
-    page.goto(f"{url}/train?lineup=fibinet&sweep=dim&sweep-values=4,16,32")
+    page.goto(f"{url}/train?lineup=fibinet&sweep=dim&sweep-values=4,16,32&tab=curves")
     press(page, "Models")
     page.get_by_role("radio", name="r", exact=True).click()
     expect(page.locator("[data-tag]:visible")).to_have_text(["FiBiNet", "4"])

@@ -44,7 +44,7 @@ VIEWS = [
         "bilinear?tab=matrices&sharing=interaction",
     ),
     *("bilinear?tab=calculator", "tfnet?", "tfnet?tab=gates", "parameters?"),
-    *("parameters?tab=growth", "train?", "train?tab=losses", "train?tab=sizes"),
+    *("parameters?tab=growth", "train?", "train?tab=losses", "train?tab=sizes", "train?tab=knobs"),
 ]
 
 

@@ -4,10 +4,31 @@ from explorer.settings.declaring import Setting
 from explorer.settings.kinds import Choice, Real, Switch, Whole
 
 SHARING = ("all", "each", "interaction")
+_RATIOS = {
+    "data": "switch",
+    "head": "shallow",
+    "lineup": ("fibinet", "fibinet.no-senet"),
+    "sweep_values": (1, 2, 4, 8),
+}
+# With the deep head the modes tie on few rows, since the head overfits first.
+_MODES = {
+    "head": "shallow",
+    "lineup": tuple(f"fibinet.{mode}" for mode in SHARING),
+    "sweep": "rows",
+    "sweep_rows": (2_000, 8_000, 28_000),
+}
 
 MODEL = {
-    "ratio": Setting(2, Whole(1, 8), symbol="r", presets={"paper": 3}),
-    "sharing": Setting("all", Choice(*SHARING), mode=True),
+    "ratio": Setting(2, Whole(1, 8), symbol="r", presets={"paper": 3}, sweeps={"ratio": _RATIOS}),
+    "sharing": Setting(
+        "all",
+        Choice(*SHARING),
+        mode=True,
+        sweeps={
+            "sharing-helps": _MODES | {"data": "one-shared-rule"},
+            "sharing-hurts": _MODES | {"data": "every-pair-differs"},
+        },
+    ),
     "senet": Setting(True, Switch(), variants={"no-senet": False}),
     # Which paths learn W: both, only the gated one, or neither. The others keep the identity.
     "bilinear": Setting(True, Switch("gated"), variants={"no-w": False, "gated-w": "gated"}),

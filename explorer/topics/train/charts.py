@@ -1,5 +1,6 @@
 """A line-up's curves, its standings and its verdict."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,20 +20,22 @@ from explorer.draw.plotly import live
 from explorer.draw.scene.pictures import look
 from explorer.draw.theme import INK, MARKERS, MUTED, SMALL, Look, number
 from explorer.draw.words import label, note, text
+from explorer.models.counts import megabytes, total_multiply_adds, written_megabytes
 from explorer.models.identity import in_use
-from explorer.models.names import model_name
-from explorer.settings import SYMBOLS
+from explorer.settings import SYMBOLS, ModelSettings
 from explorer.text import Text
+from explorer.topics.train.settings import COSTS
 from explorer.training.metrics import ceiling
 
 HEIGHT = 370
 DASHES = (None, "7 4", "2 4", "10 4 2 4", "3 10", "2 2 2 9")  # for entries that share a colour
+LEAST_SPAN = 0.05  # of an axis of test AUC
 BEST = Look(INK, "circle")
 
 
-def _looks(c: Comparison) -> list[tuple[Look, str | None]]:
+def looks_of(models: Sequence[ModelSettings]) -> list[tuple[Look, str | None]]:
     """Entries that share a look take each dash in turn, and then each with the next marker."""
-    looks, markers, result = [look(model) for model in c.models], list(MARKERS), []
+    looks, markers, result = [look(model) for model in models], list(MARKERS), []
     for n, style in enumerate(looks):
         turn, dash = divmod(looks[:n].count(style), len(DASHES))
         marker = markers[(markers.index(style.marker) + turn) % len(markers)]
@@ -44,7 +47,7 @@ def _seeds(t: Text, c: Comparison) -> list[str]:
     return [t("train.seed", seed=c.train.seed + k) for k in range(c.train.seeds)]
 
 
-def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
+def lineup_figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
     said = summary = verdict(t, c)
     if seeds := max((len(curves.valid_auc) for curves in c.curves if curves), default=0):
         counts = {"seeds": seeds, "valid": len(c.dataset.valid.y), "rows": len(c.dataset.test.y)}
@@ -53,13 +56,13 @@ def _figure(t: Text, c: Comparison, name: str, body: Part) -> Figure:
             summary = t("train.own_lengths", said=summary)
         labels = [t(f"train.csv.{what}") for what in counts]
         body.record(t("train.csv.counts"), list(counts.values()), labels, [""])
-    sizes = {"F": len(c.dataset.fields)} | _shared_sizes(c)
+    sizes = {"F": len(c.dataset.fields)} | shared_sizes(c)
     body.record(t("figure.csv.sizes"), list(sizes.values()), list(sizes))
     origin = f"{summary}\n" * bool(seeds) + Names(c.dataset, t).origin(sizes)
     return Figure(name, summary, body, headline=said, origin=origin)
 
 
-def _advised(t: Text, c: Comparison, body: Part) -> Part:
+def advised(t: Text, c: Comparison, body: Part) -> Part:
     """After a tie, what would settle it goes between the verdict and the body."""
     if (remedy := c.remedy) is None:
         return body
@@ -69,13 +72,13 @@ def _advised(t: Text, c: Comparison, body: Part) -> Part:
     return column(text(advice(t, c), 15), body, gap=6)
 
 
-def _shared_sizes(c: Comparison) -> dict[str, int]:
+def shared_sizes(c: Comparison) -> dict[str, int]:
     """Those on which the entries agree. The others are in the entries' names."""
     used = {name: {m.get(name) for m in c.models if name in in_use(m)} for name in SYMBOLS}
     return {SYMBOLS[name]: min(values) for name, values in used.items() if len(values) == 1}
 
 
-def _record_seeds(
+def record_seeds(
     t: Text, c: Comparison, part: Part, what: str, lines: np.ndarray, rows: list
 ) -> None:
     """Each seed of lines [seed, row], and the band that is drawn from them."""
@@ -83,22 +86,37 @@ def _record_seeds(
     part.record(what, np.vstack([lines, *band(lines)]).T, [*map(str, rows)], columns)
 
 
-def _auc_chart(t: Text, across: Axis, series: list[Series], dataset: Dataset, part: str) -> Chart:
-    top, pairs, title = ceiling(dataset, part), pairs_ceiling(dataset, part), t(f"train.{part}_auc")
+def _auc_chart(t: Text, across: Axis, series: list[Series], dataset: Dataset) -> Chart:
+    top, title = ceiling(dataset, "valid"), t("train.valid_auc")
     seen = [float(auc) for one in series for edge in one.spread or () for auc in edge]
     low, high = min([0.5, *seen]) - 0.015, max([top or (0.6 if seen else 0.8), 0.6, *seen]) + 0.03
+    up = Axis(title, low, min(high, 1.03), digits=2)
+    return Chart(across, up, series, levels_on(t, dataset, "valid"))
+
+
+def levels_on(t: Text, dataset: Dataset, part: str) -> list[Level]:
+    top, pairs = ceiling(dataset, part), pairs_ceiling(dataset, part)
     levels = [Level(0.5, t("train.chance"))]
     for key, auc in (("train.ceiling", top), ("family.ceiling.pairs", pairs)):
         if auc:  # the standings beside the chart are on other rows, so it says whose this is
             said = t(f"train.on.{part}", level=t(key, auc=number(auc, 3)))
             levels.append(Level(auc, said, truth=True))
-    return Chart(across, Axis(title, low, min(high, 1.03), digits=2), series, levels)
+    return levels
 
 
-def _beside_standings(t: Text, c: Comparison, chart: Chart, plot: Part, *more: Part) -> Part:
+def auc_axis(t: Text, aucs: Sequence[float]) -> Axis:
+    """It holds these and a ceiling's label, and is never so close up that luck looks large."""
+    low, high = (min(aucs), max(aucs)) if len(aucs) > 1 else (0.5, max([0.8, *aucs]))
+    span = max(high - low, LEAST_SPAN)
+    return Axis(t("train.test_auc"), high - 1.08 * span, high + 0.12 * span, digits=2)
+
+
+def beside_standings(
+    t: Text, c: Comparison, chart: Chart, plot: Part, *more: Part, cost: str = COSTS[0]
+) -> Part:
     plot.record(chart.y.title, [one.y for one in chart.levels], t.items("train.csv.levels"), [""])
     left = column(text(chart.y.title, 16, bold=True), plot, gap=2)
-    return row(left, sized(column(_standings(t, c), *more), 400), gap=16, down=START)
+    return row(left, sized(column(_standings(t, c, cost), *more), 400), gap=16, down=START)
 
 
 def curves(t: Text, c: Comparison, aside: str = "") -> Figure:
@@ -106,23 +124,30 @@ def curves(t: Text, c: Comparison, aside: str = "") -> Figure:
     names, series, what = entry_names(t, c), [], t("train.valid_auc")
     lines = {n: line for n, line in enumerate(c.curves) if line and len(line.steps)}
     for n, line in lines.items():
-        (style, dash), (mean, low, high) = _looks(c)[n], band(line.valid_auc)
+        (style, dash), (mean, low, high) = looks_of(c.models)[n], band(line.valid_auc)
         staggered = range(len(mean) - 1 - n % 4, 3, -4)  # so that no marker hides another
         series.append(
             Series(names[n], style, line.steps, mean, (low, high), dash=dash, marked=staggered)
         )
     across = Axis(t("train.steps"), 0, c.steps, name=t("figure.scrub"))
-    chart = _auc_chart(t, across, series, c.dataset, "valid")
+    chart = _auc_chart(t, across, series, c.dataset)
     plot = still(chart, HEIGHT) if aside else live(chart, HEIGHT)
     for n, line in lines.items():
-        _record_seeds(t, c, plot, f"{names[n]}: {what}", line.valid_auc, line.steps.tolist())
+        record_seeds(t, c, plot, f"{names[n]}: {what}", line.valid_auc, line.steps.tolist())
     more = [text(aside, 19)] if aside else []
-    body = _beside_standings(t, c, chart, plot, *more)
-    return _figure(t, c, "curves", body if aside else _advised(t, c, body))
+    body = beside_standings(t, c, chart, plot, *more)
+    return lineup_figure(t, c, "curves", body if aside else advised(t, c, body))
 
 
-def _standings(t: Text, c: Comparison) -> Part:
-    names, looks = entry_names(t, c), _looks(c)
+def cost_of(c: Comparison, n: int, cost: str) -> float | None:
+    """None for the multiply-adds of a model that gives no formulas for them."""
+    if cost == "multiply-adds":
+        return total_multiply_adds(len(c.dataset.fields), c.models[n])
+    return megabytes(c.parameters(n)) if cost == "megabytes" else c.parameters(n)
+
+
+def _standings(t: Text, c: Comparison, cost: str = COSTS[0]) -> Part:
+    names, looks = entry_names(t, c), looks_of(c.models)
     order = [*c.finished, *(n for n in range(len(c.models)) if n not in c.finished)]
 
     def line(first: Part, size: Part, auc: Part) -> Part:
@@ -131,13 +156,16 @@ def _standings(t: Text, c: Comparison) -> Part:
 
     def entry(n: int) -> Part:
         run, (style, dash) = c.runs[n], looks[n]
-        size = label(f"{c.parameters(n):,}").record(
-            t("train.parameters"), c.parameters(n), [names[n]], [""]
-        )
+        size = label("–")
+        if (amount := cost_of(c, n, cost)) is not None:
+            size = label(
+                written_megabytes(c.parameters(n)) if cost == "megabytes" else f"{amount:,}"
+            )
+            size.record(t(f"train.cost.{cost}"), amount, [names[n]], [""])
         auc, trained = space(), []
         if run is not None:
             auc = text(number(run.test_auc.mean(), 4), 17, bold=True, name=names[n])
-            _record_seeds(t, c, auc, t("train.test_auc"), run.test_auc[:, None], [names[n]])
+            record_seeds(t, c, auc, t("train.test_auc"), run.test_auc[:, None], [names[n]])
             auc.record(t("train.steps"), run.steps, [names[n]], [""])
             if c.dataset.name == UPLOAD:
                 auc.record(t("options.label.l2"), run.l2, [names[n]], [""])
@@ -165,7 +193,7 @@ def _standings(t: Text, c: Comparison) -> Part:
         )
 
     spacing = 6 if len(order) <= 8 else 1
-    head = line(space(), note(t("train.parameters")), note(t("train.test_auc")))
+    head = line(space(), note(t(f"train.cost.{cost}")), note(t("train.test_auc")))
     return column(head, *map(entry, order), note(t("train.at_best")), gap=spacing)
 
 
@@ -180,7 +208,7 @@ def losses(t: Text, c: Comparison) -> Figure:
     across = Axis("", 0, c.steps, name=t("figure.scrub"))
     axes, tiles = (across, Axis("", max(0, low), high, digits=2)), []
     for name, (style, _), line, run in zip(
-        entry_names(t, c), _looks(c), lines, c.runs, strict=True
+        entry_names(t, c), looks_of(c.models), lines, c.runs, strict=True
     ):
         title, series = text(name, bold=True), []
         if line is not None:
@@ -198,7 +226,7 @@ def losses(t: Text, c: Comparison) -> Figure:
             ]
             for loss in ("train_loss", "valid_loss"):
                 what = f"{name}: {t(f'train.{loss}')}"
-                _record_seeds(t, c, title, what, getattr(line, loss), line.steps.tolist())
+                record_seeds(t, c, title, what, getattr(line, loss), line.steps.tolist())
         if run is not None:
             best = run.curves.valid_loss[range(len(run.best)), run.best]
             series.append(
@@ -214,23 +242,4 @@ def losses(t: Text, c: Comparison) -> Figure:
         gap=24,
     )
     key.numbers += _standings(t, c).numbers  # what the headline rests on
-    return _figure(t, c, "losses", column(key, equals(*tiles, most=4)))
-
-
-def sizes(t: Text, c: Comparison, sweep: str = "none") -> Figure:
-    """Test AUC against parameters. The points of one entry's sweep are joined."""
-    swept = {} if sweep == "none" else {sweep: 0}
-    entries, series = [model.replace(**swept) for model in c.models], []
-    for entry in dict.fromkeys(entries):
-        if places := [n for n in sorted(c.finished) if entries[n] == entry]:
-            mean, low, high = np.array([band(c.finished[n].test_auc) for n in places]).T
-            name, size = model_name(t, entry, entries), [*map(c.parameters, places)]
-            style, dash = _looks(c)[entries.index(entry)]
-            series.append(
-                Series(name, style, size, mean, (low, high), False, bool(swept), dash, size=7)
-            )
-    counts = [*map(c.parameters, range(len(c.models)))]
-    across = Axis.decades(t("train.parameters_log"), counts, t("train.parameters"))
-    chart = _auc_chart(t, across, series, c.dataset, "test")
-    body = _beside_standings(t, c, chart, live(chart, HEIGHT))
-    return _figure(t, c, "sizes", _advised(t, c, body))
+    return lineup_figure(t, c, "losses", column(key, equals(*tiles, most=4)))

@@ -36,6 +36,7 @@ COUPLINGS = {
     "back": {"beat", "reveal", "step", "tap"},
     "next": {"beat", "reveal", "step", "tap"},
     "explore": set(GROUP) - {"lang", *OF_COURSE} | {"page", "detour"},  # a detour, out or back
+    "detour": set(GROUP) - {"lang"} | {"page"},  # a point of a sweep opens its model
     "come-back": set(),
     "adopt": {"detour", "lesson"},
     "lesson": OF_LESSONS,  # into one, or out of it
@@ -95,7 +96,8 @@ def disagreements(widgets, state):
         elif name in ("overview-model", "embeddings-model"):
             right = MODELS[state["model"]].title
         elif name.endswith("-tab"):
-            key = f"{name.removesuffix('-tab')}.tab.{state['tab']}.name"
+            swept = name == "train-tab" and state["sweep"] != "none"
+            key = f"{name.removesuffix('-tab')}.tab.{state['tab'] or 'knobs' * swept}.name"
             right = t(key) if key in t else widgets[f"{name} first"]
         elif name in ("lineup", "plant") and state[name] is not None:
             shown, right = len(shown), len(state[name])  # the picture checks which they are
@@ -112,7 +114,7 @@ def _label(t, name, state):
     value = state[name]
     if isinstance(value, bool):
         return value
-    if name == "sweep_values":
+    if name in ("sweep_values", "sweep_rows"):
         return [str(one) for one in value]
     if f"options.{name}.{value}" in t:
         return t(f"options.{name}.{value}")
