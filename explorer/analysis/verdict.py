@@ -38,7 +38,7 @@ def obstacle(runs: Sequence[Scores], test: Split) -> str | None:
 
 
 def obstacle_across(runs: Sequence[Scores], tests: Sequence[Split]) -> str | None:
-    return obstacle(runs, tests[np.argmax([run.test_auc.mean() for run in runs])])
+    return obstacle(runs, tests[int(np.argmax([run.test_auc.mean() for run in runs]))])
 
 
 def _beats_chance(run: Scores, test: Split) -> bool:

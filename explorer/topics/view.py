@@ -57,6 +57,7 @@ class View(NamedTuple):
     settled: Callable[[Settings], Settings] = lambda settings: settings  # if it ignores some
     early: bool = False  # it shows weights and measures nothing, so it is drawn as its run learns
     counts: bool = False  # it needs no run, since it counts the parameters of every model
+    scores_only: bool = False  # it draws no weights, so the scores that ship can stand for a run
     only_on: str | None = None  # the one data set on which it is offered, as the first tab
     opens: Callable[[Settings], bool] = lambda _: False  # it is the tab of a link that names none
 

@@ -23,7 +23,7 @@ VIEWS = [
     *("learning?", "learning?frame=1"),
     "embeddings?",
     *("parameters?", "parameters?tab=growth", "parameters?criteo=on"),
-    *(f"train?tab={name}" for name in ("curves", "losses", "sizes")),
+    *(f"train?tab={name}" for name in ("curves", "losses", "sizes", "knobs")),
     *(f"probe?tab={name}" for name in ("pairs", "table", "gates", "intervene")),
     *("family?tab=morph", "family?tab=published", "parameters?formulas=on"),
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from explorer.course.settings import OF_COURSE
@@ -15,9 +16,10 @@ from explorer.text import Text, UserError
 from explorer.topics import FRONT, VIEWS, view_of
 from explorer.topics.moved import MOVED
 from explorer.topics.view import View, Viewing
+from explorer.training import baked
 from explorer.training.options import read_link, write_settings
 from explorer.training.request import Request
-from explorer.training.run import Run
+from explorer.training.run import Digest, Run
 
 UNPICTURED = ("lang", "stage", *OF_COURSE)  # settings that change no view's figure
 
@@ -67,21 +69,31 @@ class Link:
     def view(self) -> View:
         return view_of(self.page, self.settings)
 
-    def requests(self) -> list[Request]:
+    def _needs(self) -> list[Request]:
         return self.view.needs(load(self.settings.data), self.settings)
 
+    def _digest(self, request: Request) -> Digest | None:
+        found = baked.find_scores(request.key) if self.view.scores_only else None
+        return found if isinstance(found, Digest) else None
+
+    def requests(self) -> list[Request]:
+        """Without those whose shipped scores are enough."""
+        return [request for request in self._needs() if not self._digest(request)]
+
     def figure(self, t: Text, runs: Sequence[Run | None]) -> Figure:
+        """`runs` are those of `requests`."""
         if not all(runs):
             raise UserError("decks.untrained")
-        dataset = load(self.settings.data)
+        dataset, needs, given = load(self.settings.data), self._needs(), iter(runs)
+        found = [cast(Run, self._digest(request) or next(given)) for request in needs]
         paused = self.view.replay and self.settings.view.frame is not None
-        return self.view.draw(Viewing(t, self.settings, dataset, self.requests(), runs, paused))
+        return self.view.draw(Viewing(t, self.settings, dataset, needs, found, paused))
 
     def caption(self, t: Text, figure: Figure) -> str:
         """A slide has no sidebar, so this names the data and each setting that was changed."""
         if figure.quoted:
             return figure.summary
-        said, requests = [t(f"options.data.{self.settings.data.data}")], self.requests()
+        said, requests = [t(f"options.data.{self.settings.data.data}")], self._needs()
         if len(requests) == 1:
             said.append(model_name(t, requests[0].model))
         for key, value in write_settings(self.settings).items():

@@ -67,7 +67,7 @@ def budget(
     parts, name = count(len(world.sizes), sum(world.sizes), model), model_name(t, model)
     size, best = sum(part.value for part in parts.values()), ceiling(world) or 0
     chart = Chart(
-        Axis(t("train.parameters_log"), 10, 1e4, log=True),
+        Axis(t("train.log_scale", cost=t("train.parameters")), 10, 1e4, log=True),
         Axis(t("train.test_auc"), 0.45, 0.95, digits=2),
         [] if auc is None else [Series(name, look(model), [size], [auc], joined=False, size=9)],
         [Level(0.5, t("train.chance")), Level(best, t("train.ceiling", auc=number(best, 3)), True)],

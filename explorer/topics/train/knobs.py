@@ -79,8 +79,8 @@ def _chart(t: Text, sweep: Sweep, tops: list[float]) -> Part:
 
     def over(pen: Pen, plot: Rect, place: Place) -> None:
         if moving:
-            dashes = {"stroke": INK, "stroke_width": 1.5, "stroke_dasharray": theme.TRUTH_DASH}
-            pen.line(*map(place, range(len(tops)), tops), **dashes)
+            corners = map(place, range(len(tops)), tops)
+            pen.line(*corners, stroke=INK, stroke_width=1.5, stroke_dasharray=theme.TRUTH_DASH)
             x, y = place(len(tops) - 1, max(tops[-2:]))
             pen.text(x, y - 11, t.items("train.csv.levels")[1], anchor="end")
         elif tops:  # on the left, since most lines climb

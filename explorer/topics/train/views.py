@@ -57,12 +57,13 @@ def _chart(tab: str, now: Viewing) -> Figure:
 
 VIEWS = {
     **{
-        tab: View(partial(_lineup, lineup), partial(_chart, tab))
+        tab: View(partial(_lineup, lineup), partial(_chart, tab), scores_only=True)
         for tab in ("curves", "losses", "sizes")
     },
     "knobs": View(
         partial(_lineup, _swept),
         partial(_chart, "knobs"),
+        scores_only=True,
         settled=examples.settled,
         opens=lambda settings: settings.view.sweep != "none",
     ),
