@@ -165,7 +165,7 @@ def arrive(page: str) -> None:
     session.work.settings.visit(page)
     returning = page == settings().view.detour
     if returning or page not in VIEWS:
-        session.work.settings.come_back()
+        session.work.settings.come_back(to_origin=returning)
     if returning and session.paused and page in VIEWS:
         session.work.settings.open(session.paused.replace(lang=settings().view.lang))
         session.work.settings.visit(page)

@@ -195,13 +195,13 @@ class VisitorSettings:
         if "data" in lent:
             self._go_to(home)
 
-    def come_back(self) -> None:
-        """End the detour or the lesson, if there is one."""
+    def come_back(self, to_origin: bool = False) -> None:
+        """End the detour or the lesson, if any. The page where it began is as it was left."""
         self._end_lesson()
         if self._underneath is not None:
             carried = _of(self.settings, CARRIED) | {"lesson": ""}
             self._uncover()
-            self._set(**carried, **LEFT_BEHIND)
+            self._set(**carried, **({} if to_origin else LEFT_BEHIND))
 
     def adopt(self) -> None:
         """End the detour or the lesson, and keep its settings as the visitor's."""

@@ -118,7 +118,7 @@ def test_each_sidebar_control_changes_the_count_and_the_url(page, url):
     check("FiBiNet Each", "fibinet", head="shallow")
 
     go(page, "bilinear")
-    query = "data=flights&dim=5&ratio=3&slices=3&sharing=each&head=shallow"
+    query = "data=flights&dim=5&head=shallow&ratio=3&sharing=each&slices=3"
     expect(page).to_have_url(f"{url}/bilinear?{query}")
     page.reload()
     expect(text(page, "each")).to_have_text("175 weights")
