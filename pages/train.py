@@ -14,7 +14,7 @@ from explorer.app.figure import show
 from explorer.draw.pen import Action
 from explorer.topics import VIEWS, tab_of, tabs_of
 from explorer.topics.train import examples
-from explorer.topics.train.views import charts, hint
+from explorer.topics.train.views import charts
 from explorer.training import loop
 
 
@@ -31,8 +31,7 @@ def act(action: Action) -> None:
 
 t, settings = session.text(), session.settings()
 tab, drawings = tab_of("train", settings), charts(t, settings)
-attempt = hint(t, tab, settings.data.data)
-_, status = layout.header("train", tabs_of("train", settings), attempt=attempt, usual=tab)
+_, status = layout.header("train", tabs_of("train", settings), usual=tab)
 view = VIEWS["train"][tab]
 if tab in drawings:
     comparison = compare(status, view, drawings[tab], act)

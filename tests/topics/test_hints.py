@@ -38,6 +38,8 @@ def test_real_data_is_any_that_is_not_made_up():
         ("probe.tab.pairs.try", "plant a secret", "", "data=switch"),
         ("bilinear.tab.why.try", "truth", "data=switch", "data=upload"),
         ("overview.tab.fibinet.look", "One ad", "", "data=flights"),
+        ("train.tab.curves.try", "Chequerboard", "data=switch", "data=chequerboard"),
+        ("train.tab.losses.try", "One shared rule", "", "data=flights"),
         ("overview.tab.xdeepfm.try", "Three-way", "", "data=three-way"),
         ("bilinear.tab.matrices.try", "choose Field-Interaction", "", "sharing=interaction"),
     ],

@@ -20,7 +20,6 @@ from explorer.topics import tab_of, view_of
 from explorer.topics.lessons import LESSONS
 from explorer.topics.train.examples import EXAMPLES, example_for
 from explorer.topics.train.knobs import knobs
-from explorer.topics.train.views import hint
 from explorer.topics.view import Viewing
 from explorer.training.baked import baked_scores
 from explorer.training.options import read_link
@@ -177,13 +176,3 @@ def test_the_size_chart_names_each_model(cost):
         sheet = figure.sheet(width).html
         assert not faults(sheet)
         assert sheet.count('data-name="point"') == 7
-
-
-def test_a_hint_never_sends_anyone_to_the_data_that_they_are_on():
-    assert not hint(T, "curves", "switch")
-    for tab, data in (
-        ("curves", "chequerboard"),
-        ("losses", "one-shared-rule"),
-        ("curves", "upload"),
-    ):
-        assert hint(T, tab, data) and "switch the data" not in hint(T, tab, data)

@@ -130,9 +130,7 @@ def pairs(
         flag = text(t("probe.pairs.beyond"), SMALL, theme.PURPLE, bold=True) if past_pairs else None
         first_seed = runs[n].test_auc[:1].tolist()
         strip = row(sized(ceilings.strip(first_seed), 190), flag) if ceilings else None
-        shown = (
-            [row(learned, sized(verdict, 190))] if verdict and true is None else [learned, verdict]
-        )
+        shown = [row(learned, verdict, gap=4, spread=True)] if true is None else [learned, verdict]
         cards.append(card(row(heading, auc, spread=True), strip, *shown, gap=6))
     hoped = 0 if true is None else np.count_nonzero(true)
     if said and max(hoped, *(len(s.found) for s in surveys.values())) >= CANDIDATES:
@@ -212,7 +210,7 @@ def _findable(dataset: Dataset) -> set[int]:
 def _listed(names: Names, places: Sequence[int], values: np.ndarray) -> Part:
     labels = names.pairs
     return table(
-        [[label(labels[k]), text(number(values[k]))] for k in places[:LISTED]], "lr", gap=24
+        [[label(labels[k]), text(number(values[k]))] for k in places[:LISTED]], "lr", gap=12
     )
 
 

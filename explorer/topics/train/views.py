@@ -6,7 +6,6 @@ from functools import partial
 
 from explorer.analysis.comparison import Comparison, lineup
 from explorer.analysis.sweep import Sweep, sweep_requests
-from explorer.data import SOURCES
 from explorer.data.dataset import Dataset
 from explorer.draw.figure import Figure
 from explorer.settings import Settings
@@ -40,13 +39,6 @@ def charts(t: Text, settings: Settings) -> dict[str, Callable[[Comparison], Figu
         "sizes": partial(sizes, t, sweep=settings.view.sweep, cost=settings.view.against),
         "knobs": lambda c: knobs(t, Sweep(c, swept.view.sweep), examples.example_shown(swept)),
     }
-
-
-def hint(t: Text, tab: str, data: str) -> str:
-    """What to try on this data, where the tab's usual hint would not fit it."""
-    kinds = (data, "world" if SOURCES[data].made_up else "real")
-    keys = (f"train.tab.{tab}.try_on.{kind}" for kind in kinds)
-    return next((t(key) for key in keys if key in t), "")
 
 
 def _chart(tab: str, now: Viewing) -> Figure:
