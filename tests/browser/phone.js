@@ -21,7 +21,7 @@
         const line = () => [...range.getClientRects()].at(end);
         if (!line() || parent.clientWidth === 1) continue;
         if (parent.closest(".code")) parent.scrollIntoView({ block: "center" }); // it scrolls down
-        main.scrollTop += line().top - innerHeight / 2;
+        main.scrollTop += line().top - main.clientHeight / 2;
         const { left, right, top, bottom } = line();
         if (left < -1 || right > innerWidth + 1) faults.push(`cut: ${name(parent)}`);
         const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
