@@ -80,3 +80,10 @@ def test_a_page_enters_through_the_router_before_anything_else(name):
     _, *statements = ast.parse((ROOT / "pages" / f"{name}.py").read_text(encoding="utf-8")).body
     first = [ast.unparse(statement) for statement in statements[:2]]
     assert first == ["from explorer.app.entry import enter", "enter()"]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_defines_no_function(name):
+    """A control would keep it, and through it the page's variables and their data."""
+    tree = ast.parse((ROOT / "pages" / f"{name}.py").read_text(encoding="utf-8"))
+    assert not [one for one in ast.walk(tree) if isinstance(one, ast.FunctionDef | ast.Lambda)]

@@ -232,9 +232,9 @@ def test_nothing_but_the_cache_holds_a_run_and_nothing_holds_its_data(hosting):
 
 
 @pytest.mark.parametrize(
-    ("waited", "worked", "held"),
+    ("waited", "served", "held"),
     [(1, [0], False), (5, [0], True), (60, [20, 5], False), (60, [4, 2], True)],
 )
-def test_runs_are_held_up_if_they_have_mostly_waited(waited, worked, held):
+def test_runs_are_held_up_if_they_have_mostly_waited(waited, served, held):
     arrived = time.monotonic() - waited
-    assert held_up([Job(RUN.key, arrived=arrived, worked=one) for one in worked]) == held
+    assert held_up([Job(RUN.key, arrived=arrived, served=one) for one in served]) == held

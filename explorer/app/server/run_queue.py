@@ -137,8 +137,10 @@ class RunQueue:
     def end_turn(self, seconds: float) -> None:
         job, self.running = self.running, None
         self._used[self._lane] += seconds / SHARES[self._lane]
-        if job and not job.watchers:
-            self.finish(job, None)
+        if job:
+            job.served += seconds
+            if not job.watchers:
+                self.finish(job, None)
 
     def finish(self, job: Job, error: UserError | None) -> None:
         self.jobs.pop(job, None)

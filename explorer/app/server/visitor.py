@@ -14,7 +14,7 @@ from explorer.training.loop import Progress
 from explorer.training.run import Run, RunKey, Snapshot
 
 EARLY = 0.25  # of a run's steps, which give most of its gain in AUC
-CROWDED, GRACE = 3, 1.5  # a wait of this many times the work done, and these seconds more
+CROWDED, GRACE = 3, 1.5  # a wait of this many times a run's own turns, and these seconds more
 
 
 def runs_up_to(size: int) -> LRUCache[RunKey, Run]:
@@ -56,6 +56,7 @@ class Job:
     started: float | None = None
     arrived: float = field(default_factory=time.monotonic)
     worked: float = 0.0  # CPU seconds
+    served: float = 0.0  # seconds of its turns, which a slow machine stretches
     progress: Progress | None = None
     snapshot: Snapshot | None = None
     finished: bool = False
@@ -89,4 +90,4 @@ class Job:
 def held_up(jobs: Sequence[Job]) -> bool:
     """Most of their time has gone on waiting for others, so nobody can say when they will end."""
     waited = time.monotonic() - min(job.arrived for job in jobs)
-    return waited > CROWDED * sum(job.worked for job in jobs) + GRACE
+    return waited > CROWDED * sum(job.served for job in jobs) + GRACE
