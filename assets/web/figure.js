@@ -18,7 +18,7 @@ class View {
     const root = document.createElement("div");
     root.className = "figure";
     root.innerHTML = `<div class="sheet"><div class="picture" role="group"></div></div><div class="tools">
-      <button class="play"></button><input type="range" min="0"><output></output><p></p>
+      <div class="player"><button class="play"></button><input type="range" min="0"><output></output></div><p></p>
       ${["png", "svg", "csv"].map((k) => `<button value="${k}">↓ ${k.toUpperCase()}</button>`).join("")}
     </div>`;
     parent.append(root);
@@ -27,10 +27,14 @@ class View {
     this.picture = this.sheet.firstChild;
     this.plots = new Plots(this.sheet);
     new ResizeObserver(() => this.data && this.fits()).observe(root);
-    [this.play, this.scrub, this.step, this.summary, ...this.saves] = this.tools.children;
+    [this.player, this.summary, ...this.saves] = this.tools.children;
+    [this.play, this.scrub, this.step] = this.player.children;
 
     const act = (text) => text && this.send("act", JSON.parse(text));
-    this.picture.onclick = ({ target }) => act(target.closest("[data-set]")?.dataset.set);
+    this.picture.onclick = ({ target }) => {
+      act(target.closest("[data-set]")?.dataset.set);
+      this.reveal(target.closest("[data-opens]"));
+    };
     // Typing replaces a cell's number. Safari's own click would put a caret inside it.
     this.picture.onmousedown = (event) => {
       if (!event.target.dataset.template || event.target.typing) return;
@@ -146,6 +150,15 @@ class View {
     this.moving = null;
   }
 
+  // On a narrow screen, what a click opens stands below what was clicked, and out of sight.
+  reveal(opener) {
+    const opened = opener && this.picture.querySelector(`[data-name="${opener.dataset.opens}"]`);
+    if (opened?.getBoundingClientRect().top > opener?.getBoundingClientRect().bottom) {
+      const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      opened.scrollIntoView({ behavior: calm ? "instant" : "smooth" });
+    }
+  }
+
   working() {
     return [...this.picture.querySelectorAll('[data-name="working"]')];
   }
@@ -157,7 +170,7 @@ class View {
     if (film !== this.film) this.stop();
     if (film !== this.film || frame === this.sent) this.sent = null;
     [this.film, this.last] = [film, frames.length - 1];
-    this.play.hidden = this.scrub.hidden = this.step.hidden = this.last < 1;
+    this.player.hidden = this.last < 1;
     this.play.textContent = this.data.words[this.timer ? "pause" : "play"];
     this.scrub.max = this.last;
     if (film) this.seek(this.timer || this.held ? this.frame : (this.sent ?? frame));

@@ -45,6 +45,17 @@ def vectors(models: Versions[Model], i: int, ids: np.ndarray) -> np.ndarray:
     return models.each(look_up).numpy().astype(float)
 
 
+def reach(models: Versions[Model]) -> np.ndarray:
+    """[version] The size of the largest entry in any value's embedding."""
+
+    def largest(model: Model) -> Tensor:
+        layer = _layer(model)
+        assert layer is not None
+        return layer.weight.abs().max()
+
+    return models.each(largest).numpy()
+
+
 def by_frequency(dataset: Dataset, i: int) -> np.ndarray:
     """The ids of field i that training saw, the commonest first."""
     counts = np.bincount(dataset.train.x[i])

@@ -19,7 +19,8 @@ def _words(t: Text) -> dict[str, object]:
     keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
     hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
     cards = {term: html_meaning(*said) for term, said in meanings(t).items()}
-    return {"lang": t.lang, "hints": hints, "meanings": cards, "drawer": t("app.drawer")}
+    labels = {name: t(f"app.{name}") for name in ("drawer", "bare_drawer")}
+    return {"lang": t.lang, "hints": hints, "meanings": cards, **labels}
 
 
 def mount() -> None:

@@ -82,7 +82,8 @@ def borrowed() -> None:
     said = {n: value for n, value in visitor.lent.items() if lesson and n not in lesson.unsaid}
     if lines := "<br>".join(map(plain, filter(None, (_listed(t, said), _yours(t))))):
         with st.container(key="detour"):
-            st.html(f"<p><b>{plain(t('app.lesson.borrowed'))}</b><br>{lines}</p>")
+            heading, carried = (plain(t(f"app.lesson.{key}")) for key in ("borrowed", "carried"))
+            st.html(f"<p><b>{heading}</b><br>{lines}<br>{carried}</p>")
             controls.button("adopt", t("app.lesson.keep"), visitor.adopt, type="tertiary")
 
 

@@ -11,9 +11,9 @@ from explorer.course.start_pictures import guesses
 from explorer.draw import theme
 from explorer.draw.cells import fill
 from explorer.draw.figure import Figure
-from explorer.draw.flow import card, centred, column, either, equals, row
+from explorer.draw.flow import END, card, centred, column, either, equals, row, sized
 from explorer.draw.grid import Axis, Panel, side_by_side
-from explorer.draw.part import Part
+from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.swatches import value_colours
 from explorer.draw.theme import INK, MUTED, RULE, TRUTH_DASH
@@ -24,7 +24,7 @@ from explorer.topics.learning.moment import Moment
 from explorer.topics.learning.tiny_fm import WORLD
 from explorer.training.options import on
 
-PLANE, TABLE = 350, 92  # px on a side
+PLANE, TABLE = 350, 83  # px on a side
 
 
 def ring(now: Showing) -> Slide:
@@ -41,9 +41,19 @@ def ring(now: Showing) -> Slide:
     return Slide(figure, answer, wheel.neighbours(last))
 
 
+def _upright(said: str) -> Part:
+    """Names a table's rows."""
+
+    def paint(pen: Pen, at: Rect) -> None:
+        pen.text(*at.centre, said, SIZE, MUTED, anchor="middle", turn=-90)
+
+    return drawn(SIZE + 2, TABLE, paint)
+
+
 def why_w(now: Showing) -> Slide:
     t, scene, rules = now.t, now.scene(), wheel.learned_rules(now)
     scale = theme.signed(*(array for one in rules for array in one.arrays))
+    sides = t.items("lecture.why_w.sides")
 
     def line(rule: Learned, name: str, film: np.ndarray, true: bool = False) -> Part:
         shown, (i, j) = true or now.shown, rule.cells.pair
@@ -58,13 +68,15 @@ def why_w(now: Showing) -> Slide:
 
         strips = ([one for one in value_colours(scene.dataset, k) if one] for k in (i, j))
         rows, columns = (Axis([""] * len(strip), strip) for strip in strips)
-        cells = side_by_side(rows, columns, [Panel(paint)], TABLE, headed=False)
+        above = text(sides[j], SIZE, MUTED) if true else None
+        cells = side_by_side(rows, columns, [Panel(paint, above)], TABLE, headed=False)
         grade = t(f"bilinear.why.mark.{grades(film, rule.true)[-1]}")
         judged = text(grade, SIZE, bold=True, least=100) if shown and not true else None
         if shown:
             down, across = (scene.names.values(k)[:-1] for k in (i, j))
             cells.record(f"{scene.names.pair((i, j))}: {name}", film[-1], down, across)
-        return row(cells, column(text(name, SIZE, least=100), judged, gap=0), gap=12, wraps=False)
+        named = row(_upright(sides[i]), sized(cells, TABLE + 16), gap=0, down=END, wraps=False)
+        return row(named, column(text(name, SIZE, least=100), judged, gap=0), gap=12, wraps=False)
 
     def of_rule(rule: Learned) -> Part:
         assert rule.true is not None

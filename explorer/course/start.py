@@ -4,7 +4,6 @@ import numpy as np
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.tables import pair_table
-from explorer.analysis.value_tables import likeness, true_table
 from explorer.course import start_pictures as pictures
 from explorer.course import wheel
 from explorer.course.deck import Beat, Showing, Slide
@@ -21,13 +20,14 @@ from explorer.topics.bilinear.why import RULES
 from explorer.topics.learning.moment import Moment
 from explorer.topics.learning.one_step import reason
 from explorer.topics.lessons import LESSONS
-from explorer.topics.tfnet.values import SliceTables
+from explorer.topics.tfnet.values import COUNTS, SliceTables, count_name
 from explorer.training.options import on
 from explorer.training.run import Run
 
 HOURS = (0, 1, 2)  # the values to tap
 FRAMES = (0, 15, None)  # steps of the wheel's run. None is its end.
 PAIRS = ((0, 2), (0, 1), (1, 2))  # of the wheel, from the one whose rule is the odd one out
+SUITED = (0, 2)  # a pair whose rule one slice follows
 RIVALS = ("lr", "fm", "tfnet")
 
 
@@ -138,17 +138,14 @@ def matrix(now: Showing) -> Slide:
 
 
 def slices(now: Showing) -> Slide:
-    """The runs are in the order of their slices."""
-    t, tap = now.t, _tapped(now, len(now.runs))
-    scene, m = now.scene(tap), now.runs[-1].key.model.slices
-    tables = SliceTables.of(scene)
-    true = true_table(scene.dataset, tables.cells)
-    assert true is not None
-    one, many = (SliceTables.of(now.scene(n)).total for n in range(len(now.runs)))
-    facts = {"one": number(likeness(one, true)[-1]), "many": number(likeness(many, true)[-1])}
-    choices = [t("start.slices.one"), t("start.slices.many", m=m)]
-    picture = pictures.slices(scene, tables, true, choices[tap], (one, many))
-    return _slide(now, "slices", choices, picture, ("alone", "shared")[tap], m=m, **facts)
+    """A pair that one slice suits, above the lesson's. The runs are in the order of COUNTS."""
+    t, tap, pairs = now.t, _tapped(now, len(COUNTS)), (SUITED, now.settings.view.pair)
+    learned = [SliceTables.of(now.scene(tap, pair=pair)) for pair in pairs]
+    scene, choices = now.scene(tap), [count_name(t, m) for m in COUNTS]
+    picture = pictures.slices(scene, learned, choices[tap])
+    suited, other = map(scene.names.pair, pairs)
+    said = ("alone", "second", "more")[tap]
+    return _slide(now, "slices", choices, picture, said, suited=suited, other=other)
 
 
 def gates(now: Showing) -> Slide:
@@ -199,8 +196,8 @@ def verdict(now: Showing) -> Slide:
 WORLD = "secret-pairs"
 SMALLEST = on("chequerboard", "fm", model="fm", fields=2, dim=2)
 EACH_HOUR = [{"change": ((0, 0), (1, hour))} for hour in HOURS]  # on a phone
-ONE_OR_FOUR = LESSONS["tfnet"].settings.replace(
-    lineup=("tfnet",), seeds=1, sweep="slices", sweep_values=(1, 4)
+EACH_COUNT = LESSONS["tfnet"].settings.replace(
+    lineup=("tfnet",), seeds=1, sweep="slices", sweep_values=COUNTS
 )
 
 STEPS = (
@@ -213,7 +210,7 @@ STEPS = (
     Beat(ring, "embeddings", wheel.RING, taps=[{"frame": step} for step in FRAMES]),
     Beat(clash, "bilinear", wheel.WHY_W, taps=[{"pair": pair} for pair in PAIRS]),
     Beat(matrix, "bilinear", wheel.WHY_W, taps=[{"turned": False}, {"turned": True}]),
-    Beat(slices, "tfnet", ONE_OR_FOUR),
+    Beat(slices, "tfnet", EACH_COUNT, taps=[{"slices": m} for m in COUNTS]),
     Beat(
         gates,
         "senet",

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.analysis.tables import PairTable
-from explorer.analysis.value_tables import Cells
+from explorer.analysis.value_tables import Cells, true_table
 from explorer.draw import theme
 from explorer.draw.arrows import downwards
-from explorer.draw.cells import bar, fill, gauge, matrix, vector
+from explorer.draw.cells import bar, fill, gauge, vector
 from explorer.draw.chart import Axis, Chart, Series, keyed, still
 from explorer.draw.controls import button
 from explorer.draw.flow import (
@@ -27,9 +27,15 @@ from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action
 from explorer.draw.scene.pictures import look
 from explorer.draw.scene.scene import Scene, frames
-from explorer.draw.scene.value_tables import Table, logit_key, truth_table, value_tables
+from explorer.draw.scene.value_tables import (
+    Table,
+    against_truth,
+    logit_key,
+    truth_table,
+    value_tables,
+)
 from explorer.draw.theme import INK, MUTED, PURPLE, number, percent
-from explorer.draw.words import label, note, sign, text
+from explorer.draw.words import label, note, text
 from explorer.models import MODELS
 from explorer.models.fm.model import FmTrace
 from explorer.text import Text
@@ -105,7 +111,8 @@ def dot_product(scene: Scene) -> Part:
     t, trace = scene.t, scene.trace(FmTrace)
     e = frames(trace.embeddings)[-1]
     products = Operands(e[0], e[1], np.eye(e.shape[1])).work()[1]
-    scale = theme.signed(e, products)
+    reach = scene.embedding_reach
+    scales = theme.signed(reach), theme.signed(reach), theme.signed(reach**2)
     names = [scene.value(0), scene.value(1), t("start.multiply")]
     total = text(
         t("start.sum", sum=number(frames(trace.dots)[-1, 0], sign=True)), 20, bold=True, least=90
@@ -113,10 +120,11 @@ def dot_product(scene: Scene) -> Part:
     kinds = [note(t("start.embedding")), note(t("start.embedding")), total]
     lines = [
         [text(name, 17), vector(values[None], scale, 132, 50, name), kind]
-        for name, values, kind in zip(names, (*e, products), kinds, strict=True)
+        for name, values, scale, kind in zip(names, (*e, products), scales, kinds, strict=True)
     ]
     alone = text(t("start.own_weights", sum=number(frames(trace.linear)[-1], sign=True)), 16, MUTED)
-    return column(table(lines, "lll", pitch=56, gap=12), alone, _chance(scene), gap=12)
+    squeezed = text(t("start.squeezed", score=number(scene.logit, sign=True)), 16)
+    return column(table(lines, "lll", pitch=52, gap=12), alone, squeezed, _chance(scene), gap=6)
 
 
 def guesses(now: Moment, size: float) -> Part:
@@ -158,15 +166,23 @@ def rule_and_dot_product(scene: Scene, rule: Learned) -> Part:
     return _beside_truth(scene, rule.cells, rule.true, learned)
 
 
-def slices(
-    scene: Scene, tables: SliceTables, true: np.ndarray, name: str, compared: Sequence[np.ndarray]
-) -> Part:
-    """What the slices add up to, over each one's share. `compared` are on the same scale."""
-    scale, shares = theme.signed(true, *compared), np.moveaxis(tables.shares, -1, 0)
-    terms = [part for one in shares for part in (sign("+", 18), matrix(one, scale, 60))][1:]
-    summed = column(note(scene.t("start.slices.shares")), row(*terms, gap=4, wraps=False), gap=2)
-    whole = _beside_truth(scene, tables.cells, true, Table(name, tables.total, scale))
-    return column(whole, summed if len(shares) > 1 else None, gap=6, across=CENTRE)
+def slices(scene: Scene, learned: Sequence[SliceTables], name: str) -> Part:
+    """Each pair's truth, beside what the model learned of it."""
+
+    def of_pair(tables: SliceTables) -> Part:
+        cells, total = tables.cells, tables.total
+        true, pair = true_table(scene.dataset, cells), scene.names.pair(cells.pair)
+        assert true is not None
+        scale = theme.signed(2.5 * true.std())  # one extreme cell would leave the others pale
+        model = Table(name, total, scale, against_truth(scene, f"{pair}: {name}", total, true))
+        truth = Table(pair, true[None], scale, note(scene.t("start.slices.rule")), true=True)
+        return value_tables(
+            scene.names, cells, truth, model, side=106, least=90, prefix=f"{pair}: "
+        )
+
+    return centred(
+        column(*map(of_pair, learned), note(scene.t("start.slices.key"), most=330), gap=4)
+    )
 
 
 def gates(scene: Scene, values: np.ndarray) -> Part:
@@ -179,7 +195,8 @@ def gates(scene: Scene, values: np.ndarray) -> Part:
         ]
         for i in range(scene.count)
     ]
-    return table(lines, "llr", [None, note(scene.t("start.gate")), None], 30, fills=True)
+    bars = table(lines, "llr", [None, note(scene.t("start.gate")), None], 26, fills=True)
+    return column(bars, note(scene.t("start.only_a_hint")), gap=4)
 
 
 def seeds(t: Text, runs: Sequence[Run], gap: float, margin: float) -> Part:

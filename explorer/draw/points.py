@@ -26,6 +26,7 @@ class Mark(NamedTuple):
     bold: bool = False  # its name, which is also placed before the others
     chosen: bool = False
     square: bool = False  # tells a second set of points from the first
+    named: bool = True  # on the plane
 
 
 class Window(NamedTuple):
@@ -53,6 +54,7 @@ def points(
     size: float = 15,  # of the names. One that finds no room is left out.
     frame: int = -1,  # the one that is drawn, in which a tap must find each point
     ruled: bool = True,  # a bar gives the scale
+    kept_clear: np.ndarray | None = None,  # places [n, 2] that no name may cover
 ) -> Part:
     shown = window or Window.around(film)
     names = [shorten(mark.name, LONGEST_NAME * size, size, mark.bold) for mark in marks]
@@ -65,7 +67,11 @@ def points(
         with pen.named("axes"):
             _axes(pen, at, shown)
             taken = _ruler(pen, at, shown) if ruled else np.empty((0, 4))
-        offsets = name_offsets(spots, np.array(boxes) / 2, order, radius + 3, at, taken)
+        if kept_clear is not None:
+            dots = shown.pixels(kept_clear, at)
+            taken = np.vstack([taken, np.hstack([dots, np.full(dots.shape, 3)])])
+        named = [k for k in order if marks[k].named]
+        offsets = name_offsets(spots, np.array(boxes) / 2, named, radius + 3, at, taken)
         for k in reversed(order):
             apart = np.delete(np.abs(spots[frame] - spots[frame, k]).max(axis=1), k)
             reach = max(radius, apart.min(initial=2 * REACH) / 2)

@@ -31,3 +31,16 @@ def test_choosing_one_shared_rule_leads_to_its_lesson(page, url):
     choose(page, page.get_by_role("combobox", name="Data"), "One shared rule")
     page.get_by_role("button", name="When sharing W wins").click()
     expect(page.locator(".headline")).to_contain_text("FiBiNet All beats")
+
+
+def test_on_a_phone_the_player_is_in_view_with_its_figure_and_a_row_opens_in_view(page, url):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{url}/senet?data=switch&head=shallow&lesson=senet")
+    trained(page)
+    settle(page)
+    expect(page.locator(".figure .play")).to_be_in_viewport(ratio=1)
+    gate = page.locator('[data-name="gate 0"]')
+    expect(gate).not_to_be_in_viewport()
+    page.locator("[data-opens] .target").nth(3).click()
+    expect(gate).to_be_in_viewport()
+    expect(page.locator(".figure .play")).to_be_in_viewport(ratio=1)

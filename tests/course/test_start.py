@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 import pytest
 from scipy.special import expit
 
-from explorer.course.deck import Showing
 from explorer.course.decks.links import Link
 from explorer.course.start import STEPS
 from explorer.data import load
@@ -15,7 +14,6 @@ from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text
 from explorer.topics import view_of
 from explorer.topics.senet.gain import senet_gain
-from explorer.topics.tfnet.values import SliceTables
 from explorer.training.baked import baked_runs
 from tests.draw.measure import faults
 
@@ -29,7 +27,7 @@ EXPLAINED = {
     "ring": set(),
     "clash": set(),
     "matrix": {"fibinet", "matrix"},
-    "slices": {"tfnet", "slice"},
+    "slices": {"tfnet", "slice", "correlation"},
     "gates": {"senet", "gate"},
     "verdict": {"auc", "seed", "verdict"},
 }
@@ -94,6 +92,9 @@ def test_the_dot_product_and_the_values_own_weights_give_the_chance():
             float(re.search(rf"{word} (\S+)", said)[1].replace("−", "-")) for word in ("sum", "LR:")
         ]
         assert 100 * expit(sum(terms)) == pytest.approx(percents(result(3, tap))[0], abs=0.7)
+        landmarks = re.findall(r"([+−]?\d) gives (\d+)%", " ".join(said.split()))
+        assert len(landmarks) == 3
+        assert all(round(100 * expit(int(x.replace("−", "-")))) == int(p) for x, p in landmarks)
         assert percents(result(3, tap))[0] == percents(result(1, tap))[0]
 
 
@@ -115,12 +116,15 @@ def test_a_dot_product_fails_before_any_tap_and_w_cures_it():
     assert "red page to the cyan button" in result(7, 1) and "3 of the 3" in result(7, 1)
 
 
-def test_one_slice_falls_short_of_four_which_are_strong_in_different_squares():
-    one, four = map(float, re.findall(r"0\.\d+", result(8, 1)))
-    assert one < 0.5 and four > one + 0.2 and f"only {one:.2f}" in result(8, 0)
-    beat = STEPS[7]
-    scene = Showing(T, beat.settings, baked_runs(beat.requests()), True).scene(1)
-    assert len(set(abs(SliceTables.of(scene).shares[-1]).argmax(axis=-1).ravel())) == 4
+def test_one_slice_gives_a_pair_up_which_a_second_learns_and_four_add_little():
+    def correlations(tap):
+        numbers = STEPS[7].slide(T, True, tap=tap).figure.numbers()
+        return [value for what, *_, value in numbers if what == T("figure.csv.versus_true")]
+
+    [suited], two, four = map(correlations, range(3))
+    assert suited > 0.75 and "left blank" in texts(8, 0) and "gives that pair up" in result(8, 0)
+    assert two[0] > suited and two[1] > 0.75
+    assert all(0 < more - fewer < 0.1 for fewer, more in zip(two, four, strict=True))
 
 
 def test_the_gates_follow_the_device_and_do_not_add_up_to_one():

@@ -10,10 +10,12 @@ import torch
 
 from explorer.app.clicks import values_of
 from explorer.course.decks.links import Link
+from explorer.draw.part import space
 from explorer.draw.theme import number
 from explorer.models import create
 from explorer.settings import Settings
 from explorer.text import LANGUAGES, Text
+from explorer.topics.learning import one_step
 from explorer.topics.learning.figure import RATES, learning_figure
 from explorer.topics.learning.moment import Moment
 from explorer.topics.learning.one_step import reason
@@ -82,6 +84,25 @@ def test_a_gradient_is_the_error_times_the_partner_and_absent_values_stay_still(
         assert step.gradient == pytest.approx((step.chance - step.clicked) * step.partners)
         moved[[0, 1], step.ids] = 0
         assert not moved.any()
+
+
+@pytest.mark.parametrize("rate", [0.01, *RATES, 1.37])
+def test_every_printed_sum_checks_to_its_last_digit(rate, monkeypatch):
+    sums, run = [], run_at(rate)
+    monkeypatch.setattr(one_step, "text", lambda said, *_, **__: sums.append(said) or space())
+    for count in range(1, STEPS + 1):
+        one_step.prediction(Moment(T, run, count))
+        one_step.error(Moment(T, run, count))
+        for place in np.ndindex(2, 2):
+            one_step.update(Moment(T, run, count, place))
+    as_python = str.maketrans({"−": "-", "×": "*", ",": ""})
+    worked = [
+        one.translate(as_python).split("= ")[-2:] for one in sums if re.search(r"= −?\d", one)
+    ]
+    assert len(worked) == 10 * STEPS
+    for left, right in worked:
+        last_digit = 10 ** -len(right.partition(".")[2])
+        assert abs(eval(left) - float(right)) < 1.5 * last_digit, f"{left}= {right}"
 
 
 def test_the_reason_given_for_a_push_is_the_true_one():

@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from explorer.analysis.embeddings import has_embeddings
 from explorer.app.clicks import values_of
 from explorer.course.decks.links import Link
 from explorer.data import load
+from explorer.draw.cells import vector
 from explorer.draw.scene.overview import shows_arithmetic
 from explorer.models import MODELS
 from explorer.settings import Settings
@@ -73,3 +75,20 @@ def test_the_filled_dots_are_the_chance():
     dots = root.find(".//*[@data-name='hundred']")
     filled = sum(dot.get("stroke") is None for dot in dots)
     assert (len(dots), f"{filled}%") == (100, root.find(".//*[@data-name='probability']").text)
+
+
+@pytest.mark.parametrize("model", filter(has_embeddings, MODELS))
+def test_changing_one_field_recolours_no_other_fields_embedding(model, monkeypatch):
+    rows = []
+
+    def noted(values, scale, *sizes):
+        rows.append(scale.fill(values[-1]))
+        return vector(values, scale, *sizes)
+
+    monkeypatch.setattr("explorer.draw.scene.overview.vector", noted)
+    seen = []
+    for value in (0, 3):
+        rows.clear()
+        figure(Settings().replace(model=model, change=tuple((i, value) for i in range(7))))
+        seen.append(rows[:8])
+    assert seen[0][0] != seen[1][0] and seen[0][7] == seen[1][7]

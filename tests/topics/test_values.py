@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cache
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 import torch
 
@@ -89,11 +88,21 @@ def test_a_models_table_is_what_the_pair_adds_to_its_logit():
 
 def test_one_slice_falls_short_in_the_lesson_and_only_a_shallow_head_adds():
     _, shallow = viewing(SLICES)
-    likeness = table(shallow, T("figure.csv.versus_true"))
-    assert np.diff(list(likeness.values())) > 0.15
+    assert table(shallow, T("figure.csv.versus_true"))["4 slices", "1"] > 0.8
+    assert words(shallow).count("left blank") == 1 and "gives this pair up" in words(shallow)
+    assert "gives this pair up" not in words(viewing(SLICES | {"pair": (0, 2)})[1])
     assert "One falls short" in words(shallow) and shallow.svg().count(">+<") == 3
     deep = viewing({"tab": "values"})[1].svg()
     assert ">+<" not in deep and ">=<" not in deep
+
+
+def test_a_second_slice_helps_in_the_lessons_world_on_seeds_that_it_was_not_chosen_on():
+    lesson = defaults(SLICES["data"]).replace(**SLICES, model="tfnet", seed=4_101, seeds=3)
+    one, two = (
+        train(load(lesson.data), replace(lesson.model, slices=m), lesson.train).test_auc
+        for m in (1, 2)
+    )
+    assert two.min() > one.max() and two.mean() > one.mean() + 0.02
 
 
 def test_a_paused_replay_shows_both_models_at_that_step():

@@ -83,10 +83,13 @@ class Stages(FieldRows):
 
         return self.stage(title, self.each(wired), foot)
 
-    def vectors(self, title: Part, values: Tensor, name: str, narrow: float = 80) -> Part:
+    def vectors(
+        self, title: Part, values: Tensor, name: str, narrow: float = 80, scale: Scale | None = None
+    ) -> Part:
         """A vector for each field."""
         e = frames(values)
-        scale, width = theme.signed(e), min(self.high * e.shape[2], 120 if self.wide else narrow)
+        scale = scale or theme.signed(e)
+        width = min(self.high * e.shape[2], 120 if self.wide else narrow)
         stage = self.by_field(
             title, lambda i: vector(e[:, i], scale, width, self.high), legend(scale, 88)
         )
@@ -100,9 +103,8 @@ class Stages(FieldRows):
 
     def embeddings(self, values: Tensor) -> Part:
         shape = f"{self.scene.count} × {self.scene.settings.model.dim}"
-        return self.vectors(
-            self.heading(self.scene.t("overview.embed"), shape, "embed"), values, "e", 120
-        )
+        title = self.heading(self.scene.t("overview.embed"), shape, "embed")
+        return self.vectors(title, values, "e", 120, theme.signed(self.scene.embedding_reach))
 
     def boxes(
         self, values: np.ndarray, scale: Scale, *over: Layer, side: float, rows: Rows

@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 import torch
 
+from explorer.analysis.embeddings import reach
 from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.names import Names
 from explorer.draw.figure import Figure, Frame
@@ -112,6 +113,11 @@ class Scene:
         """The impression's way through the model. Each tensor is [frame, 1, ...]."""
         assert isinstance(self._trace, kind)
         return self._trace
+
+    @cached_property
+    def embedding_reach(self) -> np.ndarray:
+        """For the embeddings' colours, so that changing one field recolours no other."""
+        return reach(self.models)
 
     @property
     def logit(self) -> float:

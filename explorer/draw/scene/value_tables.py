@@ -7,7 +7,7 @@ import numpy as np
 from explorer.analysis.value_tables import Cells, likeness
 from explorer.data.names import Names
 from explorer.draw.cells import fill, legend
-from explorer.draw.flow import row
+from explorer.draw.flow import column, either, row, sized
 from explorer.draw.grid import Axis, Panel, side_by_side
 from explorer.draw.part import Paint, Part
 from explorer.draw.pen import Pen, Rect
@@ -62,13 +62,20 @@ def truth_table(scene: Scene, true: np.ndarray, scale: Scale) -> Table:
 def against_truth(
     scene: Scene, name: str, film: np.ndarray, true: np.ndarray | None
 ) -> Part | None:
-    """For under a table: how it correlates with the truth, in each frame where it can."""
-    if true is None or np.isnan(found := likeness(film, true)).all():
+    """For under a table: how it correlates with the truth."""
+    if true is None or np.ptp(true) < 1e-9:
         return None
-    said = ["" if np.isnan(r) else scene.t("values.likeness", r=number(r)) for r in found]
-    return label(said, SMALL, MUTED).record(
-        scene.t("figure.csv.versus_true"), found, [name], replayed=True
-    )
+    found = likeness(film, true)
+    t = scene.t
+    said = [t("values.blank") if np.isnan(r) else t("values.likeness", r=number(r)) for r in found]
+    line = label(said, SMALL, MUTED)
+
+    def two_lines() -> Part:
+        halves = zip(*(one.partition(" ")[::2] for one in said), strict=True)
+        return column(*(label([*half], SMALL, MUTED) for half in halves), gap=0)
+
+    fitted = either(sized(line, line.most), two_lines)
+    return fitted.record(t("figure.csv.versus_true"), found, [name], replayed=True)
 
 
 def about_truth(scene: Scene) -> Part | None:

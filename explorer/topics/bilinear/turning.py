@@ -69,8 +69,10 @@ def both_fields(
     before, after, partners = INNER * _fitted(before), INNER * _fitted(after), _fitted(partners)
     firsts, seconds = _marks(scene, cells)
     names = [[mark.name for mark in marks] for marks in (firsts, seconds)]
+    repeated = names[0] == names[1] and all(mark.colour for mark in firsts)  # named once is enough
     marks = [
-        mark._replace(square=True, bold=n == k, chosen=n == k) for n, mark in enumerate(firsts)
+        mark._replace(square=True, bold=n == k, chosen=n == k, named=n == k or not repeated)
+        for n, mark in enumerate(firsts)
     ]
     if tappable:
         marks = [mark._replace(action=action(followed=n)) for n, mark in enumerate(marks)]
@@ -84,7 +86,9 @@ def both_fields(
         _arrow(pen, at.centre, window.pixels(shown[:, k], at), INK)
 
     film = np.concatenate([shown, partners], axis=1)
-    plane = points(film, marks, side, window, SMALL, scene.frame, ruled=False)
+    tips = np.stack([before[scene.frame, k], shown[scene.frame, k]])
+    shafts = np.linspace(0, tips, 8).reshape(-1, 2)
+    plane = points(film, marks, side, window, SMALL, scene.frame, ruled=False, kept_clear=shafts)
     plane = painted(plane, under=arrows)
     for name, values, rows in zip(
         ("e_i", "e_i W", "e_j"), vectors, [names[0], *names], strict=True

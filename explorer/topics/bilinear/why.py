@@ -158,4 +158,5 @@ def verdict(both: Rivals) -> Part | None:
 def other_cure(scene: Scene) -> Part:
     t, other = scene.t, ROOMY if scene.settings.model.dim < ROOMY else TIGHT
     offer = button(t("bilinear.why.try", d=other), action(dim=other))
-    return row(text(t("bilinear.why.cure")), offer.record("d", other, [t("app.try")]))
+    said = t("bilinear.why.cure" if other == ROOMY else "bilinear.why.cured")
+    return row(text(said), offer.record("d", other, [t("app.try")]))

@@ -1,5 +1,6 @@
 """One step, worked: the impression, the prediction, the error, the pushes, and what they did."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,13 +17,34 @@ from explorer.topics.learning.tables import ARROWS
 from explorer.topics.learning.tiny_fm import DIM
 
 SIZE = 15
+MOST_DECIMALS = 12
 
 
-def _written(now: Moment, value: float, bracketed: bool = False) -> str:
-    """With a third decimal if the step's pushes need one."""
+def _decimals(now: Moment, value: float) -> int:
+    """A third if the step's pushes need one."""
     digits = 2 if np.abs(now.step.push).min() >= 0.01 else 3
-    said = theme.number(value, digits if abs(value) < 10 else int(abs(value) < 1000))
-    return f"({said})" if bracketed and said.startswith("−") else said
+    return digits if abs(value) < 10 else int(abs(value) < 1000)
+
+
+def _written(now: Moment, value: float) -> str:
+    return theme.number(value, _decimals(now, value))
+
+
+def _operands(
+    now: Moment, result: float, by_hand: Callable[..., float], *values: float
+) -> list[str]:
+    """With enough decimals to give the written result, to within one in its last digit."""
+    digits = _decimals(now, result)
+    for least in range(MOST_DECIMALS):
+        places = [max(least, _decimals(now, value)) for value in values]
+        found = by_hand(*(round(float(v), n) for v, n in zip(values, places, strict=True)))
+        if abs(found - round(float(result), digits)) < 1.49 * 10**-digits:
+            break
+    return [*map(theme.number, values, places)]
+
+
+def _bracketed(said: str) -> str:
+    return f"({said})" if said.startswith("−") else said
 
 
 def _sum(said: str, size: float) -> Part:
@@ -42,10 +64,8 @@ def impression(now: Moment, size: float = SIZE) -> Part:
 def prediction(now: Moment, size: float = SIZE) -> Part:
     t, step = now.t, now.step
     device, topic = now.present
-    products = " + ".join(
-        f"{_written(now, a, bracketed=entry > 0)} × {_written(now, b, bracketed=True)}"
-        for entry, (a, b) in enumerate(step.old.T)
-    )
+    first, *rest = _operands(now, step.logit, lambda a, b, c, d: a * b + c * d, *step.old.T.flat)
+    products = "{} × {} + {} × {}".format(first, *map(_bracketed, rest))
     said = t("learning.prediction", device=device, topic=topic, chance=whole_percent(step.chance))
     worked = _sum(f"{products} = {_written(now, step.logit)}", size)
     worked.record(t("learning.csv.score"), step.logit)
@@ -121,11 +141,12 @@ def reason(now: Moment) -> str:
 def update(now: Moment, size: float = SIZE) -> Part:
     """The followed number's gradient, and its step of SGD."""
     t, step, at = now.t, now.step, now.followed
-    old, gradient, new = (_written(now, one[at]) for one in (step.old, step.gradient, step.new))
-    partner, factor = (_written(now, one[at], True) for one in (step.partners, step.gradient))
+    rate, gradient, new = now.run.rate, step.gradient[at], step.new[at]
+    miss, partner = _operands(now, gradient, lambda a, b: a * b, step.error, step.partners[at])
+    old, factor = _operands(now, new, lambda a, b: a - rate * b, step.old[at], gradient)
     sums = {
-        "gradient": f"= {_written(now, step.error)} × {partner} = {gradient}",
-        "new": f"= {old} − {now.run.rate:g} × {factor} = {new}",
+        "gradient": f"= {miss} × {_bracketed(partner)} = {_written(now, gradient)}",
+        "new": f"= {old} − {rate:g} × {_bracketed(factor)} = {_written(now, new)}",
     }
     lines = (
         row(text(t(f"learning.rule.{name}"), size, least=260), _sum(worked, size), gap=3)

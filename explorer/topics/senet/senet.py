@@ -9,9 +9,9 @@ from explorer.draw import theme
 from explorer.draw.cells import fill, gauge, legend, vector
 from explorer.draw.controls import button, select
 from explorer.draw.figure import Figure
-from explorer.draw.flow import CENTRE, START, card, column, either, row, rule
+from explorer.draw.flow import CENTRE, START, card, column, either, repainted, row, rule
 from explorer.draw.lettering import width_of
-from explorer.draw.part import Part, drawn, space
+from explorer.draw.part import Paint, Part, drawn, space
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import NEXT_ROW, action
 from explorer.draw.scene.pieces import FieldRows, coded
@@ -29,6 +29,7 @@ MOST_WIRES = 60
 STEADY = 0.15  # a gate's standard deviation over impressions
 LABEL = 76  # the longest beside the heatmap
 DEPTH = 284  # of the layer's rows
+OPENED = "impression"  # names the part that a click on a row opens
 
 
 def gates_of(models: Versions[Model], x: np.ndarray) -> np.ndarray:
@@ -75,7 +76,13 @@ def senet(scene: Scene, departures: bool = False) -> Figure:
     if departures:
         names = [scene.t("figure.impression", n=n + 1) for n in rows]
         heatmap.record("a", gates, names, scene.names.fields, replayed=True)
-    return scene.figure("senet", summary, row(heatmap, _layer(scene, scale), gap=16, down=START))
+    layer = repainted(_layer(scene, scale), _as_opened)
+    return scene.figure("senet", summary, row(heatmap, layer, gap=16, down=START))
+
+
+def _as_opened(pen: Pen, at: Rect, inner: Paint) -> None:
+    with pen.named(OPENED):
+        inner(pen, at)
 
 
 def _heatmap(
@@ -110,8 +117,9 @@ def _heatmap(
         lines = {
             n: grid._replace(y=grid.y + k * high, height=high) for k, n in enumerate(rows.tolist())
         }
-        for (n, line), name in zip(lines.items(), names, strict=True):
-            pen.target(line, action(row=n), name)
+        with pen.group(data_opens=OPENED):
+            for (n, line), name in zip(lines.items(), names, strict=True):
+                pen.target(line, action(row=n), name)
         pen.outline(lines[scene.row].inset(-1))
         pen.text(grid.right + 5, lines[scene.row].centre[1], "▶")
 
@@ -155,7 +163,7 @@ def _layer(scene: Scene, scale: Scale) -> Part:
     assert whole.senet is not None
     e, (z, hidden, a, v) = frames(whole.embeddings), map(frames, whole.senet)
     rows = FieldRows(scene, scene.window(max(0, scene.settings.view.sort)), DEPTH)
-    signed, width = theme.signed(e, v), min(72, 30 * model.dim)
+    signed, width = theme.signed(scene.embedding_reach, v), min(72, 30 * model.dim)
 
     def step(key: str, symbol: str, body: Part) -> Part:
         name = text(key and t(f"senet.{key}"), SMALL, bold=True)

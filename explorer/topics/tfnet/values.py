@@ -10,7 +10,7 @@ from explorer.draw import theme
 from explorer.draw.cells import legend
 from explorer.draw.controls import button
 from explorer.draw.figure import Figure
-from explorer.draw.flow import START, column, row, sized
+from explorer.draw.flow import START, column, either, row, sized
 from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action
@@ -30,10 +30,12 @@ from explorer.draw.words import note, text, title
 from explorer.layers.base import SHUT
 from explorer.models.tfnet.model import TfnetTrace
 from explorer.settings import ModelSettings
+from explorer.text import Text
 from explorer.topics.hints import hint
 from explorer.topics.rival import Rivals
 
 MODEL_SIDE, SLICE_SIDE = 184, 124  # of their tables
+COUNTS = (1, 2, 4)  # of slices, to tap
 
 
 class SliceTables(NamedTuple):
@@ -105,19 +107,32 @@ def one_or_many(
         Table(name, film, scale, against_truth(scene, name, film, true))
         for name, film in learned.items()
     ]
-    usual = ModelSettings().slices
     words = column(
-        title(t("tfnet.values.enough")),
         text(t("tfnet.values.one_matrix"), least=250),
+        text(t("tfnet.values.given_up")) if _given_up(both, true) else None,
         _verdict(both),
         note(t("tfnet.values.shallow")),
         about_truth(scene),
         left_out(scene.names, tables.cells),
-        button(t("tfnet.values.try", m=usual), action(slices=usual)) if m == 1 else None,
         gap=6,
     )
-    pictures = value_tables(scene.names, tables.cells, *shown, side=MODEL_SIDE)
-    return _explained(words, pictures)
+    taps = (button(count_name(t, n), action(slices=n), n == m) for n in COUNTS)
+    question = column(title(t("tfnet.values.enough")), row(*taps, gap=6), gap=4)
+    pictures = value_tables(scene.names, tables.cells, *shown, side=MODEL_SIDE, least=64)
+    return either(
+        _explained(column(question, words, gap=6), pictures),
+        lambda: column(question, pictures, words),
+    )
+
+
+def count_name(t: Text, m: int) -> str:
+    return t("tfnet.values.one") if m == 1 else t("tfnet.values.many", m=m)
+
+
+def _given_up(both: Rivals, true: np.ndarray | None) -> bool:
+    """The pair has a rule, and the model with one slice has closed its control gate."""
+    control = both.rival.trace(TfnetTrace).tensor.control.numpy()[:, both.scene.place]
+    return true is not None and bool(true.any() and both.in_step(control)[both.scene.frame] < SHUT)
 
 
 def _explained(words: Part, pictures: Part | None) -> Part:

@@ -27,9 +27,13 @@ VIEWS = {
     "values": View(_beside_one_slice, lambda now: values(Rivals.of(now)), replay=True),
     "gates": weights_view(_tfnet, gates),
 }
+# Which pair one slice fails depends on the seed. In this world it is usually this one.
 LESSON: dict[str, Any] = {
     "data": "every-pair-differs",
+    "fields": 4,
+    "data_seed": 8,
     "head": "shallow",
-    "pair": (0, 4),
+    "steps": 400,
+    "pair": (0, 3),
     "tab": "values",
 }

@@ -83,12 +83,11 @@ walk.widgets = () => {
 walk.picture = () => {
   const [figure] = everything(".figure");
   if (!figure) return null;
-  const scrub = figure.querySelector(".tools input");
   return {
     text: figure.querySelector(".picture").textContent,
     width: figure.querySelector(".picture > svg")?.viewBox.baseVal.width ?? 0,
     untrained: figure.dataset.untrained === "true",
-    playable: !scrub.hidden,
+    playable: !figure.querySelector(".player").hidden,
     replaying: Boolean(figure.parentNode.view.timer),
   };
 };
