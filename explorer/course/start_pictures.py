@@ -180,9 +180,7 @@ def slices(scene: Scene, learned: Sequence[SliceTables], name: str) -> Part:
             scene.names, cells, truth, model, side=106, least=90, prefix=f"{pair}: "
         )
 
-    return centred(
-        column(*map(of_pair, learned), note(scene.t("start.slices.key"), most=330), gap=4)
-    )
+    return centred(column(*map(of_pair, learned), gap=4))
 
 
 def gates(scene: Scene, values: np.ndarray) -> Part:

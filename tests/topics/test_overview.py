@@ -77,7 +77,7 @@ def test_the_filled_dots_are_the_chance():
     assert (len(dots), f"{filled}%") == (100, root.find(".//*[@data-name='probability']").text)
 
 
-@pytest.mark.parametrize("model", filter(has_embeddings, MODELS))
+@pytest.mark.parametrize("model", [*filter(has_embeddings, MODELS)])
 def test_changing_one_field_recolours_no_other_fields_embedding(model, monkeypatch):
     rows = []
 
