@@ -48,7 +48,7 @@ def test_exploring_a_step_opens_what_it_shows_and_coming_back_restores_mine(page
     assert drawn(page, "probability") == chance
     expect(page.locator("select[aria-label=hour] :checked")).to_have_text("03:00")
     go(page, "parameters")
-    expect(page.locator("h1")).to_have_text(T("parameters.title"))
+    expect(page.locator("h1")).to_have_text(T("parameters.tab.parts.title"))
     page.reload()
     settle(page)
     page.get_by_role("button", name="Back to Start here").click()

@@ -11,7 +11,7 @@ from explorer.draw.cells import swatch
 from explorer.draw.chart import Axis, Chart, Series, sample
 from explorer.draw.controls import button
 from explorer.draw.figure import Figure
-from explorer.draw.flow import START, card, column, either, equals, row, rule, sized, table
+from explorer.draw.flow import END, START, card, column, either, equals, row, rule, sized, table
 from explorer.draw.lettering import width_of
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
@@ -145,7 +145,9 @@ def _table(
             pen.hotspot(at)
 
     words = [t(f"parameters.{key}") for key in ("part.crossing", "part.head", "all", "work")]
-    layers, head, size, arithmetic = (text(one, SMALL, bold=True, least=95) for one in words)
+    layers, head, size, arithmetic = (
+        text(one, SMALL, bold=True, least=95, across=END) for one in words
+    )
     both = either(
         table(
             wide,

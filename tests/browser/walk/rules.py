@@ -112,8 +112,9 @@ def _label(t, name, state):
     if name not in GROUP or name in ("lineup", "plant"):
         return None
     value = state[name]
-    if isinstance(value, bool):
-        return value
+    if isinstance(value, bool):  # a switch with a third position has words for each
+        key = f"options.{name}.{KIND[name].write(value)}"
+        return t(key) if key in t else value
     if name in ("sweep_values", "sweep_rows"):
         return [str(one) for one in value]
     if f"options.{name}.{value}" in t:
