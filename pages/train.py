@@ -28,5 +28,6 @@ else:
     with st.container():  # as deep as a chart's fragment, so that the one figure replaces the other
         show(view.draw(now))
 
+train.offer_published()
 terms = ["auc", "seed", "split", "ceiling", "verdict", "loss", "lr", "fm", "mlp"]
 layout.footer(terms, loop, verdict)

@@ -147,10 +147,14 @@ def _facts(t: Text, sweep: Sweep, change: Change) -> dict[str, object]:
     return {"start": start, "end": end, "gap": abs(change.gain), "margin": change.margin}
 
 
+def _widest(changes: list[Change]) -> Change:
+    return max(changes, key=lambda change: abs(change.gain))
+
+
 def _along(t: Text, sweep: Sweep, line: Line) -> tuple[str, list[Change]]:
     name, rise, fall = line_name(t, sweep, line), sweep.rise(line), sweep.fall(line)
     if not (stated := sorted(filter(None, (rise, fall)))):
-        widest = max(sweep.steps(line), key=lambda step: abs(step.gain))
+        widest = _widest(sweep.steps(line))
         whole = widest._replace(start=line.places[0], end=line.places[-1])
         return t("sweep.flat", name=name, **_facts(t, sweep, whole)), [widest]
     said = [
@@ -158,8 +162,10 @@ def _along(t: Text, sweep: Sweep, line: Line) -> tuple[str, list[Change]]:
         for one in stated
     ]
     if rise and not fall:
-        beyond = [step for step in sweep.steps(line) if step.start >= rise.end]
-        said += [t("sweep.enough")] * (bool(beyond) and not any(one.decided for one in beyond))
+        later = [step for step in sweep.steps(line) if step.start >= rise.end]
+        if later and not any(one.decided for one in later):
+            stated.append(widest := _widest(later))
+            said.append(t("sweep.enough", **_facts(t, sweep, widest)))
     return t("sweep.between").join(said), stated
 
 

@@ -1,6 +1,6 @@
-"""What a click does on Train."""
+"""Where clicks lead from Train."""
 
-from explorer.app import lessons, session
+from explorer.app import controls, lessons, session
 from explorer.app.clicks import values_of
 from explorer.draw.pen import Action
 from explorer.topics.train import examples
@@ -15,3 +15,15 @@ def act(action: Action) -> None:
         session.detour("train", action["page"], asked)
     else:
         session.act(action)
+
+
+def _open_published() -> None:
+    session.work().settings.come_back()
+    session.work().settings.visit("family")  # or the tab would stay with this page
+    session.change(tab="published")
+    session.go_to("family")
+
+
+def offer_published() -> None:
+    said = session.text()("train.to_published")
+    controls.button("to-published", said, _open_published, type="tertiary")

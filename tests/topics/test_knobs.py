@@ -66,7 +66,7 @@ def test_an_example_is_drawn_from_shipped_scores_whatever_the_visitor_had_set(na
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("dim", r"From d.=.1 to d.=.4, FiBiNet All gains 0\.07.* too small to tell from luck"),
+        ("dim", r"From d.=.1 to d.=.4, FiBiNet All gains 0\.07.* which may be luck"),
         ("ratio", r"From r.=.1 to r.=.8, FiBiNet All changes by no more than luck"),
         ("slices", r"From m.=.1 to m.=.[24], TFNet shallow gains"),
         ("sharing-helps", r"Sharing helps here. With 2,000 rows, All beats .* may be luck"),

@@ -223,7 +223,8 @@ def _costs(t: Text, key: str, fields: int, values: int, model: ModelSettings) ->
         amount = t("app.multiply_adds", count=total_multiply_adds(fields, model))
         bar = _split(t, f"{name}: {t('parameters.work')}", _values(work))
         arithmetic = line("arithmetic", amount, bar)
-    shape = note(f"F = {fields}, V = {values:,}").record(name, [fields, values], ["F", "V"])
+    shape = note(f"F = {fields}, d = {model.dim}, V = {values:,}")
+    shape.record(name, [fields, model.dim, values], ["F", "d", "V"])
     return column(row(text(name, 16, bold=True), shape), memory, arithmetic, gap=3)
 
 
@@ -232,11 +233,13 @@ def _embeddings_cost(t: Text, fields: int, values: int, model: ModelSettings) ->
     if work is None or "embedding" not in sizes:
         return ""
     done = _values(work)
+    most = max(done, key=done.__getitem__)
     return t(
         "parameters.headline",
-        model=model_name(t, model),
         memory=_share(sizes["embedding"], sum(sizes.values())),
         work=_share(done.get("embedding", 0), sum(done.values())),
+        part=_part_name(t, most),
+        share=_share(done[most], sum(done.values())),
     )
 
 

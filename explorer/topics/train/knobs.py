@@ -106,6 +106,16 @@ def _chart(t: Text, sweep: Sweep, tops: list[float]) -> Part:
     return still(Chart(across, up, series, levels), HEIGHT, over=over)
 
 
+def _sizes(t: Text, sweep: Sweep, line: Line) -> list[Part | None]:
+    """What each of a line's values costs."""
+    cells: list[Part | None] = [None] * len(sweep.values)
+    for n in line.places:
+        size, name = sweep.comparison.parameters(n), point_name(t, sweep, line, n)
+        said = label(f"{size:,}", SMALL, MUTED).record(t("train.parameters"), size, [name])
+        cells[sweep.values.index(sweep.value(n))] = said
+    return [note(t("sweep.parameters")), *cells]
+
+
 def _table(t: Text, sweep: Sweep, tops: list[float]) -> Part:
     """The key to the lines, with each mean. A number opens its model, as a point does."""
     c, rows, columns = sweep.comparison, [], max(1, len(sweep.values))
@@ -120,6 +130,8 @@ def _table(t: Text, sweep: Sweep, tops: list[float]) -> Part:
             cells[k] = clickable(mean, _opens(sweep, n), name)
         words = text(line_name(t, sweep, line), SMALL, bold=True, least=64)
         rows.append([row(sample(style, 28, dash), words, gap=4, wraps=False), *cells])
+        if line is sweep.lines[0] and sweep.setting in SYMBOLS and not line.flat:
+            rows.append(_sizes(t, sweep, line))
     head = [label(f"{value:,}", SMALL, MUTED) for value in sweep.values] or [label("")]
     level = t.items("train.csv.levels")[1]
     if len(tops) > 1:
@@ -135,6 +147,15 @@ def _table(t: Text, sweep: Sweep, tops: list[float]) -> Part:
     )
 
 
+def _heads(sweep: Sweep) -> set[str]:
+    return {model.head for model in sweep.comparison.models if "head" in in_use(model)}
+
+
+def _other_head(t: Text) -> Part:
+    said = text(t("sweep.shallow"), SMALL, bold=True, least=200, most=220)
+    return row(said, button(t("sweep.try_deep"), action(head="deep")))
+
+
 def _conditions(t: Text, sweep: Sweep) -> str:
     """The data, and the settings that all the points share."""
     c = sweep.comparison
@@ -142,7 +163,7 @@ def _conditions(t: Text, sweep: Sweep) -> str:
     sizes.pop(LETTERS.get(sweep.setting, ""), None)
     said = [Names(c.dataset, t).origin(sizes).rstrip(" ·")]
     said += [t("sweep.rows", rows=len(c.dataset.train.y))] * (sweep.setting != "rows")
-    if len(heads := {model.head for model in c.models if "head" in in_use(model)}) == 1:
+    if len(heads := _heads(sweep)) == 1:
         said.append(t(f"sweep.head.{heads.pop()}"))
     return " · ".join(said)
 
@@ -158,6 +179,7 @@ def knobs(t: Text, sweep: Sweep, example: str | None = None) -> Figure:
         _table(t, sweep, tops),
         note(t("sweep.moving")) if len(set(tops)) > 1 else None,
         *(text(said, SMALL) for said, _ in more[:2]),
+        _other_head(t) if _heads(sweep) == {"shallow"} else None,
         text(t(meaning), SMALL, MUTED, maths=True)
         if meaning in t and len(sweep.lines) < 8
         else None,
