@@ -30,7 +30,7 @@ def share(report: Report, n: int, count: int) -> Report:
     return lambda done: report((n + done) / count)
 
 
-def one_seed(run: Run) -> Run:
+def first_seed_of(run: Run) -> Run:
     return run if len(run.best) == 1 else run.first_seed
 
 

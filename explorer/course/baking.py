@@ -60,6 +60,7 @@ def shelves() -> list[Shelf]:
         *gain.requests().values(),
         book_runs.requests(),
         _of_lessons(weights=False),
+        family.requests(),  # a card on the map leads to its model on Train
     )
     scored = {key: request for key, request in compared.items() if key not in whole}
     return [

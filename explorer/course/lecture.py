@@ -7,7 +7,7 @@ from explorer.analysis.comparison import Comparison, requests_of
 from explorer.analysis.evidence import survey
 from explorer.analysis.importance import field_importance
 from explorer.analysis.pairs import recovery, true_strengths
-from explorer.analysis.scoring import one_seed
+from explorer.analysis.scoring import first_seed_of
 from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
 from explorer.course.deck import Beat, Showing, Slide, first_true
@@ -176,7 +176,7 @@ def secrets(now: Showing) -> Slide:
     dataset = now.scene().dataset
     assert dataset.truth is not None
     true = true_strengths(dataset.truth, len(dataset.fields))
-    surveys = [analysed(survey, one_seed(run), dataset) for run in now.runs]
+    surveys = [analysed(survey, first_seed_of(run), dataset) for run in now.runs]
     hits = [recovery(one.strengths, true).hits for one in surveys]
     whole = hits.count(int(np.count_nonzero(true)))
     figure = truth.pairs(now.t, now.settings, dataset, now.runs, now.shown)

@@ -37,7 +37,6 @@ def test_a_card_leads_to_the_model_that_it_shows_and_back_returns_my_sizes(page,
     assert "dim=5" in page.url
 
     press(page, "Train ›")
-    page.locator(".st-key-train-all button").click()
     trained(page)
     expect(page.locator(".headline")).to_contain_text("DCN-V2 beats DCN")
     page.get_by_role("button", name="Back to Model family").click()

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from explorer.app.server.rooms import HOURS, MOST_ROOMS, VARIABLE, Rooms
-from explorer.course.decks import SHIPPED, Own, Wording
+from explorer.course.decks import SHIPPED, UserBeat, Wording
 from explorer.course.room import MOST_QUESTIONS, MOST_VOTERS, Question, Room
 from explorer.export.sheets import to_csv
 from explorer.text import Text, UserError
@@ -93,7 +93,10 @@ def test_back_undoes_the_bars_and_an_unused_second_vote_but_not_a_vote_whose_ans
 
 def test_the_csv_has_both_votes_and_keeps_text_as_text():
     words = [Wording.of(one) for one in ("=1+1?", "+2", "no")]
-    room, question = Room("ABCDFG", KEY), Question.of(Own(words[0], choices=(*words[1:],)), True)
+    room, question = (
+        Room("ABCDFG", KEY),
+        Question.of(UserBeat(words[0], choices=(*words[1:],)), True),
+    )
     room.show(KEY, FIRST)  # nobody votes on it
     room.show(KEY, question)
     vote(room, ann=0, bo=1, cy=1)

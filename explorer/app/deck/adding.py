@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.app import controls, layout, session
 from explorer.app.deck import choosing, mine
 from explorer.app.deck.form import Draft, reworded
-from explorer.course.decks import Own, Wording
+from explorer.course.decks import UserBeat, Wording
 from explorer.course.decks.links import Link
 from explorer.text import UserError
 from explorer.topics import VIEWS
@@ -59,7 +59,7 @@ def _add(page: str, state: _Adding) -> None:
     if state.added:
         return  # a double click
     try:
-        view = Own(Wording.of(_question(page)), Link.to(page, session.settings()))
+        view = UserBeat(Wording.of(_question(page)), Link.to(page, session.settings()))
         mine.append(reworded(view, typed, t))
         state.draft, state.added = Draft(), True
     except UserError as problem:

@@ -9,7 +9,7 @@ import streamlit as st
 from explorer.app import controls, layout, presses, session
 from explorer.app.deck import mine
 from explorer.app.deck.form import Draft, boxes_of, finished
-from explorer.course.decks import Deck, Entry, Own, Wording
+from explorer.course.decks import Deck, Entry, UserBeat, Wording
 from explorer.course.decks.shipped import built_in
 from explorer.course.lecture import NUMBERED
 from explorer.draw.lettering import html_maths, plain
@@ -81,7 +81,7 @@ def _done() -> None:
 
 
 def write_a_beat() -> None:
-    mine.append(Own(Wording.of(session.text()("decks.new_title"))))
+    mine.append(UserBeat(Wording.of(session.text()("decks.new_title"))))
     _edit(len(mine.deck().entries) - 1)
 
 
@@ -104,7 +104,7 @@ SIGNS = {"up": "↑", "down": "↓", "edit": "✎", "remove": "✕"}
 
 
 def _line(t: Text, number: int, entry: Entry, buttons: str, look: str = "") -> str:
-    title = (plain if isinstance(entry, Own) else html_maths)(entry.heading(t))
+    title = (plain if isinstance(entry, UserBeat) else html_maths)(entry.heading(t))
     minutes = plain(t("decks.minutes", minutes=entry.minutes))
     return (
         f'<li class="{look}"><i>{number}</i><span class="name">{title}</span>'
@@ -157,7 +157,7 @@ def _boxes() -> None:
 
 def catalogue(deck: Deck) -> None:
     t, lines = session.text(), ""
-    taken = {entry.number for entry in deck.entries if not isinstance(entry, Own)}
+    taken = {entry.number for entry in deck.entries if not isinstance(entry, UserBeat)}
     for number in sorted(NUMBERED):
         entry = built_in(number)
         said = t("decks.tool.add", title=entry.heading(t))

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from explorer.app import controls, session
-from explorer.course.decks import BuiltIn, Entry, Own, Wording
+from explorer.course.decks import BuiltIn, Entry, UserBeat, Wording
 from explorer.course.decks.entries import LETTERS
 from explorer.course.decks.file import LONGEST, Mistake, entry_of, table_of
 from explorer.text import Text, UserError
@@ -39,7 +39,7 @@ def reworded(entry: Entry, boxes: dict[str, str], t: Text) -> Entry:
     changed = {key: typed.strip() for key, typed in boxes.items() if typed.strip() != before[key]}
     words = {key: getattr(entry, key).reworded(t, changed[key]) for key in changed.keys() & WORDED}
     entry = replace(entry, **words)
-    if "choices" in changed and isinstance(entry, Own):
+    if "choices" in changed and isinstance(entry, UserBeat):
         lines = [line.strip() for line in changed["choices"].splitlines() if line.strip()]
         olds = entry.choices if len(lines) == len(entry.choices) else [Wording()] * len(lines)
         choices = tuple(old.reworded(t, line) for old, line in zip(olds, lines, strict=True))

@@ -10,7 +10,7 @@ import streamlit as st
 from cachetools import LRUCache, cached
 
 from explorer.app import live, session
-from explorer.course.decks import SHIPPED, Deck, Own
+from explorer.course.decks import SHIPPED, Deck, UserBeat
 from explorer.course.handout import handout
 from explorer.settings.limits import MB
 from explorer.text import Text, UserError
@@ -28,7 +28,7 @@ def _maker(deck: Deck) -> Callable[[], bytes] | None:
     if deck in SHIPPED.values():
         return partial(_shipped, deck, t)
     try:
-        requests = [r for one in deck.entries if isinstance(one, Own) for r in one.requests()]
+        requests = [r for one in deck.entries if isinstance(one, UserBeat) for r in one.requests()]
     except UserError:
         return None
     if not (deck.entries and all(live.so_far(requests))):

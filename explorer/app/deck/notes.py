@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.app import presses, session
 from explorer.app.deck import private
 from explorer.app.deck.player import Player, screen_of
-from explorer.course.decks import Own
+from explorer.course.decks import UserBeat
 from explorer.course.decks.entries import LETTERS
 from explorer.draw.lettering import html_maths, plain
 from explorer.draw.web import web_text
@@ -49,7 +49,7 @@ def _page(t: Text, player: Player) -> str:
     if len(entry.steps) > 1:
         lines.append(f"<p>{end.markup(end.result)}</p>")
     for following in deck.entries[place : place + 1]:
-        write = plain if isinstance(following, Own) else html_maths
+        write = plain if isinstance(following, UserBeat) else html_maths
         lines.append(
             f'<p class="quiet">{write(t("decks.notes.next", title=following.heading(t)))}</p>'
         )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.app import controls, entry, layout, live, progress, session
 from explorer.app.deck import choosing
-from explorer.course.decks import Deck, Own
+from explorer.course.decks import Deck, UserBeat
 from explorer.draw.lettering import plain
 from explorer.settings.limits import limits
 from explorer.text import UserError
@@ -22,7 +22,7 @@ class _Preparation:
     asked: Deck | None = None  # its lecturer has said to train it
     anyway: Deck | None = None  # or to present it with the pictures that it has
     begun: bool = False  # a run has been asked for since
-    failed: dict[Own, UserError] = field(default_factory=dict)
+    failed: dict[UserBeat, UserError] = field(default_factory=dict)
 
 
 def ask(deck: Deck | None) -> None:
@@ -36,7 +36,7 @@ def _go_on(deck: Deck) -> None:
     session.kept(_Preparation).anyway = deck
 
 
-def _missing(view: Own) -> list[Request]:
+def _missing(view: UserBeat) -> list[Request]:
     requests = view.requests()
     return [r for r, run in zip(requests, live.so_far(requests), strict=True) if run is None]
 
@@ -44,7 +44,9 @@ def _missing(view: Own) -> list[Request]:
 def ready(deck: Deck) -> bool:
     """If it is not, this shows why. Looking for its runs also keeps them fresh in the cache."""
     state = session.kept(_Preparation)
-    views = {n: one for n, one in enumerate(deck.entries, 1) if isinstance(one, Own) and one.link}
+    views = {
+        n: one for n, one in enumerate(deck.entries, 1) if isinstance(one, UserBeat) and one.link
+    }
     jobs = progress.jobs_for(PURPOSE)
     errors = {job.key: job.error for job in jobs if job.error}
     missing: dict[int, list[Request]] = {}
@@ -64,7 +66,7 @@ def ready(deck: Deck) -> bool:
     return False
 
 
-def _require_room(views: dict[int, Own]) -> None:
+def _require_room(views: dict[int, UserBeat]) -> None:
     """Otherwise the last runs would push out the first, without end."""
     sound = [view for view in views.values() if view not in session.kept(_Preparation).failed]
     runs = {r.key: r for view in sound for r in view.requests() if not baked.find(r.key)}
@@ -74,7 +76,7 @@ def _require_room(views: dict[int, Own]) -> None:
 
 def _screen(
     deck: Deck,
-    views: dict[int, Own],
+    views: dict[int, UserBeat],
     missing: dict[int, list[Request]],
     waiting: list[list[Request]],
     seconds: float,

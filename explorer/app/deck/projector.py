@@ -9,7 +9,7 @@ from explorer.app import controls, entry, layout, presses, session, share, sideb
 from explorer.app.deck import asking, choosing, notes
 from explorer.app.deck.player import Player, screen_of, source_of
 from explorer.app.votes import presenter
-from explorer.course.decks import Deck, Own, Screen
+from explorer.course.decks import Deck, Screen, UserBeat
 from explorer.course.room import Question, Room
 from explorer.draw.lettering import plain
 from explorer.text import UserError
@@ -28,7 +28,7 @@ class Projector(Player):
         place, now, _ = self.step()
         if not now.options(session.text()):
             return None
-        words = Question.of(now, isinstance(now, Own))
+        words = Question.of(now, isinstance(now, UserBeat))
         earlier = (Question.of(one, words.users_words) for one in self.deck.entries[: place - 1])
         return words._replace(repeat=sum(one == words for one in earlier))
 

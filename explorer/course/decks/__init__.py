@@ -13,7 +13,7 @@ a user's: `screen.markup(text)` makes HTML of one. A step of Start here has up t
 tap: `entry.screen(..., tap=n)` gives each, and a number past its last gives the last again.
 """
 
-from explorer.course.decks.entries import BuiltIn, Deck, Entry, Own, Screen, Wording
+from explorer.course.decks.entries import BuiltIn, Deck, Entry, Screen, UserBeat, Wording
 from explorer.course.decks.file import open_deck, read_deck, write_deck
 from explorer.course.decks.shipped import LECTURE, SHIPPED, numbered
 
@@ -23,8 +23,8 @@ __all__ = [
     "BuiltIn",
     "Deck",
     "Entry",
-    "Own",
     "Screen",
+    "UserBeat",
     "Wording",
     "numbered",
     "open_deck",

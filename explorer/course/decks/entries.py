@@ -128,7 +128,7 @@ class BuiltIn:
 
 
 @dataclass(frozen=True)
-class Own:
+class UserBeat:
     """A lecturer's words, over a view of the app or alone."""
 
     title: Wording
@@ -184,7 +184,7 @@ class Own:
         )
 
 
-Entry = BuiltIn | Own
+Entry = BuiltIn | UserBeat
 
 
 @dataclass(frozen=True)

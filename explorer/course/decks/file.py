@@ -10,7 +10,7 @@ from typing import Any
 
 import tomlkit
 
-from explorer.course.decks.entries import LETTERS, MINUTES, BuiltIn, Deck, Entry, Own, Wording
+from explorer.course.decks.entries import LETTERS, MINUTES, BuiltIn, Deck, Entry, UserBeat, Wording
 from explorer.course.decks.links import Link
 from explorer.course.decks.outline import Place, excess, line_of
 from explorer.course.decks.shipped import built_in
@@ -156,7 +156,7 @@ def _built_in(table: dict[str, Any]) -> BuiltIn:
     return built_in(table["number"])
 
 
-def _view_beat(table: dict[str, Any]) -> Own:
+def _view_beat(table: dict[str, Any]) -> UserBeat:
     if not (title := _wording(table, "title")):
         raise UserError("decks.error.untitled")
     with _at("link"):
@@ -179,7 +179,7 @@ def _view_beat(table: dict[str, Any]) -> Own:
             raise UserError("decks.error.withhold")
     answer = letters.index(letter) if letter else None
     text, explanation = _wording(table, "text"), _wording(table, "explanation")
-    return Own(title, link, text, choices, answer, explanation, withhold=withhold)
+    return UserBeat(title, link, text, choices, answer, explanation, withhold=withhold)
 
 
 def _wording(table: dict[str, Any], key: str) -> Wording:

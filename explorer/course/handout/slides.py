@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explorer.course.decks import Deck, Entry, Own, Screen
+from explorer.course.decks import Deck, Entry, Screen, UserBeat
 from explorer.course.decks.entries import LETTERS, Find
 from explorer.course.handout.pictures import picture
 from explorer.draw.figure import WIDTH
@@ -15,7 +15,9 @@ WIDTHS = {"narrow": 336, "medium": 640, "wide": WIDTH}
 
 
 def cover(t: Text, title: str, deck: Deck) -> str:
-    titles = [(plain if isinstance(e, Own) else html_maths)(e.heading(t)) for e in deck.entries]
+    titles = [
+        (plain if isinstance(e, UserBeat) else html_maths)(e.heading(t)) for e in deck.entries
+    ]
     items = "".join(f'<li><a href="#{n}">{said}</a></li>' for n, said in enumerate(titles, 1))
     asks = any(entry.options(t) for entry in deck.entries)
     advice = " ".join(t(f"handout.how.{key}") for key in ("step", *["guess"] * asks, "terms"))

@@ -9,7 +9,7 @@ from explorer.analysis.evidence import CANDIDATES, Survey, survey
 from explorer.analysis.importance import control_gates
 from explorer.analysis.pairs import recovery, strongest, true_strengths
 from explorer.analysis.pairs_ceiling import beyond_pairs
-from explorer.analysis.scoring import Report, one_seed, quiet, share
+from explorer.analysis.scoring import Report, first_seed_of, quiet, share
 from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.data.names import Names
 from explorer.draw import theme
@@ -77,7 +77,7 @@ def pairs(
     true = None if dataset.truth is None else true_strengths(dataset.truth, count)
     runs = {n: entry for n, entry in enumerate(entries) if isinstance(entry, Run)}
     surveys = {
-        n: analysed(survey, one_seed(run), dataset, report=share(report, n, len(entries)))
+        n: analysed(survey, first_seed_of(run), dataset, report=share(report, n, len(entries)))
         for n, run in runs.items()
     }
     scale = theme.gated(
@@ -125,7 +125,7 @@ def pairs(
         verdict = _verdict(names, result) if reveal_truth else None
         if verdict:
             said.append(_tally(verdict, t, name, result, dataset))
-        past_pairs = analysed(beyond_pairs, one_seed(runs[n]), dataset)[0]
+        past_pairs = analysed(beyond_pairs, first_seed_of(runs[n]), dataset)[0]
         past_pairs_names += [name] if past_pairs else []
         flag = text(t("probe.pairs.beyond"), SMALL, theme.PURPLE, bold=True) if past_pairs else None
         first_seed = runs[n].test_auc[:1].tolist()

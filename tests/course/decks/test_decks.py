@@ -4,7 +4,7 @@ from explorer.app.entry import PAGES
 from explorer.app.server.memory import budget
 from explorer.app.server.run_cache import RunCache
 from explorer.app.server.visitor import Visitor
-from explorer.course.decks import SHIPPED, Own, Wording
+from explorer.course.decks import SHIPPED, UserBeat, Wording
 from explorer.course.decks.links import Link
 from explorer.course.decks.shipped import numbered
 from explorer.course.lecture import NUMBERED
@@ -56,24 +56,24 @@ def test_every_page_with_a_picture_can_go_in_a_deck():
 
 @pytest.mark.parametrize("link", [f"/{page}?tab={tab}" for page in VIEWS for tab in VIEWS[page]])
 def test_every_view_is_drawn_from_its_link(link):
-    screen = Own(Wording.of("Mine"), Link.read(link)).screen(T, True, found)
+    screen = UserBeat(Wording.of("Mine"), Link.read(link)).screen(T, True, found)
     assert "<text" in screen.figure.sheet().html and not screen.figure.caveat
 
 
 def test_a_view_names_what_it_depends_on_and_is_never_shown_untrained():
-    counted = Own(Wording.of("Mine"), Link.read("parameters?data=flights&head=shallow&dim=8"))
+    counted = UserBeat(Wording.of("Mine"), Link.read("parameters?data=flights&head=shallow&dim=8"))
     assert counted.screen(T, True).caption.startswith("Flights (real) · dim = 8 · head = shallow")
     with pytest.raises(UserError, match="not been trained"):
-        Own(Wording.of("Mine"), Link.read("/?dim=7")).screen(T, True, found)
+        UserBeat(Wording.of("Mine"), Link.read("/?dim=7")).screen(T, True, found)
 
 
 def test_a_lecturers_words_stay_text():
-    screen = Own(Wording.of("<b>user_id</b>\n{x}")).screen(T, True)
+    screen = UserBeat(Wording.of("<b>user_id</b>\n{x}")).screen(T, True)
     assert screen.markup(screen.title) == "&lt;b&gt;user_id&lt;/b&gt;<br>{x}"
 
 
 def test_a_withheld_picture_and_its_caption_wait_for_the_reveal():
-    own = Own(Wording.of("Who wins?"), Link.read("/train"), withhold=True)
+    own = UserBeat(Wording.of("Who wins?"), Link.read("/train"), withhold=True)
     before, after = (own.screen(T, shown, found) for shown in own.steps)
     assert "TFNet" in after.figure.sheet().html and after.caption
     assert "TFNet" not in before.figure.sheet().html and not before.caption

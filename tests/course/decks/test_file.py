@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from explorer.app.deck.form import boxes_of, finished, reworded
 from explorer.cli import main
-from explorer.course.decks import SHIPPED, Deck, Own, Wording, open_deck, read_deck, write_deck
+from explorer.course.decks import SHIPPED, Deck, UserBeat, Wording, open_deck, read_deck, write_deck
 from explorer.course.decks.file import MOST_BYTES
 from explorer.course.decks.links import Link
 from explorer.course.settings import MOST_BEATS
@@ -67,7 +67,7 @@ def test_what_is_written_reads_as_it_was(deck, lang):
 @given(st.text(max_size=60).map(str.strip).filter(bool))
 def test_any_words_survive_the_file(words):
     said = Wording.of(words)
-    deck = Deck(said, (Own(said, None, said, (said, said), 1, said, 2, said),))
+    deck = Deck(said, (UserBeat(said, None, said, (said, said), 1, said, 2, said),))
     assert read_deck(write_deck(deck, EN).encode()) == deck
 
 
@@ -162,13 +162,13 @@ def test_a_small_file_is_refused_in_little_memory(name):
 
 def test_the_fullest_deck_opens_whatever_signs_its_words_hold():
     said = Wording((("en", "a.b=[{,'#\"\\" * 4), ("zh", "." * 40 + '\n"""x')))
-    beat = Own(said, Link.read("/?dim=5"), said, (said,) * 5, 1, said, 2, said, True)
+    beat = UserBeat(said, Link.read("/?dim=5"), said, (said,) * 5, 1, said, 2, said, True)
     deck = Deck(said, (beat,) * MOST_BEATS)
     assert read_deck(f"#{'.' * 6_000}\n{write_deck(deck, EN)}".encode()) == deck
 
 
 def test_a_deck_that_could_not_be_opened_again_is_not_written():
-    long = Own(Wording.of("t"), notes=Wording.of("长" * 2_000))
+    long = UserBeat(Wording.of("t"), notes=Wording.of("长" * 2_000))
     with pytest.raises(UserError, match="200 KB"):
         write_deck(Deck(entries=(long,) * 40), EN)
 
@@ -194,11 +194,11 @@ def test_rewording_in_one_language_keeps_the_other_and_all_that_was_not_touched(
 
 
 def test_an_unfinished_box_holds_back_no_other():
-    own = Own(Wording.of("Old"), choices=(Wording.of("x"),) * 4, answer=3)
+    own = UserBeat(Wording.of("Old"), choices=(Wording.of("x"),) * 4, answer=3)
     typed = {"title": "New", "link": "/nowhere", "choices": "y\nz", "answer": "b", "minutes": ""}
     new, problems = finished(own, boxes_of(own, EN) | typed | {"notes": "Slowly"}, EN)
     choices = Wording.of("y"), Wording.of("z")
-    assert new == Own(Wording.of("New"), choices=choices, answer=1, notes=Wording.of("Slowly"))
+    assert new == UserBeat(Wording.of("New"), choices=choices, answer=1, notes=Wording.of("Slowly"))
     assert list(problems) == ["link", "minutes"]
 
 
