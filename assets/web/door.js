@@ -1,13 +1,13 @@
 // A typed code loads the page afresh, so that a proxy can send the phone to the room's own server.
-// The form does that by itself until this script has loaded. This keeps the chosen language, and
+// The form does that by itself until this script has loaded. This keeps the visitor's settings, and
 // gives the proxy a plain first letter.
 
-export default function ({ data }) {
-  const lang = JSON.parse(data);
+export default function () {
   document.onsubmit = (event) => {
     if (!event.target.matches(".door")) return;
     event.preventDefault();
-    const room = event.target.elements.code.value.normalize("NFKC").trim();
-    location.search = new URLSearchParams(lang ? { lang, room } : { room });
+    const query = new URLSearchParams(location.search);
+    query.set("room", event.target.elements.code.value.normalize("NFKC").trim());
+    location.search = query;
   };
 }

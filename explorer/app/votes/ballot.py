@@ -1,6 +1,5 @@
 """The Vote page: a phone follows a room's question, and votes."""
 
-import json
 from dataclasses import dataclass
 
 import streamlit as st
@@ -55,7 +54,7 @@ def _ask_for_code(t: Text, tried: str) -> None:
     if tried:
         layout.message(t("votes.error.no_room", code=tried))
     with st.container(key="unseen-door"):
-        _door(key="door", data=json.dumps(session.settings().view.lang))
+        _door(key="door")
 
 
 def _vote(room: Room, round_id: str, choice: int) -> None:

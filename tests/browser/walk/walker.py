@@ -24,7 +24,7 @@ TABLE = {"name": "log.csv", "mimeType": "text/csv", "buffer": "\n".join(["a,b,c,
 
 class Walker:
     def __init__(self, page, url, seed, latency=0, touch=False):
-        self.page, self.random, self.touch = page, random.Random(seed), touch
+        self.page, self.seed, self.touch = page, seed, touch
         self.latency, self.log, self.tally = latency, [], Counter()
         self.refused = None  # the box that was last given a value that it cannot take
         self.undo = None  # the state that Back must bring, where that is known
@@ -43,6 +43,7 @@ class Walker:
                 raise AssertionError(f"{fault}\nat {self.page.url}, after:\n{trail}") from None
 
     def _step(self):
+        self.random = random.Random(f"{self.seed} {len(self.log)}")
         self.touched, self.wanted, self.shown, self.presses = set(), {}, {}, 0
         if (picture := self.page.evaluate("walk.picture()")) and picture["playable"]:
             self.touched.add("frame")  # a replay pauses at any click, and ends by itself
@@ -95,8 +96,8 @@ class Walker:
             groups = defaultdict(list)
             for control in controls:
                 groups[itemgetter(*traits)(control)].append(control)
-            controls = self.random.choice(list(groups.values()))
-        control = self.random.choice(controls)
+            controls = groups[self._one_of(groups, repr)]
+        control = self._one_of(controls, itemgetter("label"))
         element = self.page.evaluate_handle("(n) => walk.found[n]", control["place"]).as_element()
         self._note(control["kind"], f"{control['name'] or ''} “{control['label']}”")
         name = rules.setting_of(control["name"])
@@ -106,6 +107,8 @@ class Walker:
             names |= {"explore"}
         elif self.state["page"] == "family" and control["region"] == "figure":
             names = names if self.state["tab"] in ("morph", "published") else {"map"}
+        if self.state["page"] == "vote" and control["region"] == "stMain":
+            names |= {"room"}  # its form is no widget
         if control["kind"] == "link":
             names |= {"page", "lesson"}
         if self.state["lesson"] and (names & {"page", "to", "way"}):  # which may end it
@@ -130,6 +133,11 @@ class Walker:
         else:
             if asks and first:
                 self._expect(json.loads(asks))
+
+    def _one_of(self, items, named):
+        """By name and not by place, so that a control that comes and goes moves no other choice."""
+        salt = self.random.random()
+        return min(items, key=lambda item: random.Random(f"{salt} {named(item)}").random())
 
     def _expect(self, action):
         try:
@@ -237,7 +245,7 @@ class Walker:
         own_deck = (state["page"], state["deck"]) == ("lecture", "mine")
         private = state["data"] == "upload" or state["page"] == "lab" or own_deck  # in no link
         edited = state["page"] == "lecture" and self.page.locator(".picture input").count()
-        moving = self.page.locator("[data-testid=stMain] .badge[style]").count()
+        moving = self.page.locator(".badge[style]").count()
         if private or edited or moving or (picture and picture["replaying"]):
             return None
         self.tally["pictures compared"] += 1
