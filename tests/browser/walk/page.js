@@ -1,6 +1,7 @@
 // The walk's survey of a page: its controls, what its widgets show, and its picture.
 
-window.walk = {};
+window.walk = { waits: {} };
+addEventListener("submit", ({ target }) => (walk.leaving = target.matches(".door")), true);
 
 // While a model trains, the page keeps asking how far it is, and the line is never still.
 walk.quiet = (since) => {
@@ -8,7 +9,7 @@ walk.quiet = (since) => {
   const training = document.querySelector(".badge[style]") && performance.now() - since > 2000;
   const drawn = document.querySelector('[data-test-script-state="notRunning"] h1:not(.waking *)');
   const answered = performance.now() - line.asked > 3000; // or it needed no answer
-  return Boolean(drawn && answered && (still || training));
+  return Boolean(!walk.leaving && drawn && answered && (still || training));
 };
 
 const KINDS = {

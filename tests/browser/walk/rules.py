@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 from benchmarks.client import visit
+from explorer.analysis.sweep import LETTERS
 from explorer.course.settings import OF_COURSE
+from explorer.data import UPLOAD
 from explorer.models import MODELS
 from explorer.settings import GROUP, KIND, PRESETS, scoped
 from explorer.text import Text
@@ -16,7 +18,7 @@ from explorer.topics.lessons import LESSONS
 from explorer.training.options import read_link
 
 OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close", "field", "point", "rates_by"}
-OF_DATA = {"data", "fields", "data_seed", "rows", "noise", "row"} | OF_FIELDS
+OF_DATA = {"data", "fields", "data_seed", "rows", "noise", *scoped("data")} | OF_FIELDS
 OF_LESSONS = OF_DATA.union(
     ("lesson", "page", "tab", *scoped("page")), *(lesson.values for lesson in LESSONS.values())
 )
@@ -81,6 +83,14 @@ def may_change(touched):
     return set(touched).union(*(COUPLINGS.get(name, ()) for name in touched))
 
 
+def unexplained(before, after, touched):
+    """A table brings a line-up of its own, for as long as it is chosen."""
+    allowed = may_change(touched)
+    if "data" in allowed and UPLOAD in (before["data"], after["data"]):
+        allowed |= {"lineup"}
+    return {name: two for name, two in changes(before, after).items() if name not in allowed}
+
+
 def changes(before, after):
     return {name: (before[name], after[name]) for name in before if before[name] != after[name]}
 
@@ -112,6 +122,8 @@ def _label(t, name, state):
     if name not in GROUP or name in ("lineup", "plant"):
         return None
     value = state[name]
+    if name == "sweep" and value in LETTERS:
+        return LETTERS[value]
     if isinstance(value, bool):  # a switch with a third position has words for each
         key = f"options.{name}.{KIND[name].write(value)}"
         return t(key) if key in t else value

@@ -17,7 +17,18 @@ from tests.browser.walk import rules
 
 TYPED = ["3", "7", "20", "300", "0.5", "100", "-1", "8,4", ""]
 PATIENCE, REACH = 45, 1500  # seconds for the app to come right; ms to reach a control
-LEAVING = {"page", "lesson", "explore", "come-back", "way", "to", "lang", "decks", "present"}
+LEAVING = {
+    "page",
+    "lesson",
+    "explore",
+    "come-back",
+    "way",
+    "to",
+    "lang",
+    "decks",
+    "present",
+    "room",
+}
 ROWS = [f"a{k % 7},b{k % 5},c{k % 11},{int(k * k % 13 < 5)}" for k in range(600)]
 TABLE = {"name": "log.csv", "mimeType": "text/csv", "buffer": "\n".join(["a,b,c,click", *ROWS])}
 
@@ -212,8 +223,9 @@ class Walker:
         self.page.wait_for_timeout(1000 + 3 * self.latency)
 
     def _wait(self):
-        since = self.page.evaluate("performance.now()") + 60
-        self.page.wait_for_function("(since) => walk.quiet(since)", arg=since, polling=30)
+        """It outlasts the loading of a new page, which the form for a room's code asks for."""
+        quiet = "(n) => walk.quiet((walk.waits[n] ??= performance.now() + 60))"
+        self.page.wait_for_function(quiet, arg=str(time.monotonic_ns()), polling=30)
         self.link = self.page.url
 
     def _check(self, before):
@@ -223,10 +235,7 @@ class Walker:
             self._wait()
             assert not self.page.get_by_test_id("stException").count(), "The page crashed."
             self.state = rules.state_of(self.link)
-            changed = rules.changes(before, self.state)
-            untouched = {
-                k: v for k, v in changed.items() if k not in rules.may_change(self.touched)
-            }
+            untouched = rules.unexplained(before, self.state, self.touched)
             assert not untouched, f"Changed though not touched: {untouched}"
             fault = self._fault() or (self.page.url != self.link and "The link keeps changing.")
             if not fault:
