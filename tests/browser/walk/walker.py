@@ -179,6 +179,13 @@ class Walker:
 
     def _slider(self, element, control):
         element.evaluate("(input) => input.scrollIntoView({block: 'nearest'})")
+        if (
+            control["region"] != "stPopoverBody"
+            and self.page.get_by_test_id("stPopoverBody").count()
+        ):
+            self.page.keyboard.press("Escape")  # an open menu takes the focus back, and so a key
+            self.page.get_by_test_id("stPopoverBody").wait_for(state="detached", timeout=REACH)
+            self.page.wait_for_timeout(250)
         for key in self.random.choice([["ArrowLeft"], ["ArrowRight"], ["ArrowLeft"] * 2]):
             self.presses += 1
             element.press(key, timeout=REACH)
