@@ -1,9 +1,12 @@
+import os
 import shlex
 from types import SimpleNamespace
 
 import pytest
 
 from explorer.cli import main
+
+os.environ["CTR_EXPLORER_CORES"] = "1"  # the tests fill the cores already
 
 
 @pytest.fixture

@@ -2,19 +2,15 @@
 
 from pathlib import Path
 
-from rich.progress import Progress
-
 from explorer.cli.arguments import Given
 from explorer.cli.new_file import require_free, write_new
-from explorer.cli.output import progress_bars, say
+from explorer.cli.output import bar_for_each, progress_bars, say
 from explorer.course.decks import LECTURE, SHIPPED, Deck, open_deck
 from explorer.course.handout import handout
 from explorer.models.names import model_name
 from explorer.text import Text, UserError
 from explorer.training import baked
-from explorer.training.loop import train
-from explorer.training.request import Request
-from explorer.training.run import Run
+from explorer.training.pool import train_all
 
 
 def run(given: Given, t: Text) -> None:
@@ -22,8 +18,12 @@ def run(given: Given, t: Text) -> None:
     if out.is_dir():
         raise UserError("handout.folder", path=out, example=out / "lecture.html")
     require_free(out)  # before any training, which may take minutes
+    requests = {one.key: one for one in deck.requests()}
+    runs = {key: found for key in requests if (found := baked.find(key))}
+    missing = [one for key, one in requests.items() if key not in runs]
     with progress_bars() as bars:
-        runs = {one.key: baked.find(one.key) or _train(one, bars, t) for one in deck.requests()}
+        report = bar_for_each(bars, (model_name(t, one.model) for one in missing))
+        runs |= {one.key: one for one in train_all(missing, report)}
         bars.add_task(t("handout.drawing"), total=None)
         content = handout(deck, t, lambda request: runs[request.key]).encode()
     write_new(out, content)
@@ -36,8 +36,3 @@ def _deck(name: str) -> Deck:
     if name not in SHIPPED:
         raise UserError("handout.no_deck", deck=name, names=", ".join(SHIPPED))
     return SHIPPED[name]
-
-
-def _train(request: Request, bars: Progress, t: Text) -> Run:
-    bar = bars.add_task(model_name(t, request.model), total=1)
-    return train(*request, lambda progress: bars.update(bar, completed=progress.done))

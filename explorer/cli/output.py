@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from explorer.training.pool import Report
+
 
 def one_line(text: object) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", str(text))
@@ -46,3 +48,9 @@ def progress_bars() -> Iterator["Progress"]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         yield progress
+
+
+def bar_for_each(bars: "Progress", names: Iterable[str]) -> "Report":
+    """A bar for each run of a pool."""
+    tasks = [bars.add_task(name, total=1) for name in names]
+    return lambda n, progress: bars.update(tasks[n], completed=progress.done)

@@ -1,7 +1,7 @@
 """`ctr-explorer train`: train a line-up, and say who wins and which pairs each one learned."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from itertools import combinations
 from math import isfinite
 from pathlib import Path
@@ -15,7 +15,7 @@ from explorer.analysis.evidence import found_pairs
 from explorer.analysis.pairs import pair_strengths, strongest, true_strengths
 from explorer.analysis.standing import advice, standing, verdict
 from explorer.cli.arguments import Given
-from explorer.cli.output import print_json, print_table, progress_bars, say
+from explorer.cli.output import bar_for_each, print_json, print_table, progress_bars, say
 from explorer.cli.plan import Plan, make_plan
 from explorer.data.dataset import Dataset, all_pairs
 from explorer.export.bundle import bundle
@@ -26,8 +26,9 @@ from explorer.models.counts import total_for
 from explorer.settings import MODES
 from explorer.text import Text, UserError
 from explorer.training import cost
-from explorer.training.loop import train
 from explorer.training.metrics import ceiling
+from explorer.training.pool import train_all
+from explorer.training.request import Request
 from explorer.training.run import Run
 
 TOP_PAIRS = 12
@@ -50,12 +51,12 @@ def run(given: Given, t: Text) -> None:
             TemporaryFile(dir=folder).close()
 
     runs, rows = [], []
-    with progress_bars() as bars:
-        for entry in plan.models:
-            runs.append(_train(plan, entry, bars))
-            rows.append(_describe(entry, runs[-1], dataset))
+    with progress_bars() as bars, closing(_train(plan, bars)) as trained:
+        for entry, one in trained:
+            runs.append(one)
+            rows.append(_describe(entry, one, dataset))
             if folder:
-                _export(plan, runs[-1], folder / entry, with_rows)
+                _export(plan, one, folder / entry, with_rows)
     entries, race = list(plan.models), Comparison.of(dataset, runs)
     for n, row in enumerate(rows):
         row["beaten_by"] = [entries[k] for k in race.beaten_by(n)]
@@ -81,14 +82,16 @@ def run(given: Given, t: Text) -> None:
             say(t("cli.train.exported" if with_rows else "cli.train.no_rows", folder=folder))
 
 
-def _train(plan: Plan, entry: str, bars: Progress) -> Run:
-    bar = bars.add_task(entry, total=1)
-    request = plan.dataset, plan.models[entry], plan.settings.train
-    try:
-        return train(*request, lambda progress: bars.update(bar, completed=progress.done))
-    except UserError as error:  # the entry says more than the model's title
-        error.values["model"] = entry
-        raise
+def _train(plan: Plan, bars: Progress) -> Generator[tuple[str, Run], None, None]:
+    requests = [Request(plan.dataset, one, plan.settings.train) for one in plan.models.values()]
+    with closing(train_all(requests, bar_for_each(bars, plan.models))) as runs:
+        for entry in plan.models:
+            try:
+                run = next(runs)
+            except UserError as error:  # the entry says more than the model's title
+                error.values["model"] = entry
+                raise
+            yield entry, run
 
 
 def _named(places: list[int], dataset: Dataset) -> list[list[str]]:
