@@ -77,5 +77,6 @@ def commands(t: Text) -> dict[str, list[Parameter]]:
         "inspect": [file, json, lang, *table],
         "recheck": [folder, option("out", usual="marks.csv"), lang],
         "handout": [deck, page, lang],
+        "warm": [option("data", words="warm-data"), option("minutes"), lang],
         "bake": [option("missing", type=bool), lang],
     }

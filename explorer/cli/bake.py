@@ -27,7 +27,7 @@ def run(given: Given, t: Text) -> None:
     try:
         for shelf, requests in work:
             new = {key: shelf.pack(runs[key], one.dataset) for key, one in requests.items()}
-            baked.store(shelf.folder, new, keep=shelf.requests)
+            baked.shelve(shelf.folder, new, keep=shelf.requests)
     except OSError as error:
         raise UserError("cli.error.cannot_write", path=ASSETS, reason=error.strerror) from error
     say(t("cli.bake.done", runs=len(runs), folder=ASSETS))

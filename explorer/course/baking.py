@@ -22,6 +22,7 @@ from explorer.training import baked
 from explorer.training.packing import Arrays, pack_digest
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey
+from explorer.training.store import pack_whole
 
 
 class Shelf(NamedTuple):
@@ -64,7 +65,7 @@ def shelves() -> list[Shelf]:
     )
     scored = {key: request for key, request in compared.items() if key not in whole}
     return [
-        Shelf(baked.RUNS, whole, lambda run, _: baked.pack_whole(run)),
+        Shelf(baked.RUNS, whole, lambda run, _: pack_whole(run)),
         Shelf(baked.SCORES, scored, lambda run, data: pack_digest(digest(run, data.test))),
         Shelf(map_scores.FOLDER, _by_key(family.requests()), map_scores.pack),
     ]

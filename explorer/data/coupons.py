@@ -10,12 +10,12 @@ from pathlib import Path
 
 from cachetools import TTLCache
 
+from explorer.data.cache import cache_folder
 from explorer.data.dataset import Column, Dataset, encode
 from explorer.text import UserError
 
 ADDRESS = "https://archive.ics.uci.edu/static/public/603/in+vehicle+coupon+recommendation.zip"
 ADDRESS_VARIABLE = "CTR_EXPLORER_COUPONS_URL"
-CACHE_VARIABLE = "CTR_EXPLORER_CACHE"
 MEMBER = "in-vehicle-coupon-recommendation.csv"
 SHA256 = "87e841f5d41cdaf31a09d0a0770187b2fc9cabe4171c30bf7ea2182dd074abaa"
 TIMEOUT = 3, 8  # seconds to connect, and to wait for more bytes
@@ -56,10 +56,7 @@ def load_coupons(seed: int) -> Dataset:
 
 def _fetch() -> bytes:
     """The publisher's CSV. A failure is remembered, so that no later page waits for it again."""
-    import pooch
-
-    address = os.environ.get(ADDRESS_VARIABLE, ADDRESS)
-    folder = os.environ.get(CACHE_VARIABLE) or str(pooch.os_cache("ctr-explorer"))
+    address, folder = os.environ.get(ADDRESS_VARIABLE, ADDRESS), str(cache_folder())
     with _downloading:
         if key := failures.get((address, folder)):
             raise UserError(key, folder=folder)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 MB = 1_000_000
 VARIABLE = "CTR_EXPLORER_HOST"
 LOCAL = "local"  # the variable's default in our own commands: see explorer/app/server/requests.py
+STORE_BYTES = 2_000 * MB  # of finished runs on disk
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
-"""The runs that ship with the app, so that the default views and the lecture never train.
+"""The store's read-only part, which ships so that the default views and the lecture never train.
 
-They are whole in assets/runs, where their weights are drawn. assets/scores has digests of the rest.
+Runs are whole in assets/runs, where weights are drawn. assets/scores has digests of the rest.
 """
 
 from collections.abc import Iterable, Mapping
@@ -8,27 +8,31 @@ from pathlib import Path
 from threading import Condition
 from typing import TypeVar
 
-import numpy as np
 from cachetools import LRUCache, cached
-from safetensors.numpy import load_file, save_file
 
 from explorer import ASSETS
 from explorer.settings.limits import MB
 from explorer.text import UserError
-from explorer.training.packing import Arrays, pack, unpack, unpack_digest
+from explorer.training import store
+from explorer.training.packing import Arrays, unpack_digest
 from explorer.training.request import Request
 from explorer.training.run import Run, RunKey, Scores
+from explorer.training.store import file_of
 
 T = TypeVar("T")
-RUNS, SCORES = ASSETS / "runs", ASSETS / "scores"
+RUNS, SCORES = store.SHIPPED, ASSETS / "scores"
 
 
-def file_of(key: RunKey, folder: Path) -> Path:
-    return folder / f"{key.name}.safetensors"
+def has(key: RunKey) -> bool:
+    return file_of(key, RUNS).exists()
+
+
+def has_scores(key: RunKey) -> bool:
+    return file_of(key, SCORES).exists() or has(key)
 
 
 def find(key: RunKey) -> Run | None:
-    found = read(key, RUNS) if file_of(key, RUNS).exists() else None
+    found = read(key, RUNS) if has(key) else None
     return found if isinstance(found, Run) else None
 
 
@@ -52,24 +56,13 @@ def baked_scores(requests: Iterable[Request]) -> list[Scores]:
 
 @cached(LRUCache(24 * MB, getsizeof=lambda run: run.nbytes), condition=Condition())
 def read(key: RunKey, folder: Path) -> Scores:
-    arrays = load_file(file_of(key, folder))
-    return (
-        unpack(arrays, key, arrays["sizes"].tolist())
-        if folder == RUNS
-        else unpack_digest(arrays, key)
-    )
+    unpack = store.unpack_whole if folder == RUNS else unpack_digest
+    return unpack(store.read(file_of(key, folder)), key)
 
 
-def pack_whole(run: Run) -> Arrays:
-    return pack(run) | {"sizes": np.array(run.sizes)}
-
-
-def store(folder: Path, new: Mapping[RunKey, Arrays], keep: Iterable[RunKey]) -> None:
+def shelve(folder: Path, new: Mapping[RunKey, Arrays], keep: Iterable[RunKey]) -> None:
     """Write these, and remove any file that is no longer to be kept."""
-    folder.mkdir(exist_ok=True)
     for key, arrays in new.items():
-        save_file(
-            {name: np.ascontiguousarray(a) for name, a in arrays.items()}, file_of(key, folder)
-        )
-    for path in set(folder.glob("*.safetensors")) - {file_of(key, folder) for key in keep}:
+        store.write(file_of(key, folder), arrays)
+    for path in set(folder.glob(f"*{store.SUFFIX}")) - {file_of(key, folder) for key in keep}:
         path.unlink()

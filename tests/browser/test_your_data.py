@@ -19,7 +19,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from explorer.data import load
-from explorer.data.coupons import ADDRESS_VARIABLE, CACHE_VARIABLE
+from explorer.data.cache import CACHE_VARIABLE
+from explorer.data.coupons import ADDRESS_VARIABLE
 from explorer.export.saved import open_run, save_run
 from explorer.settings import Settings
 from explorer.text import Text

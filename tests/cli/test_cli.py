@@ -20,7 +20,7 @@ from explorer.models.counts import PARTS
 from explorer.settings import GROUP, DataSettings, ModelSettings, TrainSettings
 from explorer.settings.declaring import key_of
 from explorer.settings.limits import VARIABLE
-from explorer.training import baked
+from explorer.training import store
 from explorer.training.request import Request
 
 
@@ -217,7 +217,7 @@ finally:
 
 def test_bake_replaces_the_shipped_runs(cli, monkeypatch, tmp_path):
     request = Request(load(DataSettings()), ModelSettings("lr"), TrainSettings(steps=10))
-    shelf = Shelf(tmp_path, {request.key: request}, lambda run, _: baked.pack_whole(run))
+    shelf = Shelf(tmp_path, {request.key: request}, lambda run, _: store.pack_whole(run))
     monkeypatch.setattr("explorer.cli.bake.shelves", lambda: [shelf])
     (tmp_path / "stale.safetensors").touch()
     assert cli("bake").code == 0

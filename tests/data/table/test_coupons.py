@@ -35,7 +35,7 @@ def server(monkeypatch, tmp_path):
         server.requests, server.body = 0, None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv(coupons.ADDRESS_VARIABLE, f"http://127.0.0.1:{server.server_port}/c.zip")
-        monkeypatch.setenv(coupons.CACHE_VARIABLE, str(tmp_path))
+        monkeypatch.setenv("CTR_EXPLORER_CACHE", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield server
         server.shutdown()

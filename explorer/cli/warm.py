@@ -1,0 +1,65 @@
+"""`ctr-explorer warm`: fill the store with the runs that a class commonly asks for."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import inf
+from typing import Any
+
+from explorer.cli.arguments import Given
+from explorer.cli.output import progress_bars, say
+from explorer.course.ahead import Planned, common_shapes, missing
+from explorer.data import SOURCES, UPLOAD, load
+from explorer.settings.kinds import Choice, Kind, Real
+from explorer.settings.limits import MB
+from explorer.text import Text, UserError
+from explorer.training.loop import train
+from explorer.training.options import BadValue, defaults
+from explorer.training.store import Store
+
+DATA = Choice(*(name for name in SOURCES if name != UPLOAD))
+MINUTES = Real(0.0, 100_000.0)
+
+
+def _read(given: Given, name: str, kind: Kind, usual: Any) -> Any:
+    try:
+        return kind.read(given[name]) if name in given else usual
+    except ValueError:
+        raise BadValue(name, given[name], kind) from None
+
+
+def run(given: Given, t: Text) -> None:
+    data, allowed = _read(given, "data", DATA, None), 60 * _read(given, "minutes", MINUTES, inf)
+    if data:
+        load(defaults(data).data)  # it says why, if it cannot be had
+    store, spent = Store(), 0.0
+    with progress_bars() as bars:
+        bars.add_task(t("cli.warm.planning"), total=None)
+        plan = common_shapes(data)
+    due = missing(plan, store)
+    say(t("cli.warm.begun", ready=len(plan) - len(due), count=len(plan)))
+    whole, done = sum(one.seconds for one in due), 0.0
+    with suppress(KeyboardInterrupt), progress_bars() as bars:
+        bar = bars.add_task(t("cli.warm.working"), total=1)
+        for one, seconds in _trained(due if allowed else [], store):
+            spent, done = spent + seconds, done + one.seconds
+            bars.update(bar, completed=max(done / whole, spent / allowed))
+            if spent >= allowed:
+                break
+    counts = {"ready": len(plan) - len(missing(plan, store)), "count": len(plan)}
+    size = store.nbytes / MB
+    say(t("cli.warm.done", **counts, minutes=spent / 60, folder=store.folder, size=size))
+
+
+def _trained(due: Sequence[Planned], store: Store) -> Iterator[tuple[Planned, float]]:
+    """Each as it is kept, with the CPU seconds that it took."""
+    for one in due:
+        start, request = time.process_time(), one.request
+        try:
+            with suppress(UserError):  # its visitor will be told why it fails
+                if not store.has(request):  # a server may be filling the store too
+                    store.keep(request, train(*request))
+        except OSError as error:
+            place = {"path": store.folder, "reason": error.strerror}
+            raise UserError("cli.error.cannot_write", **place) from error
+        yield one, time.process_time() - start
