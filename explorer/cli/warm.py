@@ -1,8 +1,8 @@
 """`ctr-explorer warm`: fill the store with the runs that a class commonly asks for."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
 from math import inf
 from typing import Any
 
@@ -13,8 +13,10 @@ from explorer.data import SOURCES, UPLOAD, load
 from explorer.settings.kinds import Choice, Kind, Real
 from explorer.settings.limits import MB
 from explorer.text import Text, UserError
-from explorer.training.loop import train
 from explorer.training.options import BadValue, defaults
+from explorer.training.pool import as_finished, workers_for
+from explorer.training.request import Request
+from explorer.training.run import Run
 from explorer.training.store import Store
 
 DATA = Choice(*(name for name in SOURCES if name != UPLOAD))
@@ -41,25 +43,28 @@ def run(given: Given, t: Text) -> None:
     whole, done = sum(one.seconds for one in due), 0.0
     with suppress(KeyboardInterrupt), progress_bars() as bars:
         bar = bars.add_task(t("cli.warm.working"), total=1)
-        for one, seconds in _trained(due if allowed else [], store):
-            spent, done = spent + seconds, done + one.seconds
-            bars.update(bar, completed=max(done / whole, spent / allowed))
-            if spent >= allowed:
-                break
+        with closing(_kept(due if allowed else [], store)) as kept:
+            for one, spent in kept:
+                done += one.seconds
+                bars.update(bar, completed=max(done / whole, spent / allowed))
+                if spent >= allowed:
+                    break
     counts = {"ready": len(plan) - len(missing(plan, store)), "count": len(plan)}
     size = store.nbytes / MB
     say(t("cli.warm.done", **counts, minutes=spent / 60, folder=store.folder, size=size))
 
 
-def _trained(due: Sequence[Planned], store: Store) -> Iterator[tuple[Planned, float]]:
-    """Each as it is kept, with the CPU seconds that it took."""
-    for one in due:
-        start, request = time.process_time(), one.request
-        try:
-            with suppress(UserError):  # its visitor will be told why it fails
-                if not store.has(request):  # a server may be filling the store too
-                    store.keep(request, train(*request))
-        except OSError as error:
-            place = {"path": store.folder, "reason": error.strerror}
-            raise UserError("cli.error.cannot_write", **place) from error
-        yield one, time.process_time() - start
+def _kept(due: Sequence[Planned], store: Store) -> Generator[tuple[Planned, float], None, None]:
+    """Each as it ends, with the CPU seconds so far. A worker is as busy as this process is."""
+    data = {settings: load(settings) for settings in {one.data for one in due}}
+    requests = [Request(data[one.data], one.model, one.train) for one in due]
+    start, cores = time.process_time(), 1 + workers_for(requests)
+    with closing(as_finished(requests)) as outcomes:
+        for n, outcome in outcomes:
+            try:
+                if isinstance(outcome, Run):  # else whoever asks for it is told why it fails
+                    store.keep(requests[n], outcome)
+            except OSError as error:
+                place = {"path": store.folder, "reason": error.strerror}
+                raise UserError("cli.error.cannot_write", **place) from error
+            yield due[n], cores * (time.process_time() - start)
