@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.analysis.tables import PairTable
 from explorer.analysis.value_tables import Cells, true_table
+from explorer.course.back_row import colour_key
 from explorer.draw import theme
 from explorer.draw.arrows import downwards
 from explorer.draw.cells import bar, fill, gauge, vector
@@ -22,7 +23,7 @@ from explorer.draw.flow import (
     table,
 )
 from explorer.draw.grid import labelled
-from explorer.draw.part import Part, drawn
+from explorer.draw.part import Part
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action
 from explorer.draw.scene.pictures import look
@@ -98,13 +99,8 @@ def rates(scene: Scene, table: PairTable, values: np.ndarray) -> Part:
     def paint(pen: Pen, at: Rect) -> None:
         fill(pen, at, values[None], scale, numbered=False)
 
-    key = row(note(scene.t("start.never")), _swatches(scale), note(scene.t("start.always")), gap=6)
+    key = colour_key(scene.t("start.never"), scene.t("start.always"), scale)
     return centred(column(labelled(rows, columns, paint, 216), key, across=CENTRE))
-
-
-def _swatches(scale: theme.Scale) -> Part:
-    ramp = np.linspace(scale.low, scale.high, 6)[None, None]
-    return drawn(96, 14, lambda pen, at: fill(pen, at, ramp, scale))
 
 
 def dot_product(scene: Scene) -> Part:
@@ -177,10 +173,11 @@ def slices(scene: Scene, learned: Sequence[SliceTables], name: str) -> Part:
         model = Table(name, total, scale, against_truth(scene, f"{pair}: {name}", total, true))
         truth = Table(pair, true[None], scale, note(scene.t("start.slices.rule")), true=True)
         return value_tables(
-            scene.names, cells, truth, model, side=106, least=90, prefix=f"{pair}: "
+            scene.names, cells, truth, model, side=104, least=90, prefix=f"{pair}: "
         )
 
-    return centred(column(*map(of_pair, learned), gap=4))
+    key = colour_key(*map(scene.t, ("values.fewer", "values.more")), theme.signed(np.ones(1)))
+    return centred(column(*map(of_pair, learned), key, gap=2, across=CENTRE))
 
 
 def gates(scene: Scene, values: np.ndarray) -> Part:

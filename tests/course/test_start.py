@@ -112,7 +112,7 @@ def test_the_heap_becomes_the_wheel():
 def test_a_dot_product_fails_before_any_tap_and_w_cures_it():
     assert "misses this rule" in result(6, 0) and "only 2 of the 3" in result(6, 0)
     assert all("learns this rule" in result(6, tap) for tap in (1, 2))
-    assert "to the cyan" not in result(7, 0) and "opposite, cyan" in result(7, 0)
+    assert "to the cyan" not in result(7, 0) and "opposite of red: cyan" in result(7, 0)
     assert "red page to the cyan button" in result(7, 1) and "3 of the 3" in result(7, 1)
 
 
@@ -122,7 +122,9 @@ def test_one_slice_gives_a_pair_up_which_a_second_learns_and_four_add_little():
         return [value for what, *_, value in numbers if what == T("figure.csv.versus_true")]
 
     [suited], two, four = map(correlations, range(3))
-    assert suited > 0.75 and "left blank" in texts(8, 0) and "gives that pair up" in result(8, 0)
+    assert (
+        suited > 0.75 and "learned nothing" in texts(8, 0) and "gives that pair up" in result(8, 0)
+    )
     assert two[0] > suited and two[1] > 0.75
     assert all(0 < more - fewer < 0.1 for fewer, more in zip(two, four, strict=True))
 

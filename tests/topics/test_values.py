@@ -89,7 +89,7 @@ def test_a_models_table_is_what_the_pair_adds_to_its_logit():
 def test_one_slice_falls_short_in_the_lesson_and_only_a_shallow_head_adds():
     _, shallow = viewing(SLICES)
     assert table(shallow, T("figure.csv.versus_true"))["4 slices", "1"] > 0.8
-    assert words(shallow).count("left blank") == 1 and "gives this pair up" in words(shallow)
+    assert words(shallow).count("learned nothing") == 1 and "gives this pair up" in words(shallow)
     assert "gives this pair up" not in words(viewing(SLICES | {"pair": (0, 2)})[1])
     assert "One falls short" in words(shallow) and shallow.svg().count(">+<") == 3
     deep = viewing({"tab": "values"})[1].svg()
