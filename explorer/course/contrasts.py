@@ -7,9 +7,10 @@ import numpy as np
 
 from explorer.analysis.importance import Importance
 from explorer.analysis.tables import pair_table
+from explorer.course.back_row import SIZE, colour_key, for_any_screen
 from explorer.draw import theme
 from explorer.draw.arrows import downwards
-from explorer.draw.cells import fill, gauge, legend, matrix, vector
+from explorer.draw.cells import fill, gauge, legend, matrix, unnumbered, vector
 from explorer.draw.chart import Axis, Chart, Series, still
 from explorer.draw.figure import Figure
 from explorer.draw.flow import (
@@ -35,14 +36,12 @@ from explorer.draw.words import label, note, sign, text
 from explorer.models.fibinet.pictures.arithmetic import matrix_of
 from explorer.models.fm.model import FmTrace
 from explorer.models.names import model_name
-from explorer.models.tfnet.model import TfnetTrace
+from explorer.models.tfnet.model import TFNet, TfnetTrace
 from explorer.text import Text
 from explorer.topics.bilinear.by_hand import Operands
 from explorer.topics.family.morph import Stop
 from explorer.topics.senet.senet import gates_of
 from explorer.training.run import Run
-
-SIZE = 20  # for the back row
 
 
 def click_tables(scene: Scene, runs: list[Run], shown: bool) -> Figure:
@@ -146,16 +145,44 @@ def senet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
     return Figure("two-impressions", scenes[0].t("lecture.two_impressions"), cards)
 
 
-def widest(scene: Scene) -> list[int]:
-    """The six pairs whose control gates are widest."""
+def slice_scores(scene: Scene, shown: bool) -> Figure:
+    """TFNet's slices as colour, each above what it makes of the chosen pair."""
+    t, tensor = scene.t, scene.trace(TfnetTrace).tensor
+    weights = scene.models.of(TFNet).each(lambda model: model.tensor.slices).numpy()
+    steps = {
+        "e_iᵀ T₂[k] e_j": tensor.ungated,
+        t("tfnet.times_gate"): tensor.adaptive,
+        "= s_ij": tensor.scores,
+    }
+    scale, pair, count = theme.signed(weights), scene.names.pair(scene.pair), weights.shape[1]
+
+    def picture(size: float) -> Part:
+        side, names = 180 if size == SIZE else 44, [f"T₂[{k + 1}]" for k in range(count)]
+        squares = (matrix(weights[:, k], scale, side, name=name) for k, name in enumerate(names))
+        lines: list[list[Part | None]] = [[text(pair, size, least=60), *map(unnumbered, squares)]]
+        for said, traced in steps.items():
+            values, last = frames(traced)[-1, scene.place], traced is tensor.scores
+            cells = (text(number(value), size * 1.1, bold=last) for value in values)
+            name = text(said, size, MUTED, maths=True).record(said, values, names)
+            lines += [[name, *cells]] * shown
+        head = [None, *(text(name, size) for name in names)]
+        key = colour_key(*t.items("lecture.slices.key"), scale, size)
+        body = table(lines, "r" + "c" * count, head, 1.9 * size, 4, fills=True)
+        return column(body, centred(key))
+
+    return Figure("slices", t("lecture.slices.summary", pair=pair), for_any_screen(picture))
+
+
+def open_and_shut(scene: Scene) -> list[int]:
+    """The two pairs whose control gates are widest, and the one whose gate is narrowest."""
     control = scene.trace(TfnetTrace).tensor.control
-    return np.argsort(-control[-1].numpy(), kind="stable")[:6].tolist()
+    return np.argsort(-control[-1].numpy(), kind="stable")[[0, 1, -1]].tolist()
 
 
 def tfnet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
     t, places, tensors = (
         scenes[0].t,
-        widest(scenes[0]),
+        open_and_shut(scenes[0]),
         [one.trace(TfnetTrace).tensor for one in scenes],
     )
     scale = theme.gated(*(frames(tensor.adaptive)[:, places] for tensor in tensors), least=0)
@@ -166,15 +193,15 @@ def tfnet_gates(scenes: tuple[Scene, Scene], shown: bool) -> Figure:
             tensors[n].control.numpy()[:, places, None],
         )
         names = [
-            sized(text(scenes[n].names.pairs[k], 18, across=END, least=80), height=50)
+            sized(text(scenes[n].names.pairs[k], SIZE, across=END, least=80), height=80)
             for k in places
         ]
         blocks = [
-            matrix(adaptive, scale, 208, 50, "g_a"),
-            matrix(control, theme.gated(control, least=0), 52, 50, "g_c"),
+            matrix(adaptive, scale, 216, 80, "g_a"),
+            matrix(control, theme.gated(control, least=0), 54, 80, "g_c"),
         ]
         head = [
-            text(t(key), 17, maths=True, least=60, across=CENTRE)
+            text(t(key), SIZE, maths=True, least=66, across=CENTRE)
             for key in ("tfnet.adaptive", "lecture.control")
         ]
         line = [column(*names, gap=0, across=END), *(blocks if shown else [sign("?", 72)] * 2)]

@@ -47,6 +47,7 @@ class Beat:
     settings: Settings  # its line-up names the runs that it needs
     editable: bool = False  # once revealed
     heads: tuple[str, ...] = ()  # it also compares the scores of its line-up with these heads
+    scores_only: bool = False  # it draws no weights, so its line-up ships as scores
     minutes: int = 3
     called: str = ""  # its name, if `draw` serves several beats
     taps: Sequence[dict[str, Any]] = field(default=({},), compare=False)  # what each choice sets
@@ -60,10 +61,11 @@ class Beat:
         return self.settings.replace(**self.taps[min(tap, len(self.taps) - 1)], tap=tap)
 
     def requests(self) -> list[Request]:
-        return requests_of(self.settings)
+        return [] if self.scores_only else requests_of(self.settings)
 
     def compared(self) -> list[Request]:
-        return [one for head in self.heads for one in requests_of(self.settings.replace(head=head))]
+        heads = (self.settings.model.head, *self.heads) if self.scores_only else self.heads
+        return [one for head in heads for one in requests_of(self.settings.replace(head=head))]
 
     def slide(
         self, t: Text, shown: bool, typed: tuple[float, ...] | None = None, tap: int = 0

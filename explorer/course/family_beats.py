@@ -4,11 +4,11 @@ import numpy as np
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.tables import split_rates
-from explorer.course.contrasts import SIZE
+from explorer.course.back_row import SIZE
 from explorer.course.deck import Beat, Showing, Slide, first_true
 from explorer.data import load
 from explorer.draw import theme
-from explorer.draw.cells import fill, gauge, legend
+from explorer.draw.cells import fill, gauge, legend, unnumbered
 from explorer.draw.figure import Figure
 from explorer.draw.flow import card, column, equals, row, table
 from explorer.draw.grid import labelled
@@ -16,6 +16,7 @@ from explorer.draw.part import Part
 from explorer.draw.scene.pieces import pair_heat
 from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import MUTED, number
+from explorer.draw.triangle import ringed
 from explorer.draw.words import label, text
 from explorer.models.afm.model import AfmTrace
 from explorer.models.fibinet.model import FibinetTrace
@@ -47,7 +48,13 @@ def attention(now: Showing) -> Slide:
         heading = (text(said, SIZE, bold=True) for said in (t(f"lecture.attention.{name}"), total))
         return card(row(*heading, spread=True), body)
 
-    shares = pair_heat(afm.names, a, theme.gated(a, least=0), "a", side=320)
+    top = int(a[-1].argmax())
+    named = {afm.names.pairs[top]: a[-1, top]}
+    if now.shown:
+        named[t("lecture.attention.rest", count=a.shape[1] - 1)] = a.sum() - a[-1, top]
+    said = [[text(name, SIZE, MUTED), text(number(share), SIZE)] for name, share in named.items()]
+    scale, corner = theme.gated(a, least=0), table(said, "rr")
+    shares = unnumbered(pair_heat(afm.names, a, scale, "a", ringed([top]), side=320, corner=corner))
     lines = [
         [
             label(fibinet.names.field(i), SIZE, MUTED),
@@ -85,7 +92,7 @@ def _hidden(scene: Scene) -> Figure:
 
     def rates(said: str, values: np.ndarray) -> Part:
         sides = names.values(i)[:-1], names.values(j)[:-1]
-        cells = labelled(*sides, lambda pen, at: fill(pen, at, values[None], scale), 232)
+        cells = labelled(*sides, lambda pen, at: fill(pen, at, values[None], scale, False), 232)
         return card(text(said, SIZE, bold=True), cells)
 
     cards = [rates(t("lecture.three_way.all"), whole)]
@@ -97,7 +104,7 @@ def _hidden(scene: Scene) -> Figure:
 
 
 FAMILY_BEATS = (
-    Beat(model_map, "family", on("secret-pairs"), minutes=6),
+    Beat(model_map, "family", on("secret-pairs"), minutes=4),
     Beat(attention, "overview", on("switch", "afm", "fibinet", model="afm"), minutes=4),
     Beat(
         three_way,

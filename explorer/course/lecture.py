@@ -11,10 +11,13 @@ from explorer.analysis.scoring import first_seed_of
 from explorer.analysis.standing import verdict as verdict_on
 from explorer.course import contrasts
 from explorer.course.deck import Beat, Showing, Slide, first_true
+from explorer.course.evidence_beats import EVIDENCE_BEATS
 from explorer.course.family_beats import FAMILY_BEATS
+from explorer.course.layer_beats import LAYER_BEATS
 from explorer.course.learning_beats import LEARNING_BEATS
 from explorer.course.whole_models import TOURS, WHOLE_MODELS
 from explorer.data import load
+from explorer.draw.cells import unnumbered
 from explorer.draw.scene.of_run import scene_of
 from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import number
@@ -31,7 +34,6 @@ from explorer.topics.parameters import parameters
 from explorer.topics.parameters.settings import CRITEO
 from explorer.topics.probe import truth
 from explorer.topics.senet.senet import gates_of
-from explorer.topics.tfnet import slices as tfnet
 from explorer.topics.train import charts
 from explorer.training.baked import baked_scores
 from explorer.training.options import on
@@ -154,7 +156,7 @@ def slices(now: Showing) -> Slide:
     scores = frames(scene.trace(TfnetTrace).tensor.scores)[-1, scene.place]
     m, d = scene.settings.model.slices, scene.settings.model.dim
     answer = first_true(*(scores.size == n for n in (1, m, m * d)))
-    figure = tfnet.slices(scene, opened=False, scored=now.shown)
+    figure = contrasts.slice_scores(scene, now.shown)
     return Slide(figure, answer, {"count": scores.size, "pair": scene.names.pair(scene.pair)})
 
 
@@ -164,7 +166,7 @@ def two_gates(now: Showing) -> Slide:
     weighted = (many.adaptive * many.control[:, None]).numpy()  # open pairs count most
     scenes = _two_impressions(now, weighted)
     a, b = (one.trace(TfnetTrace).tensor for one in scenes)
-    places = contrasts.widest(scene)
+    places = contrasts.open_and_shut(scene)
     adaptive = float((a.adaptive - b.adaptive)[:, 0, places].abs().max())
     control = float((a.control - b.control).abs().max())
     answer = first_true(adaptive and not control, control and not adaptive, adaptive and control)
@@ -180,6 +182,7 @@ def secrets(now: Showing) -> Slide:
     hits = [recovery(one.strengths, true).hits for one in surveys]
     whole = hits.count(int(np.count_nonzero(true)))
     figure = truth.pairs(now.t, now.settings, dataset, now.runs, now.shown)
+    figure.body = unnumbered(figure.body)
     return Slide(figure, first_true(whole == 2, whole == 1, True), {"hits": hits})
 
 
@@ -216,5 +219,7 @@ BEATS = (
     *FAMILY_BEATS,
     *TOURS,
     *LEARNING_BEATS,
+    *LAYER_BEATS,
+    *EVIDENCE_BEATS,
 )
 NUMBERED = dict(enumerate(BEATS, 1))  # links and deck files hold these numbers, so none may change

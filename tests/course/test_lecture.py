@@ -1,10 +1,12 @@
 import re
+from math import log
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from explorer.app.share import VARIABLE, link
-from explorer.course.lecture import BEATS
+from explorer.course.lecture import BEATS, NUMBERED
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text
 
@@ -31,6 +33,13 @@ LESSONS = {
     "ring": "In a ring",
     "why_w": "Only with W",
     "one_step": "Down",
+    "loss": "20%",
+    "senet_steps": "None",
+    "two_slices": "Both serve both",
+    "dim": "Levels off",
+    "arithmetic": "Head",
+    "textbook": "We cannot tell",
+    "published": "Nowhere",
 }
 ASKING = [beat for beat in BEATS if f"lecture.{beat.name}.ask" in Text()]
 every = pytest.mark.parametrize("beat", ASKING, ids=lambda beat: beat.name)
@@ -84,13 +93,38 @@ def test_beat_7_shows_that_its_lesson_does_not_hold_with_the_deep_head():
     assert "deep head" not in BEATS[6].slide(Text(), shown=False).figure.svg(with_font=False)
 
 
-@pytest.mark.parametrize("beat", BEATS[27:30], ids=lambda beat: beat.name)
+@pytest.mark.parametrize("beat", BEATS[27:], ids=lambda beat: beat.name)
 def test_what_was_learned_waits_for_the_reveal_and_is_large_enough_for_the_back_row(beat):
     before, after = (beat.slide(Text(), shown).figure for shown in (False, True))
-    assert set(before.numbers()) < set(after.numbers())
+    assert set(after.numbers()) - set(before.numbers())
     for figure in before, after:
         drawn = ElementTree.fromstring(figure.sheet().html).iter("text")
         assert min(float(one.get("font-size", 14)) for one in drawn if one.text) >= 20
+
+
+def numbers(number, what, shown=True):
+    lines = NUMBERED[number].slide(Text(), shown).figure.numbers()
+    return [value for name, *_, value in lines if name == what]
+
+
+def test_the_losses_are_those_of_the_equations_on_the_slide():
+    totals = [-2 * log(p) - 8 * log(1 - p) for p in (0.01, 0.2, 0.5)]
+    assert numbers(31, "All ten") == pytest.approx(totals) and not numbers(31, "All ten", False)
+
+
+def test_senets_slide_reverses_one_embedding_and_follows_its_equations():
+    before, e = (np.reshape(numbers(32, "e", shown), (8, 4)) for shown in (False, True))
+    assert (e[1] == before[1, ::-1]).all() and (e != before).any(axis=1).sum() == 1
+    assert numbers(32, "z") == pytest.approx(e.mean(axis=1), abs=1e-6)
+    assert numbers(32, "v") == pytest.approx((e.T * numbers(32, "a")).T.ravel())
+    assert numbers(32, "a") == pytest.approx(numbers(32, "a", shown=False))
+
+
+def test_one_slice_gives_the_lower_pair_up_and_two_do_better():
+    assert not any(numbers(33, "device × age: One slice", shown=False))
+    assert not numbers(33, "device × age: Together", shown=False)
+    facts = NUMBERED[33].slide(Text(), True).facts
+    assert float(facts["two"]) > float(facts["one"]) + 0.02
 
 
 def test_an_edit_in_beat_3_reaches_its_sentence():

@@ -136,7 +136,7 @@ def _heatmap(
     )
 
 
-def _network(rows: FieldRows, hidden: np.ndarray) -> Part:
+def network(rows: FieldRows, hidden: np.ndarray) -> Part:
     """Every field's z goes through the k hidden units, and out to every gate."""
     count, scale = hidden.shape[1], theme.signed(hidden)
 
@@ -156,6 +156,15 @@ def _network(rows: FieldRows, hidden: np.ndarray) -> Part:
             pen.add("circle", cx=x, cy=y, r=min(12, step / 2 - 0.5), fill=colours, stroke=MUTED)
 
     return drawn(90, rows.pitch * len(rows.fields), paint, 50)
+
+
+def equations(scene: Scene) -> tuple[str, str, str]:
+    """Squeeze, excite and reweight."""
+    model = scene.settings.model
+    activation = {"sigmoid": "sigmoid", "relu": "ReLU"}[model.gate]
+    first, second = (" + b₁", " + b₂") if model.senet_bias else ("", "")
+    excite = f"a = {activation}(W₂ ReLU(W₁ z{first}){second})"
+    return scene.t("senet.mean"), excite, "v_i = a_i · e_i"
 
 
 def _layer(scene: Scene, scale: Scale) -> Part:
@@ -188,7 +197,7 @@ def _layer(scene: Scene, scale: Scale) -> Part:
         step("squeeze", "z_i", rows.each(lambda i: vector(z[:, i, None], signed, 42, rows.high))),
     ]
     after = [
-        step("excite", f"k = {hidden.shape[1]}", _network(rows, hidden)),
+        step("excite", f"k = {hidden.shape[1]}", network(rows, hidden)),
         step("gate", "a_i", rows.each(gate)),
         step("scaled", "v_i", rows.each(lambda i: vector(v[:, i], signed, width, rows.high))),
     ]
@@ -200,14 +209,9 @@ def _layer(scene: Scene, scale: Scale) -> Part:
     layer.record(t("senet.excite"), hidden, replayed=True)
     layer.record(t("figure.csv.gate_total"), a.sum(axis=1), replayed=True)
 
-    activation = {"sigmoid": "sigmoid", "relu": "ReLU"}[model.gate]
-    first, second = (" + b₁", " + b₂") if model.senet_bias else ("", "")
-    equations = [
-        t("senet.mean"),
-        f"k = max(1, F // r) = max(1, {scene.count} // {model.ratio}) = {hidden.shape[1]}",
-        f"a = {activation}(W₂ ReLU(W₁ z{first}){second})",
-        "v_i = a_i · e_i",
-    ]
+    squeeze, excite, reweight = equations(scene)
+    units = f"k = max(1, F // r) = max(1, {scene.count} // {model.ratio}) = {hidden.shape[1]}"
+    worked = squeeze, units, excite, reweight
     total = label(each(a.sum(axis=1)), 30, bold=True)
     some = note(rows.caption) if len(rows.fields) < scene.count else None
     return card(
@@ -215,7 +219,7 @@ def _layer(scene: Scene, scale: Scale) -> Part:
         layer,
         rule(),
         row(
-            column(*(text(line, 18, maths=True, least=300) for line in equations), gap=3),
+            column(*(text(line, 18, maths=True, least=300) for line in worked), gap=3),
             column(
                 note(t("senet.total")), total, note(t("senet.no_softmax")), gap=2, across=CENTRE
             ),

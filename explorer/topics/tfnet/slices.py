@@ -17,7 +17,7 @@ from explorer.models.tfnet.pictures.arithmetic import slice_pair
 DEPTH = 320  # of all the slices
 
 
-def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
+def slices(scene: Scene) -> Figure:
     """Each slice, with what it says of the chosen pair."""
     t, tensor, model = scene.t, scene.trace(TfnetTrace).tensor, scene.settings.model
     weights = scene.models.of(TFNet).each(lambda m: m.tensor.slices).numpy()
@@ -44,8 +44,8 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
                 ("= s_ij", score, INK),
             )
         ]
-        chosen = opened and k == scene.settings.view.slice
-        below = table(working, "rr", gap=6) if scored else None
+        chosen = k == scene.settings.view.slice
+        below = table(working, "rr", gap=6)
         return centred(
             column(text(name, size), outlined(cells, chosen), below, gap=4, across=CENTRE)
         )
@@ -64,5 +64,5 @@ def slices(scene: Scene, opened: bool = True, scored: bool = True) -> Figure:
         ),
         row(title(t("tfnet.slices")), note(t("tfnet.slices_note")), legend(scale), gap=16),
         tiles,
-        slice_pair(scene) if opened else None,
+        slice_pair(scene),
     )

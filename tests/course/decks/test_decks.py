@@ -1,3 +1,6 @@
+import re
+from xml.etree import ElementTree
+
 import pytest
 
 from explorer.app.entry import PAGES
@@ -18,7 +21,8 @@ T = Text()
 # Links and deck files hold these numbers.
 RELEASED = """chequerboard diagonal matrix sharing budget every_pair one_rule gates importance
 slices two_gates secrets family fibinet_whole tfnet_whole recap model_map attention three_way
-fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++ ring why_w one_step"""
+fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++ ring why_w one_step loss senet_steps
+two_slices dim arithmetic textbook published"""
 
 
 def found(request):
@@ -26,7 +30,7 @@ def found(request):
 
 
 def test_a_beat_keeps_its_number():
-    assert [NUMBERED[n].name for n in range(1, 31)] == RELEASED.split()
+    assert [beat.name for beat in NUMBERED.values()] == RELEASED.split()
     assert [entry.number for entry in SHIPPED["40"].entries] == list(range(1, 14))
 
 
@@ -38,10 +42,32 @@ def test_a_shipped_deck_takes_as_long_as_its_name_says_and_needs_no_training(nam
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_every_beat_has_notes_and_the_long_deck_leaves_out_only_tours(lang):
+def test_every_beat_has_notes_and_no_shipped_deck_has_a_tour(lang):
     entries = numbered(NUMBERED).entries
     assert [entry.number for entry in entries if not entry.notes_in(Text(lang))] == []
-    assert all(entry.beat in TOURS for entry in entries if entry not in SHIPPED["90"].entries)
+    assert not any(entry.beat in TOURS for deck in SHIPPED.values() for entry in deck.entries)
+
+
+def numbers_on(screen, width):
+    """Every one that is written, in cells and on axes too. 21:00 and 18–22 are one each."""
+    drawn = ElementTree.fromstring(f"<p>{screen.figure.sheet(width, controls=False).html}</p>")
+    said = ["".join(one.itertext()) for one in drawn.iter("text")]
+    said += [screen.title, *screen.choices, screen.text, screen.result, screen.figure.headline]
+    return re.findall(r"\d+(?:[.,:–]\d+)*", " ".join(said))
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_slide_but_a_tour_has_more_than_40_numbers(lang):
+    counts = {
+        (entry.group, entry.number, shown, tap, width): len(numbers_on(screen, width))
+        for entry in (*numbered(NUMBERED).entries, *SHIPPED["start"].entries)
+        for shown in entry.steps
+        for tap in range(len(entry.beat.taps))
+        for screen in [entry.screen(Text(lang), shown, tap=tap)]
+        for width in (358, 980)
+    }
+    crowded = {(group, number) for (group, number, *_), count in counts.items() if count > 40}
+    assert crowded == {("lecture", n) for n, beat in NUMBERED.items() if beat in TOURS}
 
 
 def test_a_screen_holds_no_answer_before_the_reveal():
