@@ -60,7 +60,7 @@ def measure(dataset: Dataset, model: ModelSettings, settings: TrainSettings) -> 
 
 
 def thinned(dataset: Dataset, rows: int) -> Dataset:
-    return Dataset(dataset.name, dataset.fields, *(part.thinned(rows) for part in dataset.parts))
+    return Dataset(dataset.name, dataset.fields, *(part.sample(rows) for part in dataset.parts))
 
 
 def main() -> None:

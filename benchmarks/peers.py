@@ -132,7 +132,7 @@ class PeerLearner:
 def train_peer(peer: Peer, dataset: Dataset, key: RunKey, seed: int) -> float:
     """One seed's test AUC, with the schedule, the checkpoints and the scoring of our own loop."""
     learner = PeerLearner(peer, dataset, key, seed)
-    valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
+    valid, sample = dataset.valid, dataset.train.sample(cost.sample_rows(dataset))
     model, steps, scores, states = learner.model, checkpoint_steps(key.train.steps), [], []
     for start, stop in pairwise([0, *steps]):
         model.train()

@@ -196,7 +196,7 @@ class Partner(NamedTuple):
 
 
 def partner(dataset: Dataset, i: int, ids: np.ndarray) -> Partner:
-    part = dataset.train.thinned(SEARCHED_ROWS)
+    part = dataset.train.sample(SEARCHED_ROWS)
     others = {j: _tally(part, i, ids, by).contrast for j, by in enumerate(part.x) if j != i}
     alone, best = _tally(part, i, ids, np.zeros_like(part.x[i])).contrast, max(others.values())
     field = next(j for j, contrast in others.items() if contrast >= best - abs(best) / 5)

@@ -47,7 +47,7 @@ def found_pairs(
 ) -> Findings:
     """`strengths` is [seed, pair], from `pair_strengths`."""
     pairs, candidates = all_pairs(len(run.sizes)), strongest(strengths.mean(axis=0), CANDIDATES)
-    test, score = dataset.test.thinned(MOST_ROWS), scorer(run)
+    test, score = dataset.test.sample(MOST_ROWS), scorer(run)
     found: list[int] = []
     evidence = np.full(len(pairs), np.nan)
     if not candidates or np.ptp(test.y) == 0:

@@ -27,7 +27,7 @@ def shown_values(dataset: Dataset, i: int, most: int = MOST_VALUES) -> np.ndarra
     count = len(dataset.fields[i].values)
     if count <= most:
         return np.arange(max(1, count))
-    ids = dataset.train.thinned(SAMPLE).x[i]
+    ids = dataset.train.sample(SAMPLE).x[i]
     return commonest(ids[ids < count], most)
 
 

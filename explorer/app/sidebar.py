@@ -32,6 +32,8 @@ MORE: dict[str, Widget] = {
     **{name: widgets.by_kind for name in _OF_MODELS if name not in MAIN},
     **dict.fromkeys(("steps", "batch", "l2"), _open_ended("app.automatic")),
     "rate": _open_ended("app.tuned"),
+    "non_clicks": widgets.written,
+    "correct": widgets.toggle,
     **dict.fromkeys(("seed", "data_seed", "rows"), widgets.written),
 }
 

@@ -5,11 +5,13 @@ from contextlib import closing, contextmanager
 from itertools import combinations
 from math import isfinite
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryFile
 from typing import Any
 
 from rich.progress import Progress
 
+from explorer.analysis.auction import revenue_shares
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.evidence import found_pairs
 from explorer.analysis.pairs import pair_strengths, strongest, true_strengths
@@ -114,6 +116,9 @@ def _describe(entry: str, run: Run, dataset: Dataset) -> dict[str, Any]:
         "batch": run.key.train.batch,
         "cut_short": run.cut_short,
         "test_auc": run.test_auc.tolist(),
+        "test_log_loss": run.test_log_loss.tolist(),
+        "calibration": run.calibration.tolist(),
+        **({} if dataset.bids is None else {"revenue_share": revenue_shares(run, dataset)}),
         "best_step": run.best_steps.tolist(),
         "top_pairs": _named(top, dataset),
         "top_strengths": mean[top].tolist(),
@@ -137,17 +142,26 @@ def _print(results: dict[str, Any], t: Text) -> None:
     rows = []
     for one in results["runs"]:
         aucs = one["test_auc"]
-        mean, span = f"{sum(aucs) / len(aucs):.4f}", f"{min(aucs):.4f}–{max(aucs):.4f}"
+        mean, span = f"{fmean(aucs):.4f}", f"{min(aucs):.4f}–{max(aucs):.4f}"
         sizes = f"{one['parameters']:,}", f"{one['steps']:,}", f"{one['l2']:g}"
         rows.append((one["entry"], *sizes, mean, span))
     say(*results["notes"], t("cli.train.fields", fields=", ".join(results["fields"])))
     *before, mean, span = t.items("cli.train.headings")
     print_table([*before, "l2", mean, span], rows, "lrrrrr")
+    _print_chances(results["runs"], t)
     if results["ceiling_auc"] is not None:
         say(t("cli.train.ceiling", auc=results["ceiling_auc"]))
         say(t("cli.train.true_pairs", pairs=listed(results["true_pairs"], 6)))
     for one in results["runs"]:
         say(t("cli.train.found", entry=one["entry"], pairs=listed(one["found_pairs"], 6)))
+
+
+def _print_chances(runs: list[dict[str, Any]], t: Text) -> None:
+    """Means over the seeds. Only a market has the last."""
+    formats = {"test_log_loss": ".4f", "calibration": ".2f", "revenue_share": ".1%"}
+    keys = [key for key in formats if key in runs[0]]
+    rows = [(one["entry"], *(format(fmean(one[k]), formats[k]) for k in keys)) for one in runs]
+    print_table(t.items("cli.train.chances")[: 1 + len(keys)], rows, "l" + "r" * len(keys))
 
 
 def _print_verdict(entries: list[str], race: Comparison, t: Text) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 
-from explorer.data import flights, textbook, worlds
+from explorer.data import flights, market, textbook, worlds
 from explorer.data.dataset import Dataset
 from explorer.settings import DataSettings
 from explorer.settings.fields import MOST_FIELDS
@@ -62,6 +62,9 @@ SOURCES = {
     ),
     textbook.NAME: Source(
         textbook.generate, {"fields": 10, "rows": textbook.ROWS}, 10, "textbook", least_fields=10
+    ),
+    market.NAME: Source(
+        market.generate, {"fields": 6, "rows": market.ROWS}, 6, "market", least_fields=6
     ),
     "flights": Source(_flights, {"fields": 7}, len(flights.FIELDS), "flights", made_up=False),
     "coupons": Source(_coupons, {}, 22, "coupons", made_up=False),

@@ -32,6 +32,10 @@ class Field(NamedTuple):
         return len(self.values) + 1
 
 
+def numbered(name: str, count: int) -> Field:
+    return Field(name, tuple(f"#{k + 1}" for k in range(count)))
+
+
 class Split(NamedTuple):
     x: np.ndarray  # [field, row] ids
     y: np.ndarray  # [row] 1.0 for a click, else 0.0
@@ -43,14 +47,15 @@ class Split(NamedTuple):
         clicks = int(np.count_nonzero(self.y))
         return min(clicks, len(self.y) - clicks)
 
-    def thinned(self, most: int) -> "Split":
+    def take(self, rows: np.ndarray) -> "Split":
+        groups = None if self.groups is None else self.groups[rows]
+        return Split(self.x[:, rows], self.y[rows], groups)
+
+    def sample(self, most: int) -> "Split":
         """At most `most` rows, evenly spaced, and always the same ones."""
         if len(self.y) <= most:
             return self
-        rows = np.linspace(0, len(self.y) - 1, most).astype(int)
-        return Split(
-            self.x[:, rows], self.y[rows], None if self.groups is None else self.groups[rows]
-        )
+        return self.take(np.linspace(0, len(self.y) - 1, most).astype(int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +67,7 @@ class Dataset:
     test: Split
     truth: Truth | None = None
     private: bool = False  # a visitor's table or saved run: never in a shared cache
+    bids: np.ndarray | None = None  # [ad] in a market, the dollars that each pays for a click
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from math import pi, sqrt
 import numpy as np
 from numpy.random import default_rng
 
-from explorer.data.dataset import ID, Dataset, Field, Split
+from explorer.data.dataset import ID, Dataset, Field, Split, numbered
 from explorer.data.truth import Fields, Truth, sigmoid
 from explorer.data.worlds import TEST_ROWS, VALID_ROWS
 from explorer.settings import DataSettings
@@ -19,15 +19,11 @@ NAME = "textbook"
 ROWS = 40_000
 
 
-def _numbered(name: str, count: int) -> Field:
-    return Field(name, tuple(f"#{k + 1}" for k in range(count)))
-
-
 FIELDS = (
-    _numbered("user", 200),
-    _numbered("item", 400),
+    numbered("user", 200),
+    numbered("item", 400),
     Field("category", ("games", "travel", "food", "fashion", "sport", "music", "cars", "finance")),
-    _numbered("author", 40),
+    numbered("author", 40),
     Field("gender", ("female", "male")),
     Field("age", ("18–24", "25–34", "35–44", "45–54", "55+")),
     Field("city", ("tier 1", "tier 2", "tier 3", "tier 4")),

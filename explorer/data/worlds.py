@@ -35,7 +35,7 @@ def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """A few planted pairs and two single effects. The other fields are noise."""
     order = _shuffled(rng, settings)
     effects: dict[Fields, np.ndarray] = {
-        (i,): _scaled(_centred(rng, values, 1)[:, 0], 0.4) for i in order[:6:5]
+        (i,): scaled(_centred(rng, values, 1)[:, 0], 0.4) for i in order[:6:5]
     }
     plant = settings.plant
     if plant is None:
@@ -47,7 +47,7 @@ def secret_pairs(rng: Generator, settings: DataSettings, values: int) -> Truth:
         )
     # A table for every pair is drawn from its own seed, so planting one leaves the others alone.
     tables: dict[Fields, np.ndarray] = {
-        (i, j): _scaled(_table(default_rng([settings.data_seed, i, j, 1]), values, 2), strength)
+        (i, j): scaled(table(default_rng([settings.data_seed, i, j, 1]), values, 2), strength)
         for i, j, strength in plant
     }
     return Truth(-0.5, {**effects, **tables})
@@ -57,12 +57,12 @@ def every_pair_differs(rng: Generator, settings: DataSettings, values: int) -> T
     """Each pair has a rank-4 table of its own."""
     pairs = all_pairs(settings.fields)
     strength = 2.3 / len(pairs) ** 0.5
-    return Truth(0.0, {pair: _scaled(_table(rng, values, 4), strength) for pair in pairs})
+    return Truth(0.0, {pair: scaled(table(rng, values, 4), strength) for pair in pairs})
 
 
 def one_shared_rule(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """Each value is a 2-vector, and one antisymmetric matrix crosses every pair of them."""
-    vectors = [_scaled(_centred(rng, values, 2), 1.0) for _ in range(settings.fields)]
+    vectors = [scaled(_centred(rng, values, 2), 1.0) for _ in range(settings.fields)]
     pairs = all_pairs(settings.fields)
     rule = np.array([[0, 1], [-1, 0]]) * 2.0 / (2 * len(pairs)) ** 0.5
     return Truth(0.0, {(i, j): vectors[i] @ rule @ vectors[j].T for i, j in pairs})
@@ -73,8 +73,8 @@ def switch(rng: Generator, settings: DataSettings, values: int) -> Truth:
     others = [i for i in _shuffled(rng, settings) if i]
     terms: dict[Fields, np.ndarray] = {}
     for device, pair in enumerate((others[:2], others[2:4])):
-        terms[0, *sorted(pair)] = table = np.zeros((len(TWO_DEVICES), values, values))
-        table[device] = _scaled(_table(rng, values, 2), 2.2)
+        terms[0, *sorted(pair)] = by_device = np.zeros((len(TWO_DEVICES), values, values))
+        by_device[device] = scaled(table(rng, values, 2), 2.2)
     return Truth(0.0, terms)
 
 
@@ -85,9 +85,9 @@ def three_way(rng: Generator, settings: DataSettings, values: int) -> Truth:
     """
     order = _shuffled(rng, settings)
     pair, triple = tuple(sorted(order[:2])), tuple(sorted(order[2:5]))
-    table = _scaled(_table(rng, values, 2), 1.2)
+    ordinary = scaled(table(rng, values, 2), 1.2)
     signs = (rng.permutation((-1.0) ** np.arange(values)) for _ in triple)
-    return Truth(0.0, {pair: table, triple: 2 * np.einsum("i,j,k->ijk", *signs)})
+    return Truth(0.0, {pair: ordinary, triple: 2 * np.einsum("i,j,k->ijk", *signs)})
 
 
 def colour_wheel(rng: Generator, settings: DataSettings, values: int) -> Truth:
@@ -117,12 +117,12 @@ def _centred(rng: Generator, values: int, rank: int) -> np.ndarray:
     return vectors - vectors.mean(axis=0)
 
 
-def _table(rng: Generator, values: int, rank: int) -> np.ndarray:
+def table(rng: Generator, values: int, rank: int, columns: int | None = None) -> np.ndarray:
     """Its rows and columns sum to zero, so it adds nothing that one field explains alone."""
-    return _centred(rng, values, rank) @ _centred(rng, values, rank).T
+    return _centred(rng, values, rank) @ _centred(rng, columns or values, rank).T
 
 
-def _scaled(array: np.ndarray, std: float) -> np.ndarray:
+def scaled(array: np.ndarray, std: float) -> np.ndarray:
     return array * std / array.std()
 
 

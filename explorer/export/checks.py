@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.data import market
 from explorer.data.dataset import ID, MOST_VALUES, Dataset
 from explorer.data.date_parts import DATE_PARTS
 from explorer.data.truth import Truth
@@ -17,7 +18,7 @@ from explorer.settings.table_ranges import DATE_ORDERS, DECIMAL_MARKS, SEPARATOR
 from explorer.text import UserError
 from explorer.training import cost
 from explorer.training.automatic import penalties
-from explorer.training.run import Run
+from explorer.training.run import Run, RunKey
 
 MOST_CHECKPOINTS = 1_000
 MOST_IN_A_TERM = 3  # fields, of a world's rule
@@ -54,6 +55,9 @@ def check_dataset(dataset: Dataset, fields: int) -> None:
             check_array(groups, y.shape, np.integer, 0)
     if dataset.truth is not None:
         _check_truth(dataset.truth, dataset)
+    if dataset.bids is not None:
+        require(dataset.truth and dataset.fields == market.FIELDS)
+        check_array(dataset.bids, [market.SIZES[market.AD]], np.float64, 0.01, 1_000)
 
 
 def _check_truth(truth: Truth, dataset: Dataset) -> None:
@@ -69,6 +73,10 @@ def _check_truth(truth: Truth, dataset: Dataset) -> None:
         require((part.x.max(axis=1) < list(values.values())).all())
 
 
+def check_logits(logits: np.ndarray, key: RunKey, dataset: Dataset) -> None:
+    check_array(logits, [key.train.seeds, len(dataset.test.y)], np.float16)
+
+
 def check_run(run: Run, dataset: Dataset) -> None:
     _, model, train = run.key
     seeds, (steps, *lines) = train.seeds, run.curves
@@ -80,7 +88,9 @@ def check_run(run: Run, dataset: Dataset) -> None:
     require((run.chosen_l2 is not None) == (len(penalties(dataset, train)) > 1))
     require(0 <= run.l2 <= KIND["l2"].high)
     check_array(run.test_auc, [seeds], np.float64, 0, 1)
-    check_array(run.test_logits, [seeds, len(dataset.test.y)], np.float16)
+    check_array(run.test_log_loss, [seeds], np.float64, 0)
+    check_array(run.calibration, [seeds], np.float64, 0)
+    check_logits(run.test_logits, run.key, dataset)
     frames = run.history_steps.size
     check_array(run.history_steps, [frames], np.int64, 0, run.steps)
     require(frames < len(steps) and (np.diff(run.history_steps) > 0).all())

@@ -27,6 +27,7 @@ from explorer.settings import GROUP, KIND, Settings
 from explorer.settings.declaring import key_of
 from explorer.settings.limits import MB, limits
 from explorer.text import UserError
+from explorer.training.metrics import scores_on_test
 from explorer.training.options import read_settings
 from explorer.training.packing import Arrays, pack, ungrouped, unpack
 from explorer.training.run import Run, RunKey
@@ -69,6 +70,7 @@ def save_run(
         arrays["truth/bias"] = np.array([truth.bias], float)
         arrays |= {f"term/{'_'.join(map(str, key))}": term for key, term in truth.terms.items()}
         arrays |= {f"share/{i}": shares for i, shares in truth.shares.items()}
+    arrays |= {} if dataset.bids is None else {"bids": dataset.bids}
     values = {name: settings.get(name) for name in GROUP}
     facts = {
         # Defaults are written too, since a later release may change them.
@@ -142,7 +144,11 @@ def _unpack(arrays: Arrays, facts: dict[str, Any], version: int) -> Saved:
     key = RunKey.of(dataset, settings.model, settings.train)
     if (source := source_of(key.model)) and source.sha256 != model_file["sha256"]:
         raise UserError("user_model.saved.changed", file=source.path.name)
-    run = unpack(ungrouped("run", arrays), key, dataset.sizes)
+    held = ungrouped("run", arrays)
+    if "calibration" not in held:  # of the test scores, earlier files held the AUC alone
+        checks.check_logits(held["test_logits"], key, dataset)
+        held = scores_on_test(held["test_logits"].astype(np.float32), dataset.test.y) | held
+    run = unpack(held, key, dataset.sizes)
     checks.check_run(run, dataset)
 
     encoding = choices = None
@@ -165,7 +171,7 @@ def _dataset(arrays: Arrays, names: list[Any], source: str) -> Dataset:
         truth = Truth(float(arrays["truth/bias"].item()), dict(sorted(terms.items())), shares)
     fields = tuple(Field(name, tuple(values)) for name, values in names)
     train, valid, test = (Split(**ungrouped(part, arrays)) for part in PARTS)
-    return Dataset(source, fields, train, valid, test, truth, private=source == UPLOAD)
+    return Dataset(source, fields, train, valid, test, truth, source == UPLOAD, arrays.get("bids"))
 
 
 def _choices(pairs: list[Any]) -> "Choices":

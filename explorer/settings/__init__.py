@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from explorer import PACKAGE
 from explorer.settings.declaring import Setting, check, declared, taken
 from explorer.settings.fields import FIELD, MOST_FIELDS, PAIR, is_pair, one_per_field
-from explorer.settings.kinds import Choice, ListOf, Name, Real, Record, Whole, Word
+from explorer.settings.kinds import Choice, ListOf, Name, Real, Record, Switch, Whole, Word
 from explorer.text import LANGUAGES
 
 T = TypeVar("T", bound=type)
@@ -115,7 +115,9 @@ class TrainSettings(_Group):
     batch: int | None = setting(None, Whole(16, 4096), term="step")
     rate: float | None = setting(None, Real(1e-5, 100.0), term="step")
     l2: float | None = setting(None, Real(0.0, 10_000.0))  # on embeddings
-    checkpoint: str = setting("loss", Choice("loss", "auc"))  # see training/checkpoints.py
+    checkpoint: str = setting("loss", Choice("loss", "auc", "last"))  # see training/checkpoints.py
+    non_clicks: float = setting(1.0, Real(0.001, 1.0), term="thinning")  # see training/thinning.py
+    correct: bool = setting(True, Switch(), term="correction")
 
 
 def _present(*entries: str) -> tuple[str, ...]:

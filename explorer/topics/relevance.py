@@ -51,7 +51,7 @@ def matters(
         if now is None:
             return True
         if GROUP[name] == "train":
-            return bool(now)
+            return bool(now) and (name != "correct" or settings.train.non_clicks < 1)
         return (
             view.counts
             or models(settings.replace(**{name: _another(name, settings.get(name))})) != now

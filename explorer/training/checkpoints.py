@@ -20,6 +20,8 @@ def kept(curves: Curves, rule: str) -> np.ndarray:
     too early. Loss alone gives up a model that goes on ordering better as it grows too sure.
     """
     auc, loss = curves.valid_auc[:, 1:], curves.valid_loss[:, 1:]
+    if rule == "last":
+        return np.full(len(auc), auc.shape[1])
     if rule == "auc":
         return 1 + auc.argmax(axis=1)
     near = auc >= auc.max(axis=1, keepdims=True) - NEAR_BEST

@@ -21,6 +21,7 @@ from explorer.training.automatic import (
     first_length,
     penalties,
 )
+from explorer.training.thinning import rows_kept
 
 CHECKPOINTS = 16
 TRAIN_SAMPLE = 2_000  # the fewest rows that the training loss is measured on
@@ -177,6 +178,7 @@ def _memory(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Cos
     # Each seed: its weights, Adam's two moments, the best weights and two copies being compared,
     # a shuffle of the train part, and its logits.
     held = train.seeds * (24 * size.parameters + 16 * len(dataset.train.y) + 16 * scored)
+    held += 2 * len(dataset.sizes) * rows_kept(dataset, train.non_clicks) * (train.non_clicks < 1)
     held += 2 * min(HISTORY_BYTES, 2 * CHECKPOINTS * size.parameters)
     # One pass: its gradients, and its activations with theirs and the gaps between them.
     working = group * (8 * size.parameters + 3 * size.pass_bytes(batch))

@@ -9,7 +9,7 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from explorer.data import UPLOAD
+from explorer.data import UPLOAD, market
 from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
 from explorer.training import heap
@@ -51,11 +51,17 @@ class Learner:
     """Each seed has its own weights, batches and dropout, so none can affect another."""
 
     def __init__(
-        self, dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[float] = ()
+        self,
+        dataset: Dataset,
+        key: RunKey,
+        seeds: Sequence[int],
+        l2s: Sequence[float] = (),
+        offset: float = 0.0,
     ) -> None:
-        """`l2s` gives each seed a penalty in place of the key's."""
+        """`l2s` gives each seed a penalty in place of the key's. For `offset`, see thinning.py."""
         assert key.train.rate and key.train.batch  # RunKey.of fills them in
         self.part, self.rate, self.batch = dataset.train, key.train.rate, key.train.batch
+        self.offset = offset
         self.model = trainable(dataset.sizes, key.model, seeds)
         self.batches = [Batches(len(self.part.y), seed) for seed in seeds]
         # A model that keeps averages over the batch must see all of it at once.
@@ -74,7 +80,7 @@ class Learner:
         self.count = torch.zeros(())
         self.l2_terms = list(self._l2_terms(l2s or [key.train.l2 or 0.0] * len(seeds)))
         self.values = sum(dataset.sizes)
-        self.unseen = unseen_values(dataset) if dataset.name == UPLOAD else []
+        self.unseen = unseen_values(dataset) if dataset.name in (UPLOAD, market.NAME) else []
 
     def _l2_terms(self, l2s: Sequence[float]) -> Iterator[tuple[slice, float]]:
         """Where each table of ids lies in the vector, and how hard it is pulled towards zero.
@@ -122,12 +128,16 @@ class Learner:
         x = self.part.x.take(rows, axis=1).swapaxes(0, 1).astype(np.int64, "C")
         y, count = self.part.y.take(rows), rows.shape[1]
         if isinstance(self.model, Backprop):
-            found = self.model.backprop(x, lambda z: cross_entropy_slope(z, y) / count, progress)
+            found = self.model.backprop(
+                x, lambda z: cross_entropy_slope(z + self.offset, y) / count, progress
+            )
             gradient = np.concatenate([*found.values(), self.padding.numpy()], axis=None)
             if count < self.batch:
                 gradient *= count / self.batch
             return torch.from_numpy(gradient)
-        loss = cross_entropy(self.model(torch.from_numpy(x)), torch.from_numpy(y)).sum()
+        loss = cross_entropy(
+            self.model(torch.from_numpy(x)) + self.offset, torch.from_numpy(y)
+        ).sum()
         if (penalty := self.model.penalty(progress)) is not None:
             loss = loss + penalty
         share = torch.tensor(count / self.batch)

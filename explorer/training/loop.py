@@ -16,9 +16,10 @@ from explorer.training import cost
 from explorer.training.automatic import batch_rows, penalties
 from explorer.training.checkpoints import checkpoint_steps, kept
 from explorer.training.learner import Learner
-from explorer.training.metrics import aucs, log_loss
+from explorer.training.metrics import aucs, log_loss, scores_on_test
 from explorer.training.run import Curves, Run, RunKey, Snapshot
 from explorer.training.search import Search, trials
+from explorer.training.thinning import Thinning, rows_kept
 from explorer.training.trainable import load, predict
 
 RASH_RATE = 0.1  # above every tuned rate
@@ -85,7 +86,8 @@ def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) ->
             trial = yield from stage(length.steps, [settings.seed] * len(some), some, share)
             results += trials(trial, some)
             alone |= {(some[0], length.steps): trial} if len(some) == 1 else {}
-        search.record(results, length.steps * batch_rows(dataset, settings) / len(dataset.train.y))
+        rows = rows_kept(dataset, settings.non_clicks)
+        search.record(results, length.steps * batch_rows(dataset, settings) / rows)
         l2, steps = search.choice[:2]
         alone = {tried: one for tried, one in alone.items() if tried == (l2, steps)}
         if not search.going:
@@ -100,14 +102,21 @@ def training(dataset: Dataset, model: ModelSettings, settings: TrainSettings) ->
 
 
 def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[float]) -> Training:
-    """Each of these seeds with its own penalty, for a known number of steps."""
-    settings, learners = key.train, _learners(dataset, key, seeds, l2s)
+    """Each of these seeds with its own penalty, for a known number of steps.
+
+    A thinned run's curves are with the correction, so that on and off keep the same checkpoint.
+    """
+    settings, thin = key.train, Thinning.of(dataset, key.model, key.train)
+    learners = _learners(thin, key, seeds, l2s)
     assert settings.steps is not None
-    valid, sample = dataset.valid, dataset.train.thinned(cost.sample_rows(dataset))
+    valid, sample = dataset.valid, dataset.train.sample(cost.sample_rows(dataset))
     steps = checkpoint_steps(settings.steps)
     scores = np.zeros((3, len(seeds), len(steps)))  # in the order of Curves
     curves = Curves(steps[:0], *scores[:, :, :0])
-    weights, held = _state(learners), np.zeros(len(seeds), int)  # and their checkpoints
+    weights, held = (
+        thin.corrected(_state(learners)),
+        np.zeros(len(seeds), int),
+    )
     frames = cost.HISTORY_BYTES // sum(array[0].nbytes // 2 for array in weights.values())
     remembered = np.unique(np.linspace(0, len(steps) - 2, min(frames, len(steps) - 1)).astype(int))
     history = {
@@ -119,13 +128,13 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
         for done in _descend(learners, steps, k):
             yield Progress(done, curves)
 
-        logits = _logits(learners, valid.x)
-        train_loss = log_loss(_logits(learners, sample.x), sample.y)
+        logits = _logits(learners, valid.x) + thin.shift
+        train_loss = log_loss(_logits(learners, sample.x) + thin.shift, sample.y)
         if not np.isfinite(logits).all():
             raise _diverged(key)
         scores[:, :, k] = aucs(logits, valid.y), log_loss(logits, valid.y), train_loss
         curves = Curves(steps[: k + 1], *scores[:, :, : k + 1])
-        state, snapshot = _state(learners), None
+        state, snapshot = thin.corrected(_state(learners)), None
         if settings.seeds == 1 and stop < settings.steps and _excess(curves)[0, -1] <= 1:
             first = {name: array[:1].copy() for name, array in state.items()}
             snapshot = Snapshot(int(stop), settings.steps, first)
@@ -144,11 +153,11 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
     # all would take several times the memory, so training is retraced as far as that one.
     if (missed := best != held).any():
         learners.clear()
-        learners = _learners(dataset, key, seeds, l2s)
+        learners = _learners(thin, key, seeds, l2s)
         for k in range(best[missed].max() + 1):
             for _ in _descend(learners, steps, k):
                 yield Progress(1.0, curves)
-            for name, array in _state(learners).items():
+            for name, array in thin.corrected(_state(learners)).items():
                 weights[name][best == k] = array[best == k]
     _restore(learners, weights)
     logits = _logits(learners, dataset.test.x)
@@ -159,7 +168,7 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
         best,
         sizes=dataset.sizes,
         weights=weights,
-        test_auc=aucs(logits, dataset.test.y),
+        **scores_on_test(logits, dataset.test.y),
         test_logits=_half(logits),
         history_steps=steps[remembered[earlier]],
         history={name: array[earlier] for name, array in history.items()},
@@ -167,11 +176,12 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
 
 
 def _learners(
-    dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[float]
+    thin: Thinning, key: RunKey, seeds: Sequence[int], l2s: Sequence[float]
 ) -> list[Learner]:
+    dataset = thin.dataset
     group = cost.Size.of(dataset, key.model).group(len(seeds), batch_rows(dataset, key.train))
     passes = (slice(start, start + group) for start in range(0, len(seeds), group))
-    return [Learner(dataset, key, seeds[some], l2s[some]) for some in passes]
+    return [Learner(dataset, key, seeds[some], l2s[some], thin.offset) for some in passes]
 
 
 def _descend(learners: list[Learner], steps: np.ndarray, k: int) -> Iterator[float]:

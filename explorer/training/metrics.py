@@ -1,11 +1,14 @@
 """Scoring a model: its logits, and their AUC and loss."""
 
+from typing import Any
+
 import numpy as np
 import torch
 
 from explorer.data.auc import auc
 from explorer.data.dataset import Dataset
 from explorer.data.truth import sigmoid
+from explorer.training.run import TEST_SCORES
 
 
 def aucs(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -17,6 +20,17 @@ def log_loss(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Binary cross-entropy, for each seed."""
     target = torch.from_numpy(y).expand(logits.shape)
     return cross_entropy(torch.from_numpy(logits), target).numpy()
+
+
+def calibration(logits: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The mean chance over the click rate, for each seed: 1 is right on average."""
+    return sigmoid(logits).mean(axis=1, dtype=float) / y.mean(dtype=float)
+
+
+def scores_on_test(logits: np.ndarray, y: np.ndarray) -> dict[str, Any]:
+    """By their names in a Run."""
+    losses = log_loss(logits, y).astype(float)
+    return dict(zip(TEST_SCORES, (aucs(logits, y), losses, calibration(logits, y)), strict=True))
 
 
 def cross_entropy(logits: torch.Tensor, y: torch.Tensor) -> torch.Tensor:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.training.run import Curves, Digest, Run, RunKey, Scores
+from explorer.training.run import TEST_SCORES, Curves, Digest, Run, RunKey, Scores
 
 Arrays = dict[str, np.ndarray]
-_PLAIN = ("best", "test_auc")
+_PLAIN = ("best", *TEST_SCORES)
 
 
 def grouped(**groups: Arrays) -> Arrays:

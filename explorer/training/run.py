@@ -16,6 +16,8 @@ from explorer.models import MODELS, build, essential
 from explorer.settings import ModelSettings, TrainSettings
 from explorer.training.automatic import filled
 
+TEST_SCORES = ("test_auc", "test_log_loss", "calibration")
+
 
 class RunKey(NamedTuple):
     data: str  # the data's SHA-256
@@ -36,6 +38,8 @@ class RunKey(NamedTuple):
         train = {name: value for name, value in asdict(self.train).items() if value is not None}
         if self.train.checkpoint == "auc":  # the rule of a run whose name gives none
             del train["checkpoint"]
+        if self.train.non_clicks == 1:
+            del train["non_clicks"], train["correct"]
         canonical = json.dumps([self.data, self.model.model, model, train], sort_keys=True)
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
@@ -79,7 +83,9 @@ class Scores:
     key: RunKey
     curves: Curves
     best: np.ndarray  # [seed] the checkpoint that is kept: see checkpoints.py
-    test_auc: np.ndarray  # [seed] scored once, at that checkpoint
+    test_auc: np.ndarray  # [seed] scored once, at that checkpoint, as are the next two
+    test_log_loss: np.ndarray
+    calibration: np.ndarray  # the mean chance, over the click rate
     cut_short: bool = False  # the host's limit ended it before validation had stopped improving
     chosen_l2: float | None = None  # by training, where the key leaves it open
 
@@ -89,7 +95,7 @@ class Scores:
 
     @property
     def _arrays(self) -> list[np.ndarray]:
-        return [*self.curves, self.best, self.test_auc]
+        return [*self.curves, self.best, *(getattr(self, name) for name in TEST_SCORES)]
 
     @property
     def nbytes(self) -> int:
@@ -162,8 +168,8 @@ class Run(Scores):
             weights={
                 name: both(earlier, later.weights[name]) for name, earlier in self.weights.items()
             },
-            test_auc=both(self.test_auc, later.test_auc),
             test_logits=both(self.test_logits, later.test_logits),
+            **{name: both(getattr(self, name), getattr(later, name)) for name in TEST_SCORES},
         )
 
     @cached_property
@@ -175,6 +181,6 @@ class Run(Scores):
             curves=self.curves.first(1),
             best=self.best[:1],
             weights={name: array[:1] for name, array in self.weights.items()},
-            test_auc=self.test_auc[:1],
             test_logits=self.test_logits[:1],
+            **{name: getattr(self, name)[:1] for name in TEST_SCORES},
         )

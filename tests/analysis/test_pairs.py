@@ -90,7 +90,7 @@ def test_fields_that_move_together_are_no_interaction():
 
 
 def test_the_null_model_is_a_logistic_regression():
-    test = load(DataSettings("flights", 5)).test.thinned(3000)
+    test = load(DataSettings("flights", 5)).test.sample(3000)
     one_hot = np.hstack([np.eye(ids.max() + 1)[ids] for ids in test.x])
     oracle = LogisticRegression(tol=1e-8, max_iter=1000).fit(one_hot, test.y)
     fitted = logistic_fit(test.y, field_terms(test.x), ridge=1.0)

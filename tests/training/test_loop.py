@@ -27,7 +27,7 @@ every_model = pytest.mark.parametrize("name", MODELS)
 
 def small(fields=5):
     full = load(DataSettings(fields=fields, rows=500))
-    return Dataset(full.name, full.fields, *(part.thinned(500) for part in full.parts))
+    return Dataset(full.name, full.fields, *(part.sample(500) for part in full.parts))
 
 
 def assert_same_seed(run, k, alone):

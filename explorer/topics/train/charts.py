@@ -26,6 +26,7 @@ from explorer.settings import SYMBOLS, ModelSettings
 from explorer.text import Text
 from explorer.topics.train.settings import COSTS
 from explorer.training.metrics import ceiling
+from explorer.training.run import Scores
 
 HEIGHT = 370
 DASHES = (None, "7 4", "2 4", "10 4 2 4", "3 10", "2 2 2 9")  # for entries that share a colour
@@ -233,8 +234,8 @@ def losses(t: Text, c: Comparison) -> Figure:
                 Series(t("train.csv.best_step"), BEST, run.best_steps, best, joined=False, size=4)
             )
             title.record(t("train.csv.best_step"), run.best_steps[None], [name], _seeds(t, c))
-        plot = live(Chart(*axes, series), 176 if len(lines) > 4 else HEIGHT, legend=False)
-        tiles.append(replace(column(title, plot, gap=0), least=220))
+        plot = live(Chart(*axes, series), 160 if len(lines) > 4 else HEIGHT, legend=False)
+        tiles.append(replace(column(title, _chances(t, c, name, run), plot, gap=0), least=220))
     key = row(
         row(sample(None, 32), text(t("train.valid_loss"))),
         row(sample(None, 32, "2 4"), text(t("train.train_loss"))),
@@ -242,4 +243,17 @@ def losses(t: Text, c: Comparison) -> Figure:
         gap=24,
     )
     key.numbers += _standings(t, c).numbers  # what the headline rests on
-    return lineup_figure(t, c, "losses", column(key, equals(*tiles, most=4)))
+    uncorrected = c.train.non_clicks < 1 and not c.train.correct
+    caution = note(t("train.corrected_curves")) if uncorrected else None
+    return lineup_figure(t, c, "losses", column(key, equals(*tiles, most=4), caution))
+
+
+def _chances(t: Text, c: Comparison, name: str, run: Scores | None) -> Part:
+    """How right the chances are on the test rows, which AUC cannot tell."""
+    if run is None:
+        return note(" ")
+    loss, ratio = number(run.test_log_loss.mean(), 4), number(run.calibration.mean())
+    part = note(t("train.chances", loss=loss, ratio=ratio))
+    record_seeds(t, c, part, t("train.test_log_loss"), run.test_log_loss[:, None], [name])
+    record_seeds(t, c, part, t("train.calibration"), run.calibration[:, None], [name])
+    return part
