@@ -30,7 +30,7 @@ from explorer.text import UserError
 from explorer.training.metrics import scores_on_test
 from explorer.training.options import read_settings
 from explorer.training.packing import Arrays, pack, ungrouped, unpack
-from explorer.training.run import Run, RunKey
+from explorer.training.run import TEST_SCORES, Run, RunKey
 
 if TYPE_CHECKING:
     from explorer.data.table import Choices
@@ -145,7 +145,7 @@ def _unpack(arrays: Arrays, facts: dict[str, Any], version: int) -> Saved:
     if (source := source_of(key.model)) and source.sha256 != model_file["sha256"]:
         raise UserError("user_model.saved.changed", file=source.path.name)
     held = ungrouped("run", arrays)
-    if "calibration" not in held:  # of the test scores, earlier files held the AUC alone
+    if held.keys() & TEST_SCORES == {"test_auc"}:  # as earlier releases wrote it
         checks.check_logits(held["test_logits"], key, dataset)
         held = scores_on_test(held["test_logits"].astype(np.float32), dataset.test.y) | held
     run = unpack(held, key, dataset.sizes)
