@@ -192,15 +192,15 @@ def published(now: Showing) -> Slide:
     t, tables = now.t, quoting.tables()
     whole, retested = tables["bars" if now.shown else "rivals"], tables["bars"]
     few = whole._replace(rows=[*QUOTED], aucs=whole.aucs[[*map(whole.rows.index, QUOTED)]])
+    source = t(f"lecture.published.{few.source}")
 
     def picture(size: float) -> Part:
         key = t("lecture.published.key", margin=quoting.MARGIN)
-        notes = (text(said, size, MUTED) for said in (key, t(f"lecture.published.{few.source}")))
+        notes = (text(said, size, MUTED) for said in (key, source))
         return column(bars(t, few, size), column(*notes, gap=0), gap=size)
 
     ahead = retested.gaps[retested.rows.index(retested.subject)] >= quoting.MARGIN
-    summary = t("family.published.summary", citation=few.citation)
-    figure = Figure("published", summary, for_any_screen(picture), quoted=True)
+    figure = Figure("published", source, for_any_screen(picture), quoted=True)
     facts = {"finding": quoting.finding(t, retested)[0]}
     return Slide(figure, first_true(ahead.all(), ahead.any(), True), facts)
 

@@ -39,7 +39,7 @@ NAMES = (
     "FiBiNet Criteo TFNet SENET MLP AUC ReLU Field All Each Interaction sigmoid softmax logit max"
 )
 NAMES += " " + " ".join(card.title for card in MODELS.values()) + " Bi linear CIN"
-NAMES += " Avazu Frappe MovieLens BARS RecSys Huang Zhang arXiv"
+NAMES += " Avazu Frappe MovieLens BARS RecSys"
 BROWSERS = " ".join(Text().items("worlds.fields.browser.values"))
 
 
