@@ -5,6 +5,7 @@ from functools import cache
 import streamlit as st
 
 from explorer import ASSETS, ROOT
+from explorer.app.patches import static_files  # noqa: F401
 from explorer.app.server import process
 from explorer.draw.web import web_text
 from explorer.text import LANGUAGES, Text

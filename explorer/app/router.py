@@ -15,7 +15,7 @@ from explorer.app import (
 )
 from explorer.app.data import missing, upload
 from explorer.app.deck import adding
-from explorer.app.patches import connections, rerun
+from explorer.app.patches import batching, connections, rerun
 from explorer.app.server import page_queue
 from explorer.text import Text, UserError
 from explorer.topics import VIEWS
@@ -80,6 +80,7 @@ def route() -> None:
         if side:
             sidebar.foot(side)
         if side and not arriving and session.settings() != before:
+            batching.send_now()
             page_queue.let_paint(state.inbox.unread)
     finally:
         adding.offer(name)

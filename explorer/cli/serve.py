@@ -4,6 +4,7 @@ import os
 import runpy
 import socket
 import sys
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -25,6 +26,7 @@ def run(given: Given, t: Text) -> None:
     if "deck" in given:
         _offer(Path(given["deck"]), t)
     os.chdir(ROOT)  # Streamlit reads .streamlit/config.toml from the working directory
+    import_module("explorer.app.patches.static_files")  # in time for the first visitor
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), f"--server.address={address}"]
     sys.argv += [f"--server.port={port}"] if port else []  # without one, it finds a free port
     runpy.run_module("streamlit", run_name="__main__")

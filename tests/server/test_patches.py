@@ -10,6 +10,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.web import bootstrap
+from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZipMiddleware
 
 from explorer import PACKAGE, ROOT
 from explorer.draw import font
@@ -17,11 +18,13 @@ from explorer.draw import font
 PATCHES = PACKAGE / "app" / "patches"
 PUBLIC = ("streamlit.typing", "streamlit.components.v1", "streamlit.delta_generator")
 CHANGES = {
+    "batching": (AppSession, "_create_scriptrunner"),
     "connections": (Runtime, "close_session"),
     "followers": (AppSession, "__init__"),
     "inbox": (AppSession, "request_rerun"),
     "rerun": (st, "Page"),
     "startup": (bootstrap, "_on_server_start"),
+    "static_files": (SelectiveGZipMiddleware, "__call__"),
     "uploads": (MultiPartParser, "parse"),
 }
 
