@@ -9,7 +9,7 @@ from torch import Tensor
 from explorer.analysis.scoring import correlation
 from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.layers.base import Model
-from explorer.layers.versions import Versions, as_ids
+from explorer.layers.versions import Versions, altered, as_ids
 
 MOST_VALUES = 12  # on a side
 SAMPLE = 50_000  # training rows, in which values are counted
@@ -63,6 +63,23 @@ def traced_table(
 ) -> np.ndarray:
     """[version, left, right, ...] The other fields are held as in `around` [field]."""
     found = _traced(models, cells.impressions(around), look)
+    return found.reshape(len(found), *cells.shape, *found.shape[2:])
+
+
+def pair_table(
+    models: Versions[Model], cells: Cells, look: Callable[[Any, Tensor], Tensor]
+) -> np.ndarray:
+    """[version, left, right, ...] The same, far sooner, where no other field plays a part.
+
+    `look` gets the model and the two fields' embeddings, [cell, 2, d].
+    """
+    pair = list(cells.pair)
+    ids = as_ids(cells.impressions(np.zeros(max(pair) + 1, int))[pair])
+
+    def of_pair(model: Any) -> Tensor:
+        return look(model, altered(model.embedding, offsets=model.embedding.offsets[pair])(ids))
+
+    found = models.at_once(of_pair).numpy()
     return found.reshape(len(found), *cells.shape, *found.shape[2:])
 
 

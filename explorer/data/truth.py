@@ -37,7 +37,10 @@ class Truth:
     def logit(self, x: np.ndarray) -> np.ndarray:  # [field, row] -> [row]
         total = np.full(x.shape[1], self.bias)
         for fields, table in self.terms.items():
-            total += table[tuple(x[list(fields)])]
+            place = np.zeros(1, np.intp)  # one index is three times as quick as several
+            for i, size in zip(fields, table.shape, strict=True):
+                place = place * size + x[i]
+            total += table.take(place)
         return total
 
     def probability(self, x: np.ndarray) -> np.ndarray:

@@ -1,13 +1,13 @@
 """Numbers as colour: matrices, vectors, bars and their legends. The first axis is the frame."""
 
 import base64
-import io
+import struct
+import zlib
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from explorer.draw import theme
 from explorer.draw.flow import repainted
@@ -25,7 +25,7 @@ def fill(pen: Pen, at: Rect, values: np.ndarray, scale: Scale, numbered: bool = 
     wide, high, index = at.width / columns, at.height / rows, scale.index(values)
     numbered = numbered and pen.numbered and wide >= NUMBER_FITS - 0.01 and high >= 16
     if not numbered and (rows * columns > MOST_RECTS or min(wide, high) < 6):
-        images = [_png(frame, scale) for frame in np.where(np.isnan(values), 255, index)]
+        images = _pngs(scale.palette.rgba[np.where(np.isnan(values), 255, index)])
         pen.add("image", href=images, preserveAspectRatio="none", **at._asdict())
         return
     gap, there = 1 if min(wide, high) >= 12 else 0, (values[-1] == values[-1]).tolist()
@@ -33,14 +33,16 @@ def fill(pen: Pen, at: Rect, values: np.ndarray, scale: Scale, numbered: bool = 
     size = int(max(SMALL, min(22, wide / (3 if roomy else 2.3), high / 1.8)))
     write, index = theme.number if roomy else theme.short, index.transpose(1, 2, 0)
     fills = scale.palette.fills[index].tolist()  # [row, column, frame]
+    stamp = pen.stamp(wide - gap, high - gap)
     for r, c in product(range(rows), range(columns)):
         if there[r][c]:
-            cell = Rect(at.x + c * wide, at.y + r * high, wide - gap, high - gap)
-            pen.rect(cell, fills[r][c])
+            x, y = at.x + c * wide, at.y + r * high
+            stamp(x, y, fills[r][c])
             if numbered:
-                texts = [write(value) for value in values[:, r, c].tolist()]
+                texts = [*map(write, values[:, r, c].tolist())]
                 inks = scale.palette.inks[index[r, c]].tolist()
-                pen.text(*cell.centre, texts, size, inks, anchor="middle")
+                middle = x + (wide - gap) / 2, y + (high - gap) / 2
+                pen.text(*middle, texts, size, inks, anchor="middle")
 
 
 def unnumbered(part: Part) -> Part:
@@ -54,13 +56,19 @@ def unnumbered(part: Part) -> Part:
     return repainted(part, paint)
 
 
-def _png(index: np.ndarray, scale: Scale) -> str:
-    """Index 255 is transparent."""
-    colours = np.zeros((256, 4), np.uint8)
-    colours[:255, :3], colours[:255, 3] = scale.palette.rgb, 255
-    file = io.BytesIO()
-    Image.fromarray(colours[index]).save(file, "PNG", compress_level=1)
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def _pngs(pixels: np.ndarray) -> list[str]:
+    """For colours [frame, row, column], each four bytes. Pillow is slow to start each image."""
+    frames, rows, columns = pixels.shape
+    lines = np.zeros((frames, rows, 1 + 4 * columns), np.uint8)  # each begins with "no filter"
+    lines[:, :, 1:] = np.ascontiguousarray(pixels).view(np.uint8)
+    rgba = struct.pack(">IIBBBBB", columns, rows, 8, 6, 0, 0, 0)
+    start, end = b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", rgba), _chunk(b"IEND", b"")
+    files = (start + _chunk(b"IDAT", zlib.compress(frame.data, 1)) + end for frame in lines)
+    return [f"data:image/png;base64,{base64.b64encode(file).decode()}" for file in files]
 
 
 def matrix(

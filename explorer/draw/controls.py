@@ -1,12 +1,11 @@
 """Buttons and drop-downs inside a picture."""
 
-import json
 from collections.abc import Sequence
 
 from explorer.draw import theme
 from explorer.draw.lettering import plain, width_of
 from explorer.draw.part import Part, drawn
-from explorer.draw.pen import Action, Pen, Rect
+from explorer.draw.pen import Action, Pen, Rect, written
 from explorer.draw.theme import INK, MUTED, RULE
 
 HEIGHT, SIZE = 30, 15
@@ -73,7 +72,7 @@ def select(
         tip = at.right - 12
         pen.polygon((tip - 4, y - 2), (tip + 4, y - 2), (tip, y + 4), fill=MUTED, class_="offer")
         items = "".join(
-            f'<option value="{plain(json.dumps(action))}"{" selected" * (k == chosen)}>'
+            f'<option value="{plain(written(action))}"{" selected" * (k == chosen)}>'
             f"{plain(said[:80])}</option>"
             for k, (said, action) in enumerate(options)
         )
@@ -84,6 +83,6 @@ def select(
 
 def entry(pen: Pen, at: Rect, name: str, value: float, action: Action) -> None:
     """Lets the number that is drawn here be edited. In `action`, # stands for what is typed."""
-    said = f'aria-label="{plain(name)}" data-template="{plain(json.dumps(action))}"'
+    said = f'aria-label="{plain(name)}" data-template="{plain(written(action))}"'
     # A box of type number would drop what it does not know, and so read 1,5 as 15.
     pen.control(at, f'<input maxlength="20" autocomplete="off" value="{value:.12g}" {said}>')

@@ -44,7 +44,9 @@ def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
 def plain(text: object) -> str:
     """Safe inside markup, whoever wrote it."""
     written = str(text)
-    return escape(_CONTROL.sub(" ", written)) if _SPECIAL.search(written) else written
+    if not _SPECIAL.search(written):
+        return written
+    return escape(written if written.isprintable() else _CONTROL.sub(" ", written))
 
 
 def svg_maths(text: str, size: float) -> str:

@@ -4,10 +4,11 @@ Replay: wherever an attribute or a text is a list, it holds one value for each f
 drawn, and the browser swaps in the others.
 """
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
+from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any, NamedTuple
 
 from explorer.draw.lettering import Find, plain, shorten, svg_maths, with_terms
@@ -39,7 +40,19 @@ class Rect(NamedTuple):
         return Rect(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
 
-_compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+_UNSAFE = re.compile("[<>&'\ufffe\uffff]")  # in JSON that stands between single quotes
+
+
+def _track(name: str, film: list[str]) -> str:
+    """One attribute's frames, as a member of the JSON in `data-frames`."""
+    values = ",".join(map(encode_basestring, film))
+    return f'"{name}":[{_UNSAFE.sub(lambda found: plain(found[0]), values)}]'
+
+
+def written(action: Action) -> str:
+    """As JSON. For so little, `json.dumps` takes several times as long."""
+    quoted = encode_basestring_ascii
+    return f"{{{', '.join([f'{quoted(key)}: {quoted(text)}' for key, text in action.items()])}}}"
 
 
 @cache
@@ -50,6 +63,10 @@ def _attribute(name: str) -> str:
 def at_frame(film: Any, frame: int) -> Any:
     """What never moves has one value for all the frames."""
     return film[frame if len(film) > 1 else 0]
+
+
+def _place(at: Rect) -> str:
+    return f'x="{at.x:.5g}" y="{at.y:.5g}" width="{at.width:.5g}" height="{at.height:.5g}"'
 
 
 def _points(points: tuple[Point, ...]) -> str:
@@ -72,27 +89,27 @@ class Pen:
 
     def add(self, tag: str, inner: str | list[str] = "", /, **attributes: Any) -> None:
         """One element. `inner` is markup, or a list of plain texts for the frames."""
-        frames: dict[str, list[str]] = {}
-        written = ""
+        tracks, markup = [], ""
         for name, value in attributes.items():
             if type(value) is list:
-                if self._plays and value.count(value[-1]) < len(value):
-                    frames[_attribute(name)] = [
-                        one if type(one) is str else f"{one:.5g}" for one in value
-                    ]
+                if self._moves(value):
+                    film = [one if type(one) is str else f"{one:.5g}" for one in value]
+                    tracks.append(_track(_attribute(name), film))
                 value = at_frame(value, self._frame)
             if type(value) is str:
-                written += f' {_attribute(name)}="{plain(value)}"'
+                markup += f' {_attribute(name)}="{plain(value)}"'
             elif value is not None:
-                written += f' {_attribute(name)}="{value:.5g}"'
+                markup += f' {_attribute(name)}="{value:.5g}"'
         if type(inner) is list:
-            if self._plays and inner.count(inner[-1]) < len(inner):
-                frames["text"] = inner
+            if self._moves(inner):
+                tracks.append(_track("text", inner))
             inner = plain(at_frame(inner, self._frame))
-        if frames:
-            packed = plain(_compact(frames)).replace("&quot;", '"')
-            written += f" data-frames='{packed}'"
-        self.marks.append(f"<{tag}{written}>{inner}</{tag}>")
+        if tracks:
+            markup += f" data-frames='{{{','.join(tracks)}}}'"
+        self.marks.append(f"<{tag}{markup}>{inner}</{tag}>")
+
+    def _moves(self, film: list[Any]) -> bool:
+        return self._plays and film.count(film[-1]) < len(film)
 
     def text(
         self,
@@ -115,9 +132,8 @@ class Pen:
         if isinstance(text, str):
             shown = text if room is None else shorten(text, room, size, bold)
             write = partial(svg_maths, size=size) if maths else plain
-            inner = with_terms(
-                shown, self._find if explain else None, write, "<tspan {}>{}</tspan>"
-            )
+            find = self._find if explain else None
+            inner = with_terms(shown, find, write, "<tspan {}>{}</tspan>") if find else write(shown)
             inner += f"<title>{plain(text[:500])}</title>" if shown != text else ""
         self.add(
             "text",
@@ -142,6 +158,18 @@ class Pen:
             fill=fill,
             **style,
         )
+
+    def stamp(self, width: float, height: float) -> Callable[[float, float, list[str]], None]:
+        """A quicker `rect`, for many of one size. It takes x, y and each frame's theme colour."""
+        size, comma = f'width="{width:.5g}" height="{height:.5g}"', '","'
+
+        def put(x: float, y: float, fills: list[str]) -> None:
+            look = f'fill="{at_frame(fills, self._frame)}"'
+            if self._moves(fills):
+                look += f""" data-frames='{{"fill":["{comma.join(fills)}"]}}'"""
+            self.marks.append(f'<rect x="{x:.5g}" y="{y:.5g}" {size} {look}></rect>')
+
+        return put
 
     def hotspot(self, at: Rect, **style: Any) -> None:
         """Unseen, for the pointer. A file has none, since some viewers would paint it black."""
@@ -186,18 +214,18 @@ class Pen:
         if action is None:
             return nullcontext()
         keys = {"tabindex": 0, "role": "button", "aria_label": label} if focus else {}
-        return self.group(label, data_set=json.dumps(action), **keys)
+        return self.group(label, data_set=written(action), **keys)
 
     def target(self, at: Rect, action: Action, label: str) -> None:
         """One of many cells that answer a click. The keyboard needs a `select`."""
         if not self.saved:
-            asks = {"class_": "target", "data_set": json.dumps(action)}
-            self.add(
-                "rect", f"<title>{plain(label)}</title>", fill="transparent", **at._asdict(), **asks
+            asks = f'class="target" data-set="{plain(written(action))}"'
+            self.marks.append(
+                f'<rect fill="transparent" {_place(at)} {asks}><title>{plain(label)}</title></rect>'
             )
 
     def control(self, at: Rect, html: str) -> None:
         """The browser's own input, transparent, over what is drawn here."""
-        place = " ".join(f'{name}="{value:.5g}"' for name, value in at._asdict().items())
+        place = _place(at)
         ring = f'<rect class="focus" {place} rx="6" fill="none"></rect>'
         self.controls.append(f"<foreignObject {place}>{html}</foreignObject>{ring}")

@@ -122,14 +122,15 @@ def _name(
     radius: float,
 ) -> None:
     """With a line from its point, where it stands apart."""
-    placed, offsets = ~np.isnan(offsets[:, 0]), np.nan_to_num(offsets)
-    nearest = np.clip(0, offsets - np.divide(box, 2), offsets + np.divide(box, 2))
+    placed, half = ~np.isnan(offsets[:, 0]), np.divide(box, 2)
+    offsets = np.where(placed[:, None], offsets, 0)
+    nearest = np.minimum(np.maximum(offsets - half, 0), offsets + half)
     nearest[np.hypot(*nearest.T) < radius + 12] = 0
     if nearest.any():
         x, y = (spot + nearest).T.tolist()
         pen.add("line", x1=spot[0], y1=spot[1], x2=x, y2=y, stroke=MUTED, stroke_width=0.75)
     with pen.moving((spot + offsets).tolist()) as middle:
-        said = [name if fits else "" for fits in placed]
+        said = [name if fits else "" for fits in placed.tolist()]
         pen.text(*middle, said, size, anchor="middle", bold=mark.bold)
 
 
@@ -171,14 +172,20 @@ def name_offsets(
     tried = heading * (clear.min(axis=-1) + _GAPS)[..., None]
     inside = np.array([at.width, at.height]) / 2 - 2
     offsets = np.full(spots.shape, np.nan)
-    for frame, now in enumerate(spots):
-        boxes = np.vstack([taken, np.hstack([now, np.full(now.shape, radius)])])
-        for k in order:
-            middles = now[k] + tried[k]
-            hits = np.abs(middles[:, None] - boxes[:, :2]) < halves[k] + boxes[:, 2:]
-            free = ~hits.all(axis=2).any(axis=1)
-            free &= (np.abs(middles - at.centre) + halves[k] <= inside).all(axis=1)
-            if free.any():
-                offsets[frame, k] = tried[k, free.argmax()]
-                boxes = np.vstack([boxes, [*middles[free.argmax()], *halves[k]]])
+    # All frames at once. x and y come first, since NumPy is slow on a short last axis.
+    frames, count = np.arange(len(spots)), len(taken) + spots.shape[1]
+    boxes = np.full((4, count + len(order), len(spots), 1), np.nan)  # [side, box, frame, 1]
+    boxes[:, : len(taken)] = taken.T[:, :, None, None]
+    boxes[:2, len(taken) : count], boxes[2:, len(taken) : count] = spots.T[..., None], radius
+    for n, k in enumerate(order, count):
+        x, y = middles = spots[:, k].T[..., None] + tried[k].T[:, None]  # [2, frame, place]
+        (wide, high), (xs, ys, wides, highs) = halves[k], boxes[:, :n]
+        hits = (np.abs(x - xs) < wide + wides) & (np.abs(y - ys) < high + highs)
+        free = ~hits.any(axis=0)
+        free &= np.abs(x - at.centre[0]) + wide <= inside[0]
+        free &= np.abs(y - at.centre[1]) + high <= inside[1]
+        placed = frames[free.any(axis=1)]
+        first = free[placed].argmax(axis=1)
+        offsets[placed, k] = tried[k, first]
+        boxes[:2, n, placed, 0], boxes[2:, n] = middles[:, placed, first], halves[k, :, None, None]
     return offsets

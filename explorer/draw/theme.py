@@ -30,6 +30,7 @@ def _ramp(*stops: str) -> np.ndarray:
 @dataclass(frozen=True, eq=False)
 class Palette:
     rgb: np.ndarray  # [255, 3]
+    rgba: np.ndarray  # [256], each four bytes as one number. The last is transparent.
     fills: np.ndarray
     inks: np.ndarray  # for text on each fill
 
@@ -37,8 +38,11 @@ class Palette:
     def through(*stops: str) -> "Palette":
         rgb = _ramp(*stops)
         luminance = (rgb / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]
-        fills = np.array([f"#{bytes(colour).hex()}" for colour in rgb])
-        return Palette(rgb, fills, np.where(luminance < 0.19, "#fff", "#000"))
+        fills = np.array([f"#{bytes(colour).hex()}" for colour in rgb], object)
+        rgba = np.zeros((256, 4), np.uint8)
+        rgba[:255, :3], rgba[:255, 3] = rgb, 255
+        inks = np.where(luminance < 0.19, "#fff", "#000").astype(object)
+        return Palette(rgb, rgba.view(np.uint32)[:, 0], fills, inks)
 
 
 _SIGNED, _GATES = Palette.through(BLUE, "#F8F8F8", ORANGE), Palette.through("#FAF9FD", PURPLE)
@@ -100,7 +104,7 @@ def number(value: float, digits: int = 2, sign: bool = False) -> str:
 def short(value: float) -> str:
     """Narrow enough for a cell: .07, −.72, 1.4, −21."""
     if abs(value) < 0.995:
-        return number(value).replace("0.", ".")
+        return f"{value:z.2f}".replace("0.", ".").replace("-", "−")
     if abs(value) < 999.5:
         return number(value, 1 if abs(value) < 9.95 else 0)
     return f"{value:.0e}".replace("e+0", "e").replace("-", "−")

@@ -1,10 +1,12 @@
 """One plain model with several sets of weights: a run's seeds, or the frames of its replay."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model, Trace
 from explorer.layers.stacked import Weights
@@ -13,11 +15,28 @@ ROWS_AT_ONCE = 256  # that are scored in one pass
 T = TypeVar("T")
 M = TypeVar("M", bound=Model, covariant=True)
 N = TypeVar("N", bound=Model)
+L = TypeVar("L", bound=nn.Module)
 
 
 def as_ids(x: np.ndarray) -> torch.Tensor:
     """A data set's ids [field, row] as a plain model takes them, [row, field]."""
     return torch.from_numpy(x.T.astype(np.int64, "C"))
+
+
+def altered(layer: L, **attributes: Tensor) -> L:
+    """A layer with these attributes in place of its own, which shares all else with it."""
+    other = copy(layer)
+    vars(other).update(attributes)
+    return other
+
+
+class _Looking(nn.Module):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, look: Callable[[Any], T]) -> T:
+        return look(self.model)
 
 
 class Versions(Generic[M]):
@@ -51,9 +70,26 @@ class Versions(Generic[M]):
     def __iter__(self) -> Iterator[M]:
         return (self[k] for k in range(len(self)))
 
+    def weights(self, name: str) -> np.ndarray:
+        """One of the model's weights, [version, ...]."""
+        return self._weights[name].numpy()
+
     def each(self, look: Callable[[M], T]) -> T:
         """What `look` returns, a tensor or a trace, with a first axis for the versions."""
         return _stack([_kept(look(model)) for model in self])
+
+    def at_once(self, look: Callable[[M], T]) -> T:
+        """As `each`, in one pass, which suits small work. No branch may depend on a weight."""
+        if len(self) == 1:
+            return self.each(look)
+        found, looking = [], _Looking(self._model)
+
+        def tensors(weights: dict[str, Tensor]) -> list[Tensor]:
+            found.append(torch.func.functional_call(looking, weights, look, tie_weights=False))
+            return _tensors(found[0])
+
+        stacked = torch.vmap(tensors)({f"model.{name}": w for name, w in self._weights.items()})
+        return _refilled(found[0], (tensor.contiguous() for tensor in stacked))
 
     def trace(self, x: np.ndarray) -> Trace:
         """Of ids [field, row]. Each tensor is [version, row, ...]."""
@@ -76,6 +112,18 @@ def _kept(value: Any) -> Any:
     if isinstance(value, tuple):
         return _like(value, [_kept(item) for item in value])
     return None if value is None else value.data
+
+
+def _tensors(value: Any) -> list[Tensor]:
+    if isinstance(value, tuple):
+        return [tensor for item in value for tensor in _tensors(item)]
+    return [] if value is None else [value]
+
+
+def _refilled(value: Any, tensors: Iterator[Tensor]) -> Any:
+    if isinstance(value, tuple):
+        return _like(value, [_refilled(item, tensors) for item in value])
+    return None if value is None else next(tensors)
 
 
 def _stack(values: list[Any]) -> Any:

@@ -1,10 +1,10 @@
 """What a model's pictures draw: one model, as it trained, looking at one impression."""
 
 from bisect import bisect
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ from explorer.draw.part import Part
 from explorer.draw.scene.actions import action, edit
 from explorer.layers.base import Model, Trace
 from explorer.layers.formulas import Formula, evaluate
-from explorer.layers.versions import Versions
+from explorer.layers.versions import Versions, as_ids
 from explorer.models import MODELS
 from explorer.models.card import Card
 from explorer.models.counts import symbols
@@ -27,6 +27,7 @@ from explorer.text import Text
 from explorer.training.run import Run
 
 MOST_ROWS = 10  # of fields, in a diagram with a labelled row for each
+AT_ONCE = 256  # F·d, up to which all the frames are computed in one pass
 PLANTABLE = DataSettings().data
 T = TypeVar("T")
 
@@ -105,9 +106,15 @@ class Scene:
         real = (self.x == self.dataset.test.x[:, self.row]).all()
         return bool(self.dataset.test.y[self.row]) if real else None
 
+    def film(self, look: Callable[[Any], T]) -> T:
+        """What `look` computes with the model for a few rows, with a first axis for the frames."""
+        small = self.count * self.settings.model.dim <= AT_ONCE
+        return (self.models.at_once if small and not self.card.file else self.models.each)(look)
+
     @cached_property
     def _trace(self) -> Trace:
-        return self.models.trace(self.x[:, None])
+        ids = as_ids(self.x[:, None])
+        return self.film(lambda model: model.trace(ids))
 
     def trace(self, kind: type[T]) -> T:
         """The impression's way through the model. Each tensor is [frame, 1, ...]."""

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from explorer.analysis.plane import common_plane, kept_on
-from explorer.analysis.value_tables import Cells, traced_table, true_table
+from explorer.analysis.value_tables import Cells, pair_table, true_table
 from explorer.draw.controls import button, select
 from explorer.draw.flow import centred, column, painted, row
 from explorer.draw.part import Part
@@ -17,7 +17,8 @@ from explorer.draw.scene.scene import Scene
 from explorer.draw.scene.swatches import value_colours
 from explorer.draw.theme import FAINT, INK, MUTED, SMALL, percent
 from explorer.draw.words import note, text
-from explorer.models.fibinet.model import FibinetTrace
+from explorer.models.fibinet.model import FiBiNet
+from explorer.models.fibinet.pictures.arithmetic import cross_pair
 
 INNER = 0.52  # the first field's reach on screen, as a share of the second's
 
@@ -31,11 +32,11 @@ class Vectors(NamedTuple):
 
     @staticmethod
     def of(scene: Scene, cells: Cells) -> "Vectors":
-        def look(trace: FibinetTrace) -> torch.Tensor:
-            e_i, e_j = trace.embeddings[:, list(cells.pair)].unbind(1)
-            return torch.stack([e_i, trace.plain.projected[:, scene.pairs[cells.pair]], e_j], 1)
+        def look(model: FiBiNet, e: torch.Tensor) -> torch.Tensor:
+            projected = cross_pair(model, scene.pairs[cells.pair], e).projected
+            return torch.stack([e[:, 0], projected[:, 0], e[:, 1]], 1)
 
-        found = traced_table(scene.models, cells, scene.x, look)
+        found = pair_table(scene.models, cells, look)
         return Vectors(found[:, :, 0, 0], found[:, :, 0, 1], found[:, 0, :, 2])
 
     def best_partners(self, frame: int, k: int) -> list[int]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.value_tables import Cells, explained, traced_table, true_table
+from explorer.analysis.value_tables import Cells, explained, pair_table, true_table
 from explorer.data.dataset import Pair
 from explorer.data.worlds import WHEEL
 from explorer.draw import theme
@@ -28,6 +28,7 @@ from explorer.draw.scene.value_tables import (
 )
 from explorer.draw.theme import INK, PURPLE, SMALL, Scale, number
 from explorer.draw.words import label, note, text
+from explorer.models.fibinet.pictures.arithmetic import cross_pair
 from explorer.topics.bilinear.turning import turning
 from explorer.topics.rival import Rivals
 from explorer.training.metrics import ceiling
@@ -51,7 +52,7 @@ class Learned(NamedTuple):
     def of(both: Rivals, pair: Pair) -> "Learned":
         cells, place = Cells.of(both.scene.dataset, pair), both.scene.pairs[pair]
         with_w, dot = (
-            traced_table(one.models, cells, one.x, lambda trace: trace.plain.pairs[:, place].sum(1))
+            pair_table(one.models, cells, lambda m, e: cross_pair(m, place, e).pairs[:, 0].sum(1))
             for one in both
         )
         return Learned(cells, true_table(both.scene.dataset, cells), both.in_step(dot), with_w)
@@ -78,9 +79,9 @@ def why(both: Rivals) -> Figure:
 
 def _stuck(both: Rivals) -> Part | None:
     """Any sharing mode can follow the wheel, so a run that does not is no evidence against W."""
-    scene, top = both.scene, ceiling(both.scene.dataset)
+    scene = both.scene
     able = scene.dataset.name == WHEEL and scene.settings.model.dim >= TIGHT
-    if not (able and both.aucs and top and both.aucs[1] < top - SHORT):
+    if not (able and both.aucs and (top := ceiling(scene.dataset)) and both.aucs[1] < top - SHORT):
         return None
     again = button(scene.t("bilinear.why.reseed"), edit("seed", "step", 1))
     return row(text(scene.t("bilinear.why.stuck"), least=220, most=270), again)

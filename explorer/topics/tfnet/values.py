@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from explorer.analysis.value_tables import Cells, traced_table, true_table
+from explorer.analysis.value_tables import Cells, pair_table, true_table
 from explorer.draw import theme
 from explorer.draw.cells import legend
 from explorer.draw.controls import button
@@ -28,7 +28,9 @@ from explorer.draw.scene.value_tables import (
 from explorer.draw.theme import PURPLE, Scale, number
 from explorer.draw.words import note, text, title
 from explorer.layers.base import SHUT
-from explorer.models.tfnet.model import TfnetTrace
+from explorer.layers.plain import pair_indices
+from explorer.layers.versions import altered
+from explorer.models.tfnet.model import TFNet
 from explorer.settings import ModelSettings
 from explorer.text import Text
 from explorer.topics.hints import hint
@@ -36,6 +38,11 @@ from explorer.topics.rival import Rivals
 
 MODEL_SIDE, SLICE_SIDE = 184, 124  # of their tables
 COUNTS = (1, 2, 4)  # of slices, to tap
+
+
+def _control(scene: Scene) -> np.ndarray:
+    """The chosen pair's g_c, [frame]."""
+    return scene.models.weights("tensor.control")[:, scene.place]
 
 
 class SliceTables(NamedTuple):
@@ -48,14 +55,14 @@ class SliceTables(NamedTuple):
 
     @staticmethod
     def of(scene: Scene) -> "SliceTables":
-        def look(trace: TfnetTrace) -> torch.Tensor:
-            scores, gates = trace.tensor.scores[:, place], trace.tensor.adaptive[:, place]
-            return torch.stack([trace.tensor.control[place] * scores, gates], dim=-1)
+        def look(model: TFNet, e: torch.Tensor) -> torch.Tensor:
+            (i, j), control = pair_indices(2), model.tensor.control[scene.place, None]
+            alone = altered(model.tensor, i=i, j=j, control=control).trace(e)
+            return torch.stack([control * alone.scores[:, 0], alone.adaptive[:, 0]], dim=-1)
 
-        cells, place = Cells.of(scene.dataset, scene.pair), scene.place
-        both = traced_table(scene.models, cells, scene.x, look)
-        control = scene.trace(TfnetTrace).tensor.control.numpy()[:, place]
-        return SliceTables(cells, both[..., 0], both[..., 1], control)
+        cells = Cells.of(scene.dataset, scene.pair)
+        both = pair_table(scene.models, cells, look)
+        return SliceTables(cells, both[..., 0], both[..., 1], _control(scene))
 
     @property
     def total(self) -> np.ndarray:
@@ -131,8 +138,8 @@ def count_name(t: Text, m: int) -> str:
 
 def _given_up(both: Rivals, true: np.ndarray | None) -> bool:
     """The pair has a rule, and the model with one slice has closed its control gate."""
-    control = both.rival.trace(TfnetTrace).tensor.control.numpy()[:, both.scene.place]
-    return true is not None and bool(true.any() and both.in_step(control)[both.scene.frame] < SHUT)
+    control = both.in_step(_control(both.rival))[both.scene.frame]
+    return true is not None and bool(true.any() and control < SHUT)
 
 
 def _explained(words: Part, pictures: Part | None) -> Part:
@@ -192,10 +199,13 @@ def favoured(scene: Scene, tables: SliceTables, side: float) -> Part:
 
     def paint(pen: Pen, at: Rect) -> None:
         cell = at.width / widest.shape[2]
+        numbers, stamp = range(scene.settings.model.slices), pen.stamp(cell, cell)
+        fills = np.array([*map(theme.pastel, numbers)], object)[widest.transpose(1, 2, 0)].tolist()
+        texts = np.array([str(k + 1) for k in numbers], object)[widest.transpose(1, 2, 0)].tolist()
         for r, c in np.ndindex(*widest.shape[1:]):
-            box, film = Rect(at.x + c * cell, at.y + r * cell, cell, cell), widest[:, r, c].tolist()
-            pen.rect(box, [theme.pastel(k) for k in film])
-            pen.text(*box.centre, [str(k + 1) for k in film], anchor="middle")
+            x, y = at.x + c * cell, at.y + r * cell
+            stamp(x, y, fills[r][c])
+            pen.text(x + cell / 2, y + cell / 2, texts[r][c], anchor="middle")
 
     table = Table(scene.t("tfnet.values.favoured"), widest + 1, paint)
     return value_tables(scene.names, tables.cells, table, side=side, least=side)

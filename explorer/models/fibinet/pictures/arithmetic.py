@@ -11,8 +11,10 @@ from explorer.draw.scene.pieces import block, block_legend, factor, worked_pair
 from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import number
 from explorer.draw.words import sign
+from explorer.layers.plain import pair_indices
+from explorer.layers.versions import altered
 from explorer.models.fibinet.formulas import gated_w, plain_w, sets_of_w
-from explorer.models.fibinet.model import Bilinear, FiBiNet, FibinetTrace
+from explorer.models.fibinet.model import Bilinear, BilinearTrace, FiBiNet, FibinetTrace
 from explorer.settings import ModelSettings
 
 
@@ -23,6 +25,12 @@ def gated_only(model: ModelSettings) -> bool:
 
 def layer_of(scene: Scene, model: FiBiNet) -> Bilinear:
     return (gated_only(scene.settings.model) and model.gated_bilinear) or model.bilinear
+
+
+def cross_pair(model: FiBiNet, place: int, e: Tensor) -> BilinearTrace:
+    """The plain path for one pair alone, from its two embeddings [batch, 2, d]."""
+    (i, j), layer = pair_indices(2), model.bilinear
+    return altered(layer, i=i, j=j, owner=layer.owner[place, None]).trace(e)
 
 
 def through_w(scene: Scene) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -10,12 +10,12 @@ from explorer.draw.scene.scene import Scene, frames
 from explorer.draw.theme import each, number
 from explorer.draw.words import label, sign, text
 from explorer.layers.versions import as_ids
-from explorer.models.tfnet.model import OpenPair, TFNet, TfnetTrace
+from explorer.models.tfnet.model import OpenPair, TfnetTrace
 
 
 def open_pair(scene: Scene) -> OpenPair:
     ids = as_ids(scene.x[:, None])
-    return scene.models.of(TFNet).each(lambda m: m.tensor.open_pair(m.embedding(ids), scene.place))
+    return scene.film(lambda m: m.tensor.open_pair(m.embedding(ids), scene.place))
 
 
 def slice_pair(scene: Scene) -> Part:
