@@ -1,39 +1,51 @@
 """A class on one server with the limits of a shared host.
 
-    python -m benchmarks.load [--students 40 100] [--seconds 95]
+    ctr-explorer warm --minutes 30
+    python -m benchmarks.load --students 200
+    python -m benchmarks.load --students 100 --cores 0.5
+    python -m benchmarks.load --students 100 --cores 0.5 --cold
+    python -m benchmarks.load --cases alone
 
-It prints the tables of docs/hosting.md. Each row has a server of its own, on loopback. A redraw
-lasts from sending a change until the whole page has arrived; no browser paints it.
+It prints the tables of docs/hosting.md. Each row has a server of its own, on loopback, which starts
+with the runs under CTR_EXPLORER_CACHE and adds none to them. A redraw lasts from sending a change
+until the whole page has arrived; no browser paints it.
 """
 
 import argparse
 import asyncio
 import json
-import re
+import os
+import shutil
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from math import inf
+from pathlib import Path
 from random import Random
+from threading import Event, Thread
 from urllib.parse import parse_qsl
 
 import numpy as np
 import psutil
 
-from benchmarks.client import Tab, visit
+from benchmarks.client import Drawn, Tab, visit
 from explorer.course import lab
 from explorer.models.fibinet.settings import SHARING
-from explorer.settings.limits import MB
+from explorer.settings.limits import AHEAD_VARIABLE, MB
 from explorer.training import options
+from explorer.training.store import Store
 from tests.browser.harness import serving
+from tests.cache import own_cache
 
 PAGES = ("", "senet", "bilinear", "tfnet")  # those that draw a model's weights
 SLIDERS = {"fields": (4, 16), "dim": (2, 12), "ratio": (1, 4)}
 COMPARING, IN_LAB = 5, 4  # visitors, beside the students
 ARRIVAL = 15  # seconds within which the whole class opens the link
-SOON = 3  # seconds
+SOON = 1  # seconds
+PERIOD = 0.1  # seconds in which a server has its share of a core, as under a cgroup
 GIVE_UP = 300  # seconds after which a comparison or a lab figure counts as never ending
 
 
@@ -42,54 +54,53 @@ class Record:
     """Seconds. What never came took for ever."""
 
     redraws: list[float] = field(default_factory=list)
-    first: list[float] = field(default_factory=list)  # until a changed view has learnt anything
-    quarter: list[float] = field(default_factory=list)  # until it has a quarter of its steps
-    trained: list[float] = field(default_factory=list)
-    found: list[bool] = field(default_factory=list)  # its run already existed
+    trained: list[float] = field(default_factory=list)  # until a changed view is finished
+    found: list[bool] = field(default_factory=list)  # it was finished in its first picture
     comparisons: list[float] = field(default_factory=list)
     labs: list[float] = field(default_factory=list)
     errors: int = 0  # tracebacks, lost connections, and pages that never came
     refusals: int = 0  # pages that said no in plain words
 
 
-def learnt(badge: str) -> float:
-    """The share of its steps that the picture under this badge has had."""
-    if found := re.search(r"Step ([\d,]+) of ([\d,]+)", badge):
-        step, steps = (int(number.replace(",", "")) for number in found.groups())
-        return step / steps
-    return float("badge trained" in badge)
+def finished(drawn: Drawn) -> bool:
+    return "badge trained" in drawn.badges
 
 
-async def change(tab: Tab, rng: Random, headings: dict[str, int]) -> float:
-    """F, d, r or the sharing mode moves a step or two further. It turns back only at an end."""
+async def change(tab: Tab, rng: Random, headings: dict[str, int], steps: tuple[int, ...]) -> float:
+    """F, d, r or the sharing mode moves some steps further. It turns back only at an end."""
     name = rng.choice([name for name in (*SLIDERS, "sharing") if tab.widget(name)])
     now = options.read_settings(dict(parse_qsl(tab.query)))[0].get(name)
-    move = headings.setdefault(name, rng.choice((-1, 1))) * rng.choice((1, 2))
+    move = headings.setdefault(name, rng.choice((-1, 1))) * rng.choice(steps)
     if name == "sharing":
         return await tab.pick(name, (SHARING.index(now) + move) % len(SHARING))
-    low, high = SLIDERS[name][0], min(SLIDERS[name][1], int(tab.widget(name).max))
+    slider = tab.widget(name)
+    low, high = max(SLIDERS[name][0], int(slider.min)), min(SLIDERS[name][1], int(slider.max))
     if (new := min(max(now + move, low), high)) == now:
         headings[name], new = -headings[name], min(max(now - move, low), high)
     return await tab.slide(name, new)
 
 
 async def change_and_watch(
-    tab: Tab, rng: Random, headings: dict[str, int], seconds: float, record: Record
+    tab: Tab,
+    rng: Random,
+    headings: dict[str, int],
+    seconds: float,
+    record: Record,
+    steps: tuple[int, ...] = (1, 2),
 ) -> None:
     start, before = time.monotonic(), tab.query
     tab.drawn.clear()
-    record.redraws.append(await change(tab, rng, headings))
+    record.redraws.append(await change(tab, rng, headings, steps))
     await asyncio.sleep(seconds)
-    seen = [(one.when - start, learnt(one.badges)) for one in tab.drawn if one.query != before]
-    record.found.append(seen[0][1] == 1)
-    for times, least in (record.first, 1e-9), (record.quarter, 0.25), (record.trained, 1):
-        times.append(next((took for took, share in seen if share >= least), inf))
+    seen = [one for one in tab.drawn if one.query != before]
+    record.found.append(finished(seen[0]))
+    record.trained.append(next((one.when - start for one in seen if finished(one)), inf))
     record.refusals += tab.shows('role="alert"')
 
 
 async def until_trained(tab: Tab, start: float) -> float:
     """Whoever is offered a button presses it."""
-    while learnt(tab.drawn[-1].badges) < 1:
+    while not finished(tab.drawn[-1]):
         if time.monotonic() > start + GIVE_UP:
             return inf
         for key in ("train-all", "train-live"):
@@ -100,9 +111,14 @@ async def until_trained(tab: Tab, start: float) -> float:
 
 
 async def student(url: str, number: int, end: float, record: Record) -> None:
+    """Every other one comes by the front page and the menu, which opens the page's lesson."""
     rng, headings = Random(number), {}
     await asyncio.sleep(rng.uniform(0, ARRIVAL))
-    async with visit(url, rng.choice(PAGES)) as tab:
+    page, by_menu = rng.choice(PAGES), number % 2
+    async with visit(url, "" if by_menu else page) as tab:
+        if by_menu and page:
+            await tab.open(page)
+            assert "lesson=" in tab.query, "The menu opened no lesson."
         while time.monotonic() < end:
             await change_and_watch(tab, rng, headings, rng.uniform(10, 20), record)
         record.errors += tab.exceptions
@@ -141,15 +157,17 @@ async def counting_errors(visitor: Awaitable[None], record: Record) -> None:
         record.errors += 1
 
 
-async def alone(url: str) -> Record:
-    """One student makes four changes on each page, from a seed that no shipped run has."""
+async def alone(url: str, changes: int) -> Record:
+    """One student, on each page in turn as the menu opens it, moves one step every 5 s."""
     rng, record = Random(0), Record()
-    for n, page in enumerate(PAGES):
-        async with visit(url, page, f"seed={50 + n}") as tab:
-            await until_trained(tab, time.monotonic())
+    for page in PAGES:
+        async with visit(url) as tab:
+            await tab.open(page)
+            await asyncio.sleep(5)
             headings: dict[str, int] = {}
-            for _ in range(4):
-                await change_and_watch(tab, rng, headings, SOON, record)
+            for _ in range(changes):
+                await change_and_watch(tab, rng, headings, 5, record, steps=(1,))
+            record.errors += tab.exceptions
     return record
 
 
@@ -159,8 +177,55 @@ async def warm(url: str) -> None:
             await tab.open(page)
 
 
-async def lesson(server, students: int, mixed: bool, seconds: float) -> str:
+@contextmanager
+def hosting(stored: Path | None, cores: float = inf, host: str = "shared") -> Iterator:
+    """A server whose `store` starts with the runs in this folder, which stays as it is."""
+    with own_cache() as cache:
+        store = Store(Path(cache, "runs"))
+        if stored and stored.is_dir():
+            shutil.copytree(stored, store.folder, copy_function=_link)
+        environment = {"CTR_EXPLORER_CACHE": cache, "CTR_EXPLORER_HOST": host}
+        environment[AHEAD_VARIABLE] = os.environ.get(AHEAD_VARIABLE, "")
+        with serving(**environment) as server, rationed(psutil.Process(server.pid), cores):
+            server.store, server.started = store, time.monotonic()
+            yield server
+
+
+def _link(source: str, target: str) -> None:
+    """The store replaces a file and never writes into one, so a second name is as good as a copy."""
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy(source, target)
+
+
+@contextmanager
+def rationed(process: psutil.Process, cores: float) -> Iterator[None]:
+    """In each period the process runs for its share of the time, and stands still for the rest.
+
+    That is harsher than a cgroup, which stops only a process that has used its share.
+    """
+    over = Event()
+
+    def ration() -> None:
+        with suppress(psutil.NoSuchProcess):
+            while cores < 1 and not over.wait(PERIOD * cores):
+                process.suspend()
+                time.sleep(PERIOD * (1 - cores))
+                process.resume()
+
+    (thread := Thread(target=ration)).start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
+async def lesson(server, students: int, mixed: bool, seconds: float, after: float) -> str:
+    """The lecturer opens the link as the server starts, and the class comes `after` that start."""
     await warm(url := server.url)
+    await asyncio.sleep(server.started + after - time.monotonic())
     process, record = psutil.Process(server.pid), Record()
     end, peak = time.monotonic() + seconds, 0
     visitors = [student(url, n, end, record) for n in range(students)]
@@ -172,7 +237,7 @@ async def lesson(server, students: int, mixed: bool, seconds: float) -> str:
     while not everyone.done():
         peak = max(peak, process.memory_info().rss)
         await asyncio.sleep(0.05)
-    soon = np.array(record.quarter) <= SOON
+    soon = np.array(record.trained) <= SOON
     return line(
         f"{students}{f' + {COMPARING} + {IN_LAB}' * mixed}",
         len(soon),
@@ -181,6 +246,7 @@ async def lesson(server, students: int, mixed: bool, seconds: float) -> str:
         *(spread(times, max, 1) for times in (record.comparisons, record.labs)),
         *(record.refusals, record.errors),
         *(f"{process.cpu_percent() / 100:.1f}", f"{peak / MB:.0f} MB"),
+        f"{server.store.nbytes / MB:,.0f} MB",
     )
 
 
@@ -197,32 +263,52 @@ def heading(*names: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, nargs="+", default=[40, 100])
-    parser.add_argument("--seconds", type=float, default=95)
-    cases = ["alone", "class", "mixed"]
-    parser.add_argument("--cases", nargs="+", choices=cases, default=cases)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "--cases", nargs="+", choices=["alone", "class", "mixed"], default=["class"]
+    )
+    parser.add_argument("--students", type=int, nargs="+", default=[200])
+    parser.add_argument("--seconds", type=float, default=240)
+    parser.add_argument("--cores", type=float, default=inf, help="less than 1: a share of one core")
+    parser.add_argument(
+        "--cold",
+        type=float,
+        nargs="?",
+        const=300,
+        metavar="SECONDS",
+        help="start with an empty store, this long before the class comes (300)",
+    )
+    parser.add_argument("--changes", type=int, default=10, help="alone, on each page")
+    parser.add_argument(
+        "--host", choices=["own", "shared"], default="own", help="alone, its limits"
+    )
     given = parser.parse_args()
     if "alone" in given.cases:
-        heading("Alone, median / longest", "Redraw", "Learning", "A quarter", "Trained")
-        with serving() as server:
-            one = asyncio.run(alone(server.url))
-        new = ~np.array(one.found)
-        waits = (
-            np.array(t)[new].tolist() for t in (one.redraws, one.first, one.quarter, one.trained)
+        heading(
+            "Changes, alone",
+            "Finished in the first picture",
+            "Finished, median / longest",
+            "Errors",
         )
-        print(line(f"{new.sum()} changes", *(spread(t, max, 2) for t in waits)), end="\n\n")
+        with hosting(None, host=given.host) as server:
+            one = asyncio.run(alone(server.url, given.changes))
+        cells = len(one.found), f"{np.mean(one.found):.0%}", spread(one.trained, max, 2), one.errors
+        print(line(*cells), end="\n\n")
+    if not (cases := [case for case in given.cases if case != "alone"]):
+        return
     heading(
-        *("Students", "Changes", f"A quarter within {SOON} s", "Already trained"),
-        *("Trained by the next change", "Redraw, median / 95th percentile"),
+        *("Students", "Changes", f"Finished within {SOON} s", "Finished in the first picture"),
+        *("Finished by the next change", "Redraw, median / 95th percentile"),
         *("Comparison, median / longest", "Lab figure, median / longest"),
-        *("Refusals", "Errors", "Cores", "Peak memory"),
+        *("Refusals", "Errors", "Cores", "Peak memory", "Store"),
     )
     for students in given.students:
-        for case in (case for case in given.cases if case != "alone"):
-            with serving() as server:
-                row = asyncio.run(lesson(server, students, case == "mixed", given.seconds))
-                print(row, flush=True)
+        for case in cases:
+            with hosting(Store().folder if given.cold is None else None, given.cores) as server:
+                taught = lesson(server, students, case == "mixed", given.seconds, given.cold or 0)
+                print(asyncio.run(taught), flush=True)
 
 
 if __name__ == "__main__":

@@ -110,12 +110,12 @@ async def soak(server, minutes: float, students: int) -> None:
         while not memory or time.monotonic() < start + 60 * minute:
             memory.append(process.memory_info().rss / MB)
             await asyncio.sleep(0.02)
-        ended = (np.isfinite(t).sum() for t in (record.quarter, record.comparisons, record.labs))
+        ended = (np.isfinite(t).sum() for t in (record.trained, record.comparisons, record.labs))
         cells = *ended, *(tally[name] for name in counts), tally["errors"] + record.errors
         sizes = round(np.median(memory)), round(max(memory))
         print(load.line(f"{minute:g}", *cells, *sizes), flush=True)
     print(f"\nA refusal, median / longest: {load.spread(refusals, max, 1)}")
-    print(f"A quarter within {load.SOON} s: {np.mean(np.array(record.quarter) <= load.SOON):.0%}")
+    print(f"Finished within {load.SOON} s: {np.mean(np.array(record.trained) <= load.SOON):.0%}")
     for task in tasks:
         task.cancel()
 

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.app import layout, progress, session
 from explorer.app.progress import AUTO, Wanted
-from explorer.app.server.visitor import Job, Lane, worth_seeing
+from explorer.app.server.visitor import Job
 from explorer.draw.lettering import plain
 from explorer.models import MODELS
 from explorer.text import UserError
@@ -27,6 +27,8 @@ def viewing(status: DeltaGenerator, view: View) -> Viewing:
         chosen = MODELS[settings.model.model].title
         said = t("live.stand_in", shown=MODELS[other].title, chosen=chosen)
         status.html(f'<p class="stand-in" role="note">{plain(said)}</p>', width="content")
+    if requests:
+        session.trainer().look_ahead(session.work().visitor, view, settings, dataset)
     found = so_far(requests)
     snapshot = None
     if not all(found):
@@ -82,7 +84,7 @@ def _follow(
         try:
             for dataset, model, _ in requests:
                 MODELS[model.model].check(dataset.sizes, model)
-            if purpose := _obtain(requests, again, found, early):
+            if purpose := _obtain(requests, again, found):
                 return _watch(purpose, found, early)
         except UserError as refusal:
             progress.badge(_unfinished(found), "untrained")
@@ -100,9 +102,7 @@ def _in_hand(jobs: list[Job], keys: list[RunKey]) -> bool:
     return [job.key for job in jobs] == keys and any(job.error or not job.finished for job in jobs)
 
 
-def _obtain(
-    requests: Sequence[Request], again: Wanted, found: list[Run | None], early: bool
-) -> str | None:
+def _obtain(requests: Sequence[Request], again: Wanted, found: list[Run | None]) -> str | None:
     """The purpose under which they train. If they do not, there is a button."""
     t, visitor, keys = session.text(), session.work().visitor, [r.key for r in requests]
     purposes = progress.purpose_of(requests), AUTO
@@ -112,10 +112,9 @@ def _obtain(
     seconds = sum(map(session.trainer().seconds, missing))
     if purpose != AUTO:
         progress.stop(AUTO)
-    # A run that is in hand is wanted again, because another page may need it in another way.
-    if error is None and (purpose == AUTO or (purpose is None and seconds <= AUTOMATIC)):
+    if purpose is None and seconds <= AUTOMATIC:
         try:
-            session.trainer().want(visitor, AUTO, requests, asked=False, early=early)
+            session.trainer().want(visitor, AUTO, requests, asked=False)
             purpose = AUTO
         except UserError as refusal:  # the button below still works
             error = refusal
@@ -135,16 +134,13 @@ def _watch(purpose: str, found: list[Run | None], early: bool) -> Snapshot | Non
         return jobs[0].snapshot if early and jobs else None
 
     def outdated() -> bool:
-        """On a busy server, a view is redrawn only once while it learns."""
-        first = worth_seeing(latest()) and not worth_seeing(drawn)
-        return first or (latest() is not drawn and progress.quiet())
+        """On a busy server, a view is redrawn only once it has learnt."""
+        return latest() is not drawn and progress.quiet()
 
     drawn = latest()
     said = _unfinished(found)
     if drawn is not None:
         steps = jobs[0].key.train.steps
         said = t("live.step_of" if steps else "live.step", step=drawn.step, steps=steps)
-    blank = purpose == AUTO and not worth_seeing(drawn)
-    lanes = (Lane.PICTURE, Lane.RESULT) if blank else ()
-    progress.watch(purpose, f"{said} · ", lanes, outdated)
+    progress.watch(purpose, f"{said} · ", outdated)
     return drawn

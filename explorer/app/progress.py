@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from explorer.app import controls, session
-from explorer.app.server.visitor import Job, Lane, held_up
+from explorer.app.server.visitor import Job, held_up
 from explorer.draw.lettering import plain
 from explorer.models.names import model_name
 from explorer.topics.view import Needs
@@ -103,27 +103,19 @@ def finished(purpose: str) -> bool:
     return all(job.finished for job in jobs_for(purpose))
 
 
-def pause(weight: int = 1, lanes: Sequence[Lane] = ()) -> float:
-    """Seconds until the next look. One that redraws a figure weighs as much as several.
-
-    Those who wait in `lanes` have looks of their own, which the rest of the crowd cannot slow.
-    """
-    return weight * max(POLL, session.trainer().visitors_waiting(*lanes) / LOOKS)
+def pause(weight: int = 1) -> float:
+    """Seconds until the next look. One that redraws a figure weighs as much as several."""
+    return weight * max(POLL, session.trainer().visitors_waiting() / LOOKS)
 
 
-def watch(
-    purpose: str,
-    prefix: str = "",
-    lanes: Sequence[Lane] = (),
-    outdated: Callable[[], bool] = lambda: False,
-) -> None:
+def watch(purpose: str, prefix: str = "", outdated: Callable[[], bool] = lambda: False) -> None:
     """Report until the training ends, the page is outdated or the crowd changes much; redraw."""
-    every = pause(lanes=lanes)
+    every = pause()
     session.state().watched.add(purpose)
 
     @st.fragment(run_every=every)
     def look() -> None:
-        if finished(purpose) or outdated() or not every / 4 < pause(lanes=lanes) < every * 4:
+        if finished(purpose) or outdated() or not every / 4 < pause() < every * 4:
             st.rerun()
         report(purpose, prefix)
 

@@ -29,6 +29,7 @@ from explorer.training.store import Store, ships, storable, stored_key
 SIZES = ("fields", *SYMBOLS)  # the sidebar's sliders
 COMMON = {"fields": 16, "dim": 12, "ratio": 4}  # a class tries every mix of these, up to here
 LONGEST = 8.0  # estimated seconds. A longer run is trained only when someone asks.
+NEARBY = 20.0  # estimated seconds, for all the neighbours of one view
 # How often a shape is asked for, where all the mixes of one page's sizes count as 1 together:
 RARER = 1.15  # so many times less often with each step of F or d from where the page opens
 ASIDE = 0.01  # another tab, data set, model or head
@@ -103,6 +104,21 @@ def neighbours(view: View, settings: Settings, headings: Mapping[str, int]) -> l
                 found.append((step * heading < 0, name not in headings, step < 0, name, value))
     found.sort(key=lambda one: one[:3])
     return [consistent(settings.replace(**{name: value})) for *_, name, value in found]
+
+
+def _planned_for(view: View, settings: Settings) -> list[Planned]:
+    requests = requests_of(view, settings)
+    return [*filter(None, (planned(settings.data, one, stored_key(one).name) for one in requests))]
+
+
+def nearby(view: View, settings: Settings, headings: Mapping[str, int]) -> Iterator[Planned]:
+    """The runs of a view's `neighbours`, each worked out only when it is wanted."""
+    seconds = 0.0
+    for neighbour in neighbours(view, settings, headings):
+        for one in _planned_for(view, neighbour):
+            if (seconds := seconds + one.seconds) > NEARBY:
+                return
+            yield one
 
 
 Visit = tuple[View, Settings, float]  # and how often it is made

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 MB = 1_000_000
 VARIABLE = "CTR_EXPLORER_HOST"
 LOCAL = "local"  # the variable's default in our own commands: see explorer/app/server/requests.py
+AHEAD_VARIABLE = "CTR_EXPLORER_AHEAD"  # in place of `ahead_minutes`
 STORE_BYTES = 2_000 * MB  # of finished runs on disk
 
 
@@ -24,6 +25,8 @@ class Limits:
     cache_bytes: int  # finished runs, shared by all visitors
     private_bytes: int  # one visitor's runs on their own table
     absent_bytes: int  # the work of tabs that are away. With none, their training stops too
+    ahead_minutes: int  # of CPU time in an hour, for runs that nobody has asked for yet
+    common_shapes: bool  # are among those, and not only the neighbours of the open views
 
     @property
     def file_bytes(self) -> int:
@@ -44,6 +47,8 @@ SHARED_LIMITS = Limits(
     cache_bytes=30 * MB,
     private_bytes=16 * MB,
     absent_bytes=0,
+    ahead_minutes=15,
+    common_shapes=True,
 )
 DEDICATED_LIMITS = Limits(
     memory_bytes=14_000 * MB,
@@ -58,6 +63,8 @@ DEDICATED_LIMITS = Limits(
     cache_bytes=2_000 * MB,
     private_bytes=2_000 * MB,
     absent_bytes=2_000 * MB,
+    ahead_minutes=60,
+    common_shapes=False,
 )
 
 
@@ -67,6 +74,14 @@ _granted: ContextVar[Limits] = ContextVar("limits")
 def limits() -> Limits:
     """Those granted to the request that this thread serves, else those that everyone gets."""
     return _granted.get(DEDICATED_LIMITS if os.environ.get(VARIABLE) == "own" else SHARED_LIMITS)
+
+
+def ahead_seconds() -> float:
+    """In an hour. A host that has said something other than a number gets none."""
+    try:
+        return 60 * float(os.environ.get(AHEAD_VARIABLE) or limits().ahead_minutes)
+    except ValueError:
+        return 0.0
 
 
 def grant(most: Limits) -> None:

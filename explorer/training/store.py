@@ -167,8 +167,11 @@ class Store:
 
     def names(self) -> set[str]:
         """Those of the keys under which runs of this version have been kept."""
-        start, names = f"v{VERSION}-", (name for _, _, name in self._listing())
-        return {name[len(start) : -len(SUFFIX)] for name in names if name.startswith(start)}
+        start = f"v{VERSION}-"
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            names = (entry.name for entry in entries if entry.name.startswith(start))
+            return {name.removeprefix(start).removesuffix(SUFFIX) for name in names}
+        return set()
 
 
 def _remove(file: Path) -> None:

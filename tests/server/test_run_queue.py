@@ -31,20 +31,13 @@ class Queue(RunQueue):
     def add(self, lane, visitor=None, seconds=1.0, peak=10 * MB, paused=MB):
         request = Request(DATA, ModelSettings(), TrainSettings(seed=next(SEEDS)))
         job, visitor = Job(request.key, cost=Cost(seconds, peak, paused)), visitor or Visitor()
-        wanted = Lane.PICTURE if lane is Lane.FINISH else lane
-        self.watch(visitor, str(id(job)), {job: request}, wanted)
-        if lane is Lane.FINISH:
-            reach(job, 150)
+        self.watch(visitor, str(id(job)), {job: request}, lane)
         return job
 
     def turn(self):
         job, _ = self.start_turn()
         self.end_turn(0.1)
         return job
-
-
-def reach(job, step):
-    job.reach(Progress(step / 600, None, Snapshot(step, 600, {})))
 
 
 @pytest.fixture
@@ -57,19 +50,8 @@ def queue(budget):
     return Queue(budget)
 
 
-def test_every_view_gets_a_quarter_before_most_time_goes_to_finishing(queue):
-    first, second = queue.add(Lane.PICTURE), queue.add(Lane.PICTURE)
-    assert queue.turn() is first
-    reach(first, 149)
-    assert queue.turn() is first
-    reach(first, 150)
-    assert Counter(queue.turn() for _ in range(9))[second] >= 8
-    reach(second, 150)
-    assert queue.turn() is first
-
-
 def test_no_lane_starves_and_none_saves_up_time_while_it_is_empty(queue):
-    jobs = {Lane.PICTURE: queue.add(Lane.PICTURE)}
+    jobs = {Lane.VIEW: queue.add(Lane.VIEW)}
     for _ in range(500):
         queue.turn()
     jobs |= {lane: queue.add(lane) for lane in Lane if lane not in jobs}
@@ -85,11 +67,11 @@ def test_visitors_who_compare_take_turns_however_many_runs_each_has(queue):
 
 
 def test_a_short_run_passes_a_long_one_but_not_for_ever(queue, monkeypatch):
-    long, short = queue.add(Lane.RESULT, seconds=4), queue.add(Lane.RESULT, seconds=1)
+    long, short = queue.add(Lane.VIEW, seconds=4), queue.add(Lane.VIEW, seconds=1)
     assert queue.turn() is short
     queue.finish(short, None)
     monkeypatch.setattr("time.monotonic", lambda: long.due)
-    queue.add(Lane.RESULT, seconds=0.1)
+    queue.add(Lane.VIEW, seconds=0.1)
     assert queue.turn() is long
 
 
@@ -99,10 +81,13 @@ def test_a_run_that_two_visitors_share_gets_their_two_turns_and_no_more(queue):
     assert Counter(queue.turn() for _ in range(9)) == {shared: 6, other: 3}
 
 
-def test_a_run_that_another_page_needs_whole_moves_up(queue):
-    job = queue.add(Lane.FINISH)
-    queue.watch(Visitor(), "probe", {job: queue.jobs[job]}, Lane.RESULT)
-    assert job.lane is Lane.RESULT
+def test_an_absent_visitors_run_has_the_time_that_others_leave(queue):
+    away = Visitor()
+    left, asked = queue.add(Lane.VIEW, away), queue.add(Lane.ASKED)
+    away.absent = True
+    assert {queue.turn() for _ in range(9)} == {asked}
+    queue.finish(asked, None)
+    assert queue.turn() is left
 
 
 def test_a_paused_run_counts_and_a_running_one_counts_its_peak(queue, budget):
@@ -128,23 +113,14 @@ def test_a_run_does_not_begin_until_paused_runs_leave_it_room(queue, budget):
     budget.count_table(table := Table(60 * MB))
     first = queue.add(Lane.ASKED, peak=80 * MB, paused=60 * MB)
     queue.turn()
-    second = queue.add(Lane.PICTURE, peak=table.nbytes, paused=60 * MB)
+    second = queue.add(Lane.VIEW, peak=table.nbytes, paused=60 * MB)
     assert {queue.turn() for _ in range(5)} == {first}
     queue.finish(first, None)
     assert queue.turn() is second
 
 
-def test_paused_views_make_room_for_a_new_picture_and_keep_their_own(queue, budget):
-    views = []
-    for _ in range(20):
-        views.append(job := queue.add(Lane.PICTURE, paused=9 * MB))
-        assert job in (queue.turn(), queue.turn())
-        reach(job, 152)
-        assert queue.nbytes <= budget.room
-    assert views[0] in queue.begun  # so it gets to its end
-    dropped = next(job for job in views if job not in queue.begun)
-    reach(dropped, 10)
-    assert dropped.snapshot.step == 152
-    for job in views:
-        assert queue.turn() is job
-        queue.finish(job, None)
+def test_a_picture_is_never_taken_back_when_a_trial_starts_again(queue):
+    job = queue.add(Lane.VIEW)
+    for step in (152, 10):
+        job.reach(Progress(step / 600, None, Snapshot(step, 600, {})))
+    assert job.snapshot.step == 152

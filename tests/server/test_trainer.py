@@ -19,6 +19,7 @@ from explorer.training import loop
 from explorer.training.packing import pack
 from explorer.training.request import Request
 from explorer.training.run import Snapshot
+from explorer.training.store import Store
 
 DATA = load(DataSettings(fields=3, rows=400))
 MINE = replace(DATA, private=True)
@@ -117,6 +118,23 @@ def test_a_run_that_takes_turns_is_the_same_run_bit_for_bit(monkeypatch, model, 
         assert {k: a.tobytes() for k, a in got.items()} == {
             k: a.tobytes() for k, a in alone.items()
         }
+
+
+def test_a_run_outlasts_a_restart_unless_it_is_on_a_visitors_table(hosting):
+    host, visitor = hosting(), Visitor()
+    host.end(*host.ask(visitor, 1))
+    host.end(*host.ask(visitor, 2, data=MINE))
+    later = hosting()
+    assert later.find(visitor, request(1)) is later.find(Visitor(), request(1)) is not None
+    assert later.readiness() == (1, None)
+
+
+def test_a_folder_that_cannot_be_written_costs_only_a_retraining(hosting):
+    Store().folder.touch()
+    host = hosting()
+    host.end(job := host.ask(Visitor(), 1)[0])
+    assert job.error is None and host.find(Visitor(), request(1))
+    assert hosting().find(Visitor(), request(1)) is None
 
 
 def test_a_snapshot_is_its_watchers_alone_and_is_never_found_as_a_run(hosting):
@@ -226,7 +244,7 @@ def test_nothing_but_the_cache_holds_a_run_and_nothing_holds_its_data(hosting):
         host.end(*host.ask(Visitor(), seed))
     gc.collect()
     assert [reference() for reference in gone] == [None, None]
-    assert host.find(visitor, request(2)) is not None
+    assert all(host.find(visitor, request(seed)) for seed in (1, 2))
     with pytest.raises(UserError, match="this server keeps"):
         host.ask(visitor, 4, 5, 6)
 

@@ -26,9 +26,16 @@ def page() -> None:
         with st.container(horizontal=True, key="ready"):
             for name, deck in _ready_made().items():
                 _card(t, name, deck)
+        _readiness(t)
         if mine.loaded():
             _workbench(t)
     presses.listen(arranging.VERBS)
+
+
+def _readiness(t: Text) -> None:
+    ready, count = session.trainer().readiness()
+    said = t("decks.server_ready" if count else "decks.server_holds", ready=ready, count=count)
+    st.html(f'<p class="quiet readiness">{plain(said)}</p>')
 
 
 def _way_back(t: Text) -> None:

@@ -14,21 +14,28 @@ PAINT = 0.1  # seconds for a slow browser to receive a picture, lay it out and p
 _door = Lock()
 _last_drawn = Event()  # set once the page that began last is drawn
 _last_drawn.set()
+_drawing: set[Event] = set()  # also those that wait, or have stepped aside
 _this_page: ContextVar[Event] = ContextVar("drawn")
 
 
 @contextmanager
 def turn() -> Iterator[None]:
     global _last_drawn
+    _drawing.add(drawn := Event())
     with _door:
         _last_drawn.wait(LONGEST_WAIT)
-        drawn = _last_drawn = Event()
+        _last_drawn = drawn
     _this_page.set(drawn)
     try:
         yield
     finally:
         drawn.set()
+        _drawing.remove(drawn)
         heap.shorten()
+
+
+def drawing() -> bool:
+    return bool(_drawing)
 
 
 def step_aside() -> None:

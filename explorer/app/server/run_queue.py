@@ -1,7 +1,7 @@
 """Runs that wait or train: which are let in, and whose turn is next.
 
-A run trains in short turns. The lanes share the time by `SHARES`, so none can starve another, and
-a lane that is empty gives its time to the rest.
+A run trains in short turns. The lanes share the time by `SHARES`, so neither can starve the other,
+and a lane that is empty gives its time away.
 """
 
 import time
@@ -12,8 +12,9 @@ from explorer.settings.limits import limits
 from explorer.text import UserError
 from explorer.training.loop import Training, training
 from explorer.training.request import Request
+from explorer.training.run import RunKey
 
-SHARES = {Lane.PICTURE: 10, Lane.RESULT: 6, Lane.ASKED: 3, Lane.FINISH: 1}
+SHARES = {Lane.VIEW: 3, Lane.ASKED: 1}
 PATIENCE = 3  # a run lets shorter ones pass for this many times the difference in their lengths
 
 
@@ -24,7 +25,7 @@ class RunQueue:
         self.jobs: dict[Job, Request] = {}  # in order of arrival
         self.begun: dict[Job, Training] = {}  # paused or running
         self.running: Job | None = None
-        self._lane = Lane.PICTURE  # on whose time it runs
+        self._lane = Lane.VIEW  # on whose time it runs
         self._used = dict.fromkeys(Lane, 0.0)  # seconds, over the lane's share
         self._budget = budget
         budget.count_training(self)
@@ -75,9 +76,8 @@ class RunQueue:
         if _data_bytes(theirs | others) - held > fair_share(limits().queue_bytes, held):
             raise UserError("errors.queue_data" if asked else "errors.busy")
 
-    def visitors_waiting(self, *lanes: Lane) -> int:
-        visitors = {visitor for job in self.jobs if job.lane in lanes for visitor in job.visitors}
-        return sum(not visitor.absent for visitor in visitors)
+    def visitors_waiting(self) -> int:
+        return sum(not one.absent for one in {v for job in self.jobs for v in job.visitors})
 
     def _lines(self) -> dict[Lane, list[Job]]:
         """Visitors who pressed Train take turns. Elsewhere, the run that is due first goes on."""
@@ -85,7 +85,10 @@ class RunQueue:
         for job in sorted(self.jobs, key=lambda job: job.due):
             lines[job.lane].append(job)
         lines[Lane.ASKED].sort(
-            key=lambda job: (min(v.last_turn for v in job.visitors), job not in self.begun)
+            key=lambda job: (
+                min((v.absent, v.last_turn) for v in job.visitors),
+                job not in self.begun,
+            )
         )
         return lines
 
@@ -95,7 +98,7 @@ class RunQueue:
         for lane in sorted(Lane, key=self._used.__getitem__):
             full = False  # then no run may begin ahead of the one that found no room
             for job in lines[lane]:
-                if job not in self.begun and (full := full or not self._make_room(job, lines)):
+                if job not in self.begun and (full := full or not self._fits(job, lines[lane])):
                     continue
                 needs = job.cost.bytes - job.cost.paused * (job in self.begun)
                 if needs > self._budget.spare:
@@ -107,22 +110,16 @@ class RunQueue:
                 return job, self._start(job, lane)
         return None
 
-    def _make_room(self, job: Job, lines: dict[Lane, list[Job]]) -> bool:
-        """To hold it between its turns. Each lane can always hold one run.
+    def _fits(self, job: Job, line: list[Job]) -> bool:
+        """There is room to hold it between its turns. Each lane can always hold one run."""
+        room = fair_share(self._budget.room, self._budget.tables() + self._paused())
+        return job.cost.paused <= room or not any(other in self.begun for other in line)
 
-        Runs that have their picture give way, from the back. Each begins again later, to the same
-        end.
-        """
-
-        def fits() -> bool:
-            held = self._budget.tables() + self._paused()
-            return job.cost.paused <= fair_share(self._budget.room, held)
-
-        paused = [other for other in lines[Lane.FINISH] if other in self.begun][1:]
-        while job.lane is not Lane.FINISH and paused and not fits():
-            del self.begun[last := paused.pop()]
-            last.progress, last.started, last.worked = None, None, 0.0
-        return fits() or not any(other in self.begun for other in lines[job.lane])
+    def adopt(self, key: RunKey, steps: Training, worked: float) -> None:
+        """A run that began ahead goes on from where it is, if someone now waits for it."""
+        for job in self.jobs:
+            if (job.key, job.private) == (key, False) and job not in self.begun:
+                job.started, job.worked, self.begun[job] = time.monotonic() - worked, worked, steps
 
     def _start(self, job: Job, lane: Lane) -> Training:
         self.running, self._lane = job, lane

@@ -13,16 +13,11 @@ from explorer.training.cost import Cost
 from explorer.training.loop import Progress
 from explorer.training.run import Run, RunKey, Snapshot
 
-EARLY = 0.25  # of a run's steps, which give most of its gain in AUC
 CROWDED, GRACE = 3, 1.5  # a wait of this many times a run's own turns, and these seconds more
 
 
 def runs_up_to(size: int) -> LRUCache[RunKey, Run]:
     return LRUCache(size, getsizeof=lambda run: run.nbytes)
-
-
-def worth_seeing(snapshot: Snapshot | None) -> bool:
-    return snapshot is not None and snapshot.step >= EARLY * snapshot.steps
 
 
 class Visitor:
@@ -37,12 +32,10 @@ class Visitor:
 
 
 class Lane(Enum):
-    """Why a run is wanted. One that is wanted in several ways takes the first."""
+    """Why a run is wanted. One that is wanted in both ways takes the first."""
 
-    PICTURE = auto()  # a view that is drawn as it learns has nothing worth seeing yet
-    RESULT = auto()  # a view, such as a lab task or a probe, needs the finished run
-    ASKED = auto()  # someone pressed Train
-    FINISH = auto()  # a view has its picture, and waits for the rest; or its visitor is absent
+    VIEW = auto()  # a view on screen needs it
+    ASKED = auto()  # someone pressed Train, or its visitor is absent
 
 
 @dataclass(eq=False)
@@ -69,8 +62,7 @@ class Job:
     @property
     def lane(self) -> Lane:
         wanted = {lane for (visitor, _), lane in self.watchers.items() if not visitor.absent}
-        wanted -= {Lane.PICTURE} if worth_seeing(self.snapshot) else set()
-        return next((lane for lane in Lane if lane in wanted), Lane.FINISH)
+        return Lane.VIEW if Lane.VIEW in wanted else Lane.ASKED
 
     @property
     def visitors(self) -> list[Visitor]:
