@@ -18,8 +18,8 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from math import inf
@@ -110,15 +110,20 @@ async def until_trained(tab: Tab, start: float) -> float:
     return time.monotonic() - start
 
 
-async def student(url: str, number: int, end: float, record: Record) -> None:
-    """Every other one comes by the front page and the menu, which opens the page's lesson."""
-    rng, headings = Random(number), {}
-    await asyncio.sleep(rng.uniform(0, ARRIVAL))
-    page, by_menu = rng.choice(PAGES), number % 2
+@asynccontextmanager
+async def arriving(url: str, page: str, by_menu: bool) -> AsyncIterator[Tab]:
+    """By a bare link, or else by the front page and the menu, which opens the page's lesson."""
     async with visit(url, "" if by_menu else page) as tab:
         if by_menu and page:
             await tab.open(page)
             assert "lesson=" in tab.query, "The menu opened no lesson."
+        yield tab
+
+
+async def student(url: str, number: int, end: float, record: Record) -> None:
+    rng, headings = Random(number), {}
+    await asyncio.sleep(rng.uniform(0, ARRIVAL))
+    async with arriving(url, rng.choice(PAGES), by_menu=number % 2 == 1) as tab:
         while time.monotonic() < end:
             await change_and_watch(tab, rng, headings, rng.uniform(10, 20), record)
         record.errors += tab.exceptions
@@ -158,11 +163,10 @@ async def counting_errors(visitor: Awaitable[None], record: Record) -> None:
 
 
 async def alone(url: str, changes: int) -> Record:
-    """One student, on each page in turn as the menu opens it, moves one step every 5 s."""
+    """One student moves one step every 5 s: on each page by its link, and in each lesson."""
     rng, record = Random(0), Record()
-    for page in PAGES:
-        async with visit(url) as tab:
-            await tab.open(page)
+    for page, by_menu in [(page, False) for page in PAGES] + [(page, True) for page in PAGES[1:]]:
+        async with arriving(url, page, by_menu) as tab:
             await asyncio.sleep(5)
             headings: dict[str, int] = {}
             for _ in range(changes):
@@ -192,7 +196,7 @@ def hosting(stored: Path | None, cores: float = inf, host: str = "shared") -> It
 
 
 def _link(source: str, target: str) -> None:
-    """The store replaces a file and never writes into one, so a second name is as good as a copy."""
+    """The store never writes into a file, so a second name is as good as a copy."""
     try:
         os.link(source, target)
     except OSError:
@@ -280,7 +284,7 @@ def main() -> None:
         metavar="SECONDS",
         help="start with an empty store, this long before the class comes (300)",
     )
-    parser.add_argument("--changes", type=int, default=10, help="alone, on each page")
+    parser.add_argument("--changes", type=int, default=8, help="alone, on each page")
     parser.add_argument(
         "--host", choices=["own", "shared"], default="own", help="alone, its limits"
     )
