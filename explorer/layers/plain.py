@@ -25,7 +25,8 @@ class Embedding(nn.Module):
         self.weight = nn.Parameter(rng.normal(dim, sum(sizes), std=std).T.contiguous())
 
     def forward(self, ids: Tensor) -> Tensor:  # [batch, field] -> [batch, field, dim]
-        return self.weight[ids + self.offsets]
+        rows = ids + self.offsets  # then weight[rows], in a faster spelling
+        return self.weight.index_select(0, rows.flatten()).unflatten(0, rows.shape)
 
 
 class LinearTerm(nn.Module):

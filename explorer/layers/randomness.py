@@ -16,5 +16,5 @@ class Rng:
 
     def dropout(self, x: Tensor, rate: float) -> Tensor:
         """Zero a share `rate` of x, and scale the rest up to keep the mean."""
-        kept = torch.from_numpy(self.generator.random(x.shape, np.float32) >= rate)
-        return x * kept / (1 - rate)
+        kept = self.generator.random(x.shape, np.float32) >= rate
+        return x * torch.from_numpy(kept * np.float32(1 / (1 - rate)))

@@ -45,8 +45,9 @@ class Rngs:
 class Stacked(nn.Module):
     """A model for training: ids [seed or 1, field, batch] in, logits [seed, batch] out."""
 
-    def gradients(self, loss: Tensor, parameters: list[Tensor], share: Tensor) -> Sequence[Tensor]:
-        return torch.autograd.grad(loss, parameters, share)
+    def gradients(self, slopes: dict[Tensor, Tensor], parameters: list[Tensor]) -> Sequence[Tensor]:
+        """Of a loss that has these slopes by these outputs."""
+        return torch.autograd.grad([*slopes], parameters, [*slopes.values()])
 
     def penalty(self, progress: float) -> Tensor | None:
         """Summed over the seeds."""

@@ -14,7 +14,7 @@ from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
 from explorer.training import heap
 from explorer.training.cost import Size
-from explorer.training.metrics import cross_entropy, cross_entropy_slope
+from explorer.training.metrics import cross_entropy_slope
 from explorer.training.run import RunKey
 from explorer.training.trainable import trainable
 from explorer.training.unseen import unseen_values
@@ -135,11 +135,11 @@ class Learner:
             if count < self.batch:
                 gradient *= count / self.batch
             return torch.from_numpy(gradient)
-        loss = cross_entropy(
-            self.model(torch.from_numpy(x)) + self.offset, torch.from_numpy(y)
-        ).sum()
+        logits, share = self.model(torch.from_numpy(x)), np.float32(count / self.batch)
+        # The loss itself is never needed, only its slope by each logit.
+        slope = (logits.detach() + self.offset).sigmoid_().sub_(torch.from_numpy(y))
+        slopes = {logits: slope.mul_(float(share / count))}
         if (penalty := self.model.penalty(progress)) is not None:
-            loss = loss + penalty
-        share = torch.tensor(count / self.batch)
-        gradients = [*self.model.gradients(loss, self.parameters, share), self.padding]
-        return torch.cat([g.reshape(-1) for g in gradients])
+            slopes[penalty] = torch.tensor(share)
+        gradients = [*self.model.gradients(slopes, self.parameters), self.padding]
+        return torch.cat([g.flatten() for g in gradients])

@@ -24,10 +24,10 @@ class OnePlainSeed(Stacked):
     def forward(self, x: Tensor) -> Tensor:
         return self.model(x[0].T)[None]
 
-    def gradients(self, loss: Tensor, parameters: list[Tensor], share: Tensor) -> Sequence[Tensor]:
+    def gradients(self, slopes: dict[Tensor, Tensor], parameters: list[Tensor]) -> Sequence[Tensor]:
         if isinstance(self.model, UserModel):  # it finds the line that is to blame for a bad one
-            return self.model.gradients(loss, parameters, share)
-        return super().gradients(loss, parameters, share)
+            return self.model.gradients(slopes, parameters)
+        return super().gradients(slopes, parameters)
 
     def penalty(self, progress: float) -> Tensor | None:
         return self.model.penalty(progress)

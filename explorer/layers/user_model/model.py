@@ -48,11 +48,13 @@ class UserModel(Model):
             raise self.source.mistake("not_finite", self.watch(ids).not_finite)
         return UserTrace(logits.float().reshape(shape))
 
-    def gradients(self, loss: Tensor, parameters: Sequence[Tensor], share: Tensor) -> list[Tensor]:
+    def gradients(self, slopes: dict[Tensor, Tensor], parameters: Sequence[Tensor]) -> list[Tensor]:
         """Of a loss on the last ids that it saw. A parameter that is never used gets zeros."""
         try:
             with self.source.blamed():
-                found = torch.autograd.grad(loss, parameters, share, materialize_grads=True)
+                found = torch.autograd.grad(
+                    [*slopes], parameters, [*slopes.values()], materialize_grads=True
+                )
         except Mistake as mistake:
             line = self.watch(self._ids).backward
             raise self.source.mistake("backward", line, error=mistake.values["error"]) from mistake

@@ -41,7 +41,7 @@ def _learns(model: UserModel, ids: Tensor) -> None:
         last = last.next_functions[0][0]
     if last and last.name().startswith("Sigmoid"):
         raise source.mistake("sigmoid", model.watch(ids).returned)
-    model.gradients(logits.mean(), parameters, torch.tensor(1.0))
+    model.gradients({logits.mean(): torch.tensor(1.0)}, parameters)
 
 
 def _repeats(model: UserModel, other: UserModel, ids: Tensor) -> None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
-from explorer.layers.plain import Dense, Embedding, LinearTerm, pair_indices
+from explorer.layers.batch_last import ColumnDense, batch_first, batch_last
+from explorer.layers.plain import Embedding, LinearTerm, pair_indices
 from explorer.layers.randomness import Rng
 
 ATTENTION_UNITS = 8  # t
@@ -15,14 +16,14 @@ ATTENTION_UNITS = 8  # t
 class PairAttention(nn.Module):
     def __init__(self, dim: int, rng: Rng) -> None:
         super().__init__()
-        self.hidden = Dense(dim, ATTENTION_UNITS, rng)  # W and b
-        self.score = Dense(ATTENTION_UNITS, 1, rng, bias=False)  # h
+        self.hidden = ColumnDense(dim, ATTENTION_UNITS, rng)  # W and b
+        self.score = ColumnDense(ATTENTION_UNITS, 1, rng, bias=False)  # h
 
-    def forward(self, products: Tensor) -> Tensor:  # [batch, pair, dim] -> [batch, pair]
+    def forward(self, products: Tensor) -> Tensor:  # [dim, pair, batch] -> [pair, batch]
         # a′_ij = hᵀ ReLU(W (e_i ⊙ e_j) + b)
-        scores = self.score(self.hidden(products).relu()).squeeze(2)
+        scores = self.score(self.hidden(products).relu()).squeeze(0)
         # a_ij = softmax(a′_ij), over the pairs of one impression
-        return scores.softmax(dim=1)
+        return scores.softmax(dim=0)
 
 
 class AfmTrace(NamedTuple):
@@ -43,16 +44,18 @@ class AFM(Model):
         self.linear = LinearTerm(sizes, rng)
         self.i, self.j = pair_indices(len(sizes))
         self.attention = PairAttention(dim, rng)
-        self.output = Dense(dim, 1, rng, bias=False)  # p
+        self.output = ColumnDense(dim, 1, rng, bias=False)  # p
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> AfmTrace:
         e = self.embedding(ids)
+        columns = batch_last(e.mT)  # [dim, field, batch]
         # e_i ⊙ e_j
-        products = e.index_select(1, self.i) * e.index_select(1, self.j)
+        products = columns.index_select(1, self.i) * columns.index_select(1, self.j)
         a = self.attention(products)
         # Σ a_ij (e_i ⊙ e_j)
-        weighted = a[:, :, None] * products
+        weighted = a * products
         pooled = weighted.sum(dim=1)
         # y = b + Σ w_i + pᵀ Σ a_ij (e_i ⊙ e_j)
-        crossed, linear = self.output(pooled).squeeze(1), self.linear(ids)
-        return AfmTrace(e, products, a, weighted, pooled, crossed, linear, linear + crossed)
+        crossed, linear = self.output(pooled).squeeze(0), self.linear(ids)
+        pairs = batch_first(products).mT, a.T, batch_first(weighted).mT
+        return AfmTrace(e, *pairs, pooled.T, crossed, linear, linear + crossed)

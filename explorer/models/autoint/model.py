@@ -6,7 +6,15 @@ from typing import NamedTuple
 from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model
-from explorer.layers.plain import Dense, Embedding
+from explorer.layers.batch_last import (
+    ColumnDense,
+    batch_first,
+    batch_last,
+    matmul,
+    softmax,
+    transposed,
+)
+from explorer.layers.plain import Embedding
 from explorer.layers.randomness import Rng
 
 HEADS, HEAD_SIZE = 2, 4  # H and d′
@@ -22,21 +30,21 @@ class Interacting(nn.Module):
     def __init__(self, size: int, rng: Rng) -> None:
         super().__init__()
         self.query, self.key, self.value, self.residual = (
-            Dense(size, JOINED, rng, bias=False) for _ in range(4)
+            ColumnDense(size, JOINED, rng, bias=False) for _ in range(4)
         )
 
-    def forward(self, x: Tensor) -> InteractingTrace:  # x: [batch, field, size]
-        # Q, K and V for each head, [batch, head, field, 4]
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:  # x: [size, field, batch]
+        # Q, K and V for each head, with a column for each field, [head, 4, field, batch]
         q, k, v = (
-            w(x).unflatten(2, (HEADS, HEAD_SIZE)).transpose(1, 2)
-            for w in (self.query, self.key, self.value)
+            w(x).unflatten(0, (HEADS, HEAD_SIZE)) for w in (self.query, self.key, self.value)
         )
-        # α = softmax(Q Kᵀ). The paper does not divide by √d′, as a Transformer does.
-        attention = (q @ k.mT).softmax(dim=3)
+        # α = softmax(Qᵀ K). The paper does not divide by √d′, as a Transformer does.
+        attention = softmax(matmul(transposed(q), k), dim=2)
         # ẽ_i = Σ_j α_ij V_j, with the heads joined
-        mixed = (attention @ v).transpose(1, 2).flatten(2)
+        mixed = matmul(v, transposed(attention)).flatten(0, 1)
         # e_i ← ReLU(ẽ_i + W_Res e_i)
-        return InteractingTrace(attention, (mixed + self.residual(x)).relu())
+        y = (self.residual(x) + mixed).relu()
+        return attention, y
 
 
 class AutoIntTrace(NamedTuple):
@@ -51,13 +59,14 @@ class AutoInt(Model):
         self.embedding = Embedding(sizes, dim, rng, std=0.3)
         inputs = [dim, *[JOINED] * (layers - 1)]
         self.layers = nn.ModuleList(Interacting(size, rng) for size in inputs)
-        self.output = Dense(len(sizes) * JOINED, 1, rng)
+        self.output = ColumnDense(len(sizes) * JOINED, 1, rng)
 
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> AutoIntTrace:
-        x = e = self.embedding(ids)
-        layers = []
+        e = self.embedding(ids)
+        x, layers = batch_last(e.mT), []
         for layer in self.layers:
-            layers.append(layer(x))
-            x = layers[-1].x
+            attention, x = layer(x)
+            layers.append(InteractingTrace(batch_first(attention), batch_first(x).mT))
         # y = wᵀ[e_1, …, e_F] + b, on the last layer's vectors
-        return AutoIntTrace(e, tuple(layers), self.output(x.flatten(1)).squeeze(1))
+        joined = x.transpose(0, 1).flatten(0, 1)
+        return AutoIntTrace(e, tuple(layers), self.output(joined).squeeze(0))

@@ -58,8 +58,8 @@ PICTURES = Pictures(
     code={
         "embed": (":e",),
         "attention": ("Interacting.forward:q", "Interacting.forward:attention"),
-        "mixed": ("Interacting.forward:mixed", "Interacting.forward:return"),
-        "head": (":return",),
+        "mixed": ("Interacting.forward:mixed", "Interacting.forward:y"),
+        "head": (":joined", ":return"),
         "logit": (":return",),
     },
 )

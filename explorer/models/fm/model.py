@@ -6,6 +6,7 @@ from typing import NamedTuple
 from torch import Tensor
 
 from explorer.layers.base import NO_EDITS, Edits, Model, overwrite
+from explorer.layers.batch_last import pair_dots
 from explorer.layers.plain import Embedding, LinearTerm, pair_indices
 from explorer.layers.randomness import Rng
 
@@ -27,7 +28,7 @@ class FM(Model):
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> FmTrace:
         e = self.embedding(ids)
         # ⟨e_i, e_j⟩ is entry (i, j) of E Eᵀ
-        dots = (e @ e.mT)[:, self.i, self.j]
+        dots = pair_dots(e, self.i, self.j)
         dots = overwrite(dots, 1, edits.pairs)
         # y = b + Σ w_i + Σ ⟨e_i, e_j⟩
         linear = self.linear(ids)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from explorer.layers.base import NO_EDITS, Edits, Model, overwrite
+from explorer.layers.batch_last import pair_dots
 from explorer.layers.plain import Embedding, LinearTerm, pair_indices
 from explorer.layers.randomness import Rng
 
@@ -30,7 +31,7 @@ class FwFM(Model):
     def trace(self, ids: Tensor, edits: Edits = NO_EDITS) -> FwfmTrace:
         e = self.embedding(ids)
         # ⟨e_i, e_j⟩ is entry (i, j) of E Eᵀ
-        dots = (e @ e.mT)[:, self.i, self.j]
+        dots = pair_dots(e, self.i, self.j)
         # r_ij ⟨e_i, e_j⟩: r depends on the two fields, and not on their values
         weighted = overwrite(self.r * dots, 1, edits.pairs)
         # y = b + Σ w_i + Σ r_ij ⟨e_i, e_j⟩
