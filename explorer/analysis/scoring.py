@@ -62,7 +62,14 @@ def swapped(x: np.ndarray, donors: np.ndarray, fields: Sequence[int]) -> np.ndar
     return result
 
 
+@np.errstate(all="ignore")
+def correlations(rows: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Pearson's, of each row with b. It is NaN where either side does not vary."""
+    if len(b) < 2:
+        return np.full(len(rows), np.nan)
+    varied = np.minimum(np.ptp(rows, axis=1), np.ptp(b)) > 1e-9
+    return np.where(varied, np.corrcoef(rows, b)[:-1, -1], np.nan)
+
+
 def correlation(a: np.ndarray, b: np.ndarray) -> float:
-    """Pearson's, or NaN where either side does not vary."""
-    varied = len(a) > 1 and min(np.ptp(a), np.ptp(b)) > 1e-9
-    return float(np.corrcoef(a, b)[0, 1]) if varied else np.nan
+    return float(correlations(np.asarray(a)[None], b)[0])

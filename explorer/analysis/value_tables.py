@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from torch import Tensor
 
-from explorer.analysis.scoring import correlation
+from explorer.analysis.scoring import correlations
 from explorer.data.dataset import Dataset, Pair, all_pairs
 from explorer.layers.base import Model
 from explorer.layers.versions import Versions, altered, as_ids
@@ -115,7 +115,7 @@ def true_table(dataset: Dataset, cells: Cells) -> np.ndarray | None:
 
 def likeness(tables: np.ndarray, true: np.ndarray) -> np.ndarray:
     """[version] How each of tables [version, left, right] correlates with the true one."""
-    return np.array([correlation(table.ravel(), true.ravel()) for table in tables])
+    return correlations(tables.reshape(len(tables), -1), true.ravel())
 
 
 def explained(tables: np.ndarray, true: np.ndarray) -> np.ndarray:

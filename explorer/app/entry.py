@@ -54,8 +54,14 @@ def enter() -> None:
         st.rerun()
 
 
+class _Markup(str):
+    def _repr_html_(self) -> str:
+        """Plain text would first be searched for its indentation, on every rerun."""
+        return str(self)
+
+
 def style(*names: str) -> None:
-    st.html(f"<style>{web_text(*names)}</style>")
+    st.html(_Markup(f"<style>{web_text(*names)}</style>"))
 
 
 @cache

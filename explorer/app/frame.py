@@ -30,4 +30,4 @@ def mount() -> None:
     place = f"{state.page} {view.beat} {view.reveal} {view.step} {tab}"
     data = _words(t) | {"token": state.token, "place": place}
     key = state.inbox.trigger("frame", lambda _, token: session.resume(token), automatic="resume")
-    _component(key=key, data=json.dumps(data))
+    _component(key=key, data=json.dumps(data).encode())  # text would be encoded again, twice

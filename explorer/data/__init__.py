@@ -72,7 +72,8 @@ SOURCES = {
 }
 
 
-@cached(LRUCache(24 * MB, getsizeof=lambda dataset: dataset.nbytes), condition=Condition())
+# Room for the worlds of a class's lessons, at each F up to 16
+@cached(LRUCache(52 * MB, getsizeof=lambda dataset: dataset.nbytes), condition=Condition())
 def load(settings: DataSettings) -> Dataset:
     source = SOURCES[settings.data]
     with _drawing if source.made_up else nullcontext():

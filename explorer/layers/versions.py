@@ -42,14 +42,14 @@ class _Looking(nn.Module):
 class Versions(Generic[M]):
     """It swaps the weights of the model that it is given, so it serves one thread."""
 
-    def __init__(self, model: M, weights: Weights | None = None) -> None:
-        """Without weights, there is one version: the model as it is."""
+    def __init__(self, model: M, weights: Weights | None = None, *later: Weights) -> None:
+        """Without weights, there is one version: the model as it is. `later` adds more."""
         self._model = model.requires_grad_(False)
         self._slots = model.state_dict(keep_vars=True)
         self._weights = {
             name: slot.data[None]
             if weights is None
-            else torch.tensor(weights[name]).to(slot.dtype).contiguous()
+            else _joined([part[name] for part in (weights, *later)], slot.dtype)
             for name, slot in self._slots.items()
         }
 
@@ -101,6 +101,15 @@ class Versions(Generic[M]):
         chunks = as_ids(x).split(ROWS_AT_ONCE)
         with torch.inference_mode():
             return self.each(lambda model: torch.cat([model(c, edits) for c in chunks])).numpy()
+
+
+def _joined(arrays: list[np.ndarray], dtype: torch.dtype) -> Tensor:
+    """PyTorch widens half precision many times as quickly as NumPy does."""
+    counts = [*map(len, arrays)]
+    whole = torch.empty(sum(counts), *arrays[0].shape[1:], dtype=dtype)
+    for part, array in zip(whole.split(counts), arrays, strict=True):
+        part.copy_(torch.tensor(array))
+    return whole
 
 
 def _like(kind: tuple, items: list[Any]) -> tuple:

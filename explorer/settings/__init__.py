@@ -51,7 +51,12 @@ class _Group:
         return getattr(self, name)
 
     def replace(self, **values: Any) -> Self:
-        return replace(self, **values)  # type: ignore[type-var]
+        """As dataclasses.replace does, in a tenth of the time: a page calls it very often."""
+        if unknown := values.keys() - vars(self).keys():
+            raise TypeError(f"There is no setting {min(unknown)!r}.")
+        new = object.__new__(type(self))
+        vars(new).update(vars(self), **values)
+        return new
 
 
 class _OpenGroup(_Group):

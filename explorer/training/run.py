@@ -148,12 +148,9 @@ class Run(Scores):
 
         The last frame is the trained model.
         """
-        frames = {
-            name: np.concatenate([self.history[name], array[:1]])
-            for name, array in self.weights.items()
-        }
+        last = {name: array[:1] for name, array in self.weights.items()}
         steps = [*self.history_steps.tolist(), int(self.best_steps[0])]
-        return Versions(build(self.sizes, self.key.model), frames), steps
+        return Versions(build(self.sizes, self.key.model), self.history, last), steps
 
     def joined(self, later: "Run") -> "Run":
         """With the seeds of a run that took the same steps, after its own."""

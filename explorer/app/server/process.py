@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from explorer.training import heap
 
 heap.share_among_threads()  # every rerun is a new thread
+gc.set_threshold(20_000)  # more objects than a picture takes, and those free themselves
 # Arrow's own allocator keeps what threads free, and raises the peak of reading a table by half.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 # NumPy would ask for pages of 2 MB, each of which one small array can keep in use.

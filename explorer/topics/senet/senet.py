@@ -22,6 +22,7 @@ from explorer.draw.words import label, note, text, title
 from explorer.layers.base import Model
 from explorer.layers.versions import Versions, as_ids
 from explorer.models.fibinet.card import CARD as FIBINET
+from explorer.models.fibinet.card import field_gates
 from explorer.models.fibinet.model import FiBiNet, FibinetTrace
 
 IMPRESSIONS = 48
@@ -65,7 +66,8 @@ def senet(scene: Scene, departures: bool = False) -> Figure:
     rows = np.arange(start, min(start + IMPRESSIONS, len(test.y)))
     x = test.x[:, rows]
     x[:, scene.row - start] = scene.x
-    gates = gates_of(scene.models, x)
+    ids = as_ids(x)
+    gates = scene.film(lambda model: field_gates(model, ids)).numpy()
     scale = theme.gated(gates)
     varied = int(np.ptp(now := gates[scene.frame], axis=0).argmax())
     low, high = (number(extreme(now[:, varied])) for extreme in (np.min, np.max))

@@ -52,7 +52,7 @@ def matrix_of(scene: Scene) -> np.ndarray:
         layer = layer_of(scene, model)
         return layer.weight[layer.owner[scene.place]]
 
-    return scene.models.of(FiBiNet).each(look).numpy()
+    return scene.film(look).numpy()
 
 
 def matrix_name(scene: Scene, learned: bool = True) -> str:
