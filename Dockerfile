@@ -8,6 +8,11 @@ COPY . .
 RUN python -m compileall -q explorer && useradd --create-home --uid 10001 explorer
 USER 10001
 
+# CPU minutes of training ahead, so that a class finds its models ready
+ARG WARM_MINUTES=10
+ENV CTR_EXPLORER_CACHE=/home/explorer/cache
+RUN mkdir "$CTR_EXPLORER_CACHE" && python -m explorer warm --minutes "$WARM_MINUTES"
+
 ENV MALLOC_ARENA_MAX=1
 EXPOSE 8501
 HEALTHCHECK --start-period=20s \

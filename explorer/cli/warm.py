@@ -1,5 +1,6 @@
 """`ctr-explorer warm`: fill the store with the runs that a class commonly asks for."""
 
+import sys
 import time
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
@@ -21,6 +22,7 @@ from explorer.training.store import Store
 
 DATA = Choice(*(name for name in SOURCES if name != UPLOAD))
 MINUTES = Real(0.0, 100_000.0)
+LOGGED = 60  # CPU seconds between lines, where no terminal shows a bar
 
 
 def _read(given: Given, name: str, kind: Kind, usual: Any) -> Any:
@@ -40,18 +42,26 @@ def run(given: Given, t: Text) -> None:
         plan = common_shapes(data)
     due = missing(plan, store)
     say(t("cli.warm.begun", ready=len(plan) - len(due), count=len(plan)))
-    whole, done = sum(one.seconds for one in due), 0.0
+    whole, done, told = sum(one.seconds for one in due), 0.0, 0.0
+
+    def tell() -> None:
+        counts = {"ready": len(plan) - len(missing(plan, store)), "count": len(plan)}
+        size = store.nbytes / MB
+        say(t("cli.warm.done", **counts, minutes=spent / 60, folder=store.folder, size=size))
+        sys.stdout.flush()
+
     with suppress(KeyboardInterrupt), progress_bars() as bars:
         bar = bars.add_task(t("cli.warm.working"), total=1)
         with closing(_kept(due if allowed else [], store)) as kept:
             for one, spent in kept:
-                done += one.seconds
-                bars.update(bar, completed=max(done / whole, spent / allowed))
                 if spent >= allowed:
                     break
-    counts = {"ready": len(plan) - len(missing(plan, store)), "count": len(plan)}
-    size = store.nbytes / MB
-    say(t("cli.warm.done", **counts, minutes=spent / 60, folder=store.folder, size=size))
+                done += one.seconds
+                bars.update(bar, completed=max(done / whole, spent / allowed))
+                if bars.disable and spent > told + LOGGED:
+                    told = spent
+                    tell()
+    tell()
 
 
 def _kept(due: Sequence[Planned], store: Store) -> Generator[tuple[Planned, float], None, None]:
