@@ -165,13 +165,13 @@ def compare(
 
 
 def _button(missing: list[Request], requests: list[Request], needs: Needs) -> None:
-    t, seconds = session.text(), 0.0
+    t = session.text()
     for request in missing:
         try:
-            seconds += session.trainer().seconds(request)
+            session.trainer().seconds(request)
         except UserError as refusal:
             name = model_name(t, request.model, [one.model for one in requests])
             layout.aside(t("train.refused", model=name, why=refusal.say(t)))
             return
     wanted = progress.requests_for(lambda *given: _working(needs(*given))[0])
-    progress.train_button("train-all", wanted, seconds)
+    progress.train_button("train-all", wanted, session.trainer().seconds(*missing))

@@ -85,8 +85,9 @@ class _Worker:
 
     def send(self, request: Request) -> None:
         assert self._process.stdin
+        rows = request._replace(dataset=replace(request.dataset, truth=None))  # all that trains
         with suppress(OSError):  # it has ended, which `_listen` tells
-            pickle.dump((request, limits()), self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            pickle.dump((rows, limits()), self._process.stdin, pickle.HIGHEST_PROTOCOL)
             self._process.stdin.flush()
 
     def end(self) -> None:

@@ -50,18 +50,18 @@ def ready(deck: Deck) -> bool:
     jobs = progress.jobs_for(PURPOSE)
     errors = {job.key: job.error for job in jobs if job.error}
     missing: dict[int, list[Request]] = {}
-    seconds = 0.0
     for n, view in views.items():
         try:
             missing[n] = _missing(view)
             if error := next((errors[r.key] for r in missing[n] if r.key in errors), None):
                 raise error
-            seconds += sum(map(session.trainer().seconds, missing[n]))
+            session.trainer().seconds(*missing[n])  # it refuses what is past the limits
         except UserError as problem:
             state.failed[view] = problem.with_traceback(None)
     if state.anyway == deck or not any(missing.get(n, True) for n in views):
         return bool(deck.entries)
     waiting = [needed for n, needed in missing.items() if needed and views[n] not in state.failed]
+    seconds = session.trainer().seconds(*{r.key: r for some in waiting for r in some}.values())
     _screen(deck, views, missing, waiting, seconds)
     return False
 

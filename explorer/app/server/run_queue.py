@@ -5,12 +5,14 @@ and a lane that is empty gives its time away.
 """
 
 import time
+from weakref import WeakSet
 
 from explorer.app.server.memory import Budget, fair_share
 from explorer.app.server.visitor import Job, Lane, Visitor
 from explorer.settings.limits import limits
 from explorer.text import UserError
 from explorer.training.loop import Training, training
+from explorer.training.pool import WORKER_BYTES, portable
 from explorer.training.request import Request
 from explorer.training.run import RunKey
 
@@ -25,6 +27,8 @@ class RunQueue:
         self.jobs: dict[Job, Request] = {}  # in order of arrival
         self.begun: dict[Job, Training] = {}  # paused or running
         self.running: Job | None = None
+        self.pooled: dict[Job, int] = {}  # they train in other processes, which take these bytes
+        self._tried: WeakSet[Job] = WeakSet()  # no second worker gets a job
         self._lane = Lane.VIEW  # on whose time it runs
         self._used = dict.fromkeys(Lane, 0.0)  # seconds, over the lane's share
         self._budget = budget
@@ -33,6 +37,7 @@ class RunQueue:
     @property
     def nbytes(self) -> int:
         working = job.cost.bytes - job.cost.paused if (job := self.running) else 0
+        working += sum(self.pooled.copy().values())
         return _data_bytes(self.jobs.copy()) + self._paused() + working
 
     def _paused(self) -> int:
@@ -83,7 +88,8 @@ class RunQueue:
         """Visitors who pressed Train take turns. Elsewhere, the run that is due first goes on."""
         lines: dict[Lane, list[Job]] = {lane: [] for lane in Lane}
         for job in sorted(self.jobs, key=lambda job: job.due):
-            lines[job.lane].append(job)
+            if job not in self.pooled:
+                lines[job.lane].append(job)
         lines[Lane.ASKED].sort(
             key=lambda job: (
                 min((v.absent, v.last_turn) for v in job.visitors),
@@ -104,7 +110,7 @@ class RunQueue:
                 if needs > self._budget.spare:
                     if self._budget.lent:
                         return None  # that memory is soon free again, and this job is first for it
-                    if self.begun and job not in self.begun:  # paused runs have to end first
+                    if (self.begun or self.pooled) and job not in self.begun:  # they must end first
                         full = True
                         continue
                 return job, self._start(job, lane)
@@ -114,6 +120,19 @@ class RunQueue:
         """There is room to hold it between its turns. Each lane can always hold one run."""
         room = fair_share(self._budget.room, self._budget.tables() + self._paused())
         return job.cost.paused <= room or not any(other in self.begun for other in line)
+
+    def start_pooled(self) -> tuple[Job, Request] | None:
+        """The longest run that a worker can take. Together, they may take what one run may."""
+        room = min(self._budget.spare, limits().run_bytes - sum(self.pooled.values()))
+        for job, request in sorted(self.jobs.items(), key=lambda one: -one[0].cost.seconds):
+            needs = WORKER_BYTES + request.dataset.nbytes + job.cost.bytes
+            free = job not in self.begun and job not in self._tried
+            if free and portable(request) and needs <= room:
+                job.started, self.pooled[job] = time.monotonic(), needs
+                self._tried.add(job)
+                self._budget.trim()
+                return job, request
+        return None
 
     def adopt(self, key: RunKey, steps: Training, worked: float) -> None:
         """A run that began ahead goes on from where it is, if someone now waits for it."""
@@ -142,6 +161,7 @@ class RunQueue:
     def finish(self, job: Job, error: UserError | None) -> None:
         self.jobs.pop(job, None)
         self.begun.pop(job, None)
+        self.pooled.pop(job, None)
         job.watchers.clear()
         job.error, job.finished = error, True
         job.snapshot = None

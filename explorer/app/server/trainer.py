@@ -2,7 +2,7 @@
 
 Only the queue holds data and only the cache holds runs, and one budget bounds them both.
 A small model's step is mostly Python, so a second thread would only fight it, and the pages, for
-Python's lock.
+Python's lock. On one's own machine, this thread also hands runs to a pool of other processes.
 """
 
 import logging
@@ -27,6 +27,7 @@ from explorer.text import UserError
 from explorer.topics.view import View
 from explorer.training import cost, heap
 from explorer.training.loop import Progress, Training, advance
+from explorer.training.pool import START_SECONDS, Pool, workers_for
 from explorer.training.request import Request
 from explorer.training.run import Run
 
@@ -43,6 +44,8 @@ class Trainer:
         self._between_steps = between_steps
         self._cache, self._queue = RunCache(budget), RunQueue(budget)
         self._ahead = Ahead(budget, self._cache)
+        self._pool = Pool[Job]()
+        self._new_jobs = False  # since the pool's size was chosen
         self._lock = Condition()  # for the queue, and for what is due ahead
         self._slowdown = 1.0  # this machine's seconds for each estimated second
         self._tidied = 0.0
@@ -64,9 +67,11 @@ class Trainer:
             return len(plan) - len(ahead.missing(plan, self._cache.store)), len(plan)
         return len(self._cache.store.names()), None
 
-    def seconds(self, request: Request) -> float:
-        """How long the run would take here. It raises if the run is past this host's limits."""
-        return self._cost(request).seconds
+    def seconds(self, *requests: Request) -> float:
+        """How long these runs would take here. It raises if one is past this host's limits."""
+        each, workers = [self._cost(one).seconds for one in requests], workers_for(requests)
+        starting = workers * START_SECONDS * self._slowdown
+        return max([*each, (sum(each) + starting) / (1 + workers)])
 
     def _cost(self, request: Request) -> cost.Cost:
         needs = cost.estimate(*request)
@@ -87,6 +92,7 @@ class Trainer:
             jobs = {key: self._job(visitor, request) for key, request in missing.items()}
             if missing:
                 self._cache.require_room(visitor, requests)
+            new = any(job not in self._queue.jobs for job in jobs.values())
             self._queue.watch(visitor, purpose, {jobs[key]: missing[key] for key in jobs}, lane)
             wanted = [jobs.get(r.key) or Job(r.key, finished=True) for r in requests]
             visitor.jobs = {
@@ -95,6 +101,7 @@ class Trainer:
                 if any(not job.finished or (job.error and not asked) for job in earlier)
             } | {purpose: wanted}
             if jobs:
+                self._new_jobs |= new
                 self._lock.notify()
             return wanted
 
@@ -116,18 +123,56 @@ class Trainer:
         with self._lock:
             return self._queue.visitors_waiting()
 
-    def _next(self) -> Callable[[], None]:
-        """A turn of a run that someone waits for, or else some training ahead."""
+    def _next(self) -> Callable[[], None] | None:
+        """A turn of a run that someone waits for, or else some training ahead, or else it waits."""
         with self._lock:
-            while (turn := self._queue.start_turn()) is None:
-                if not self._queue.jobs and (line := self._ahead.due()):
-                    return partial(self._work_ahead, line)
-                self._lock.wait(TURN if self._queue.jobs else IDLE)
-            return partial(self._take_turn, *turn)
+            if turn := self._queue.start_turn():
+                return partial(self._take_turn, *turn)
+            busy = self._queue.jobs or len(self._pool)
+            if not busy and (line := self._ahead.due()):
+                return partial(self._work_ahead, line)
+            self._lock.wait(TURN if busy else IDLE)
+            return None
 
     def _work(self) -> None:
         while True:
-            self._next()()
+            self._hear_pool()
+            self._feed_pool()
+            if work := self._next():
+                work()
+            del work  # it holds a run's data
+
+    def _hear_pool(self) -> None:
+        for job, news in self._pool.news():
+            job.worked = job.served = time.monotonic() - (job.started or 0.0)
+            if isinstance(news, Run):
+                news = _failure(partial(self._keep, job, news)) or news
+            with self._lock:
+                if job.finished:
+                    continue
+                if isinstance(news, Progress):
+                    job.reach(news)
+                elif news is None:  # its worker failed, so it takes turns here
+                    del self._queue.pooled[job]
+                    job.progress, job.started, job.worked = None, None, 0.0
+                else:
+                    self._queue.finish(job, news if isinstance(news, UserError) else None)
+
+    def _feed_pool(self) -> None:
+        """Workers last only while there are jobs."""
+        for job in [job for job in self._pool.busy if job.finished]:
+            self._pool.cancel(job)
+        with self._lock:
+            requests, new_jobs, self._new_jobs = [*self._queue.jobs.values()], self._new_jobs, False
+        if not requests:
+            self._pool.close()
+        elif new_jobs:
+            self._pool.grow(workers_for(requests))
+        while self._pool.idle:
+            with self._lock:
+                if not (longest := self._queue.start_pooled()):
+                    return
+            self._pool.begin(*longest)
 
     def _work_ahead(self, line: Line) -> None:
         if interrupted := self._ahead.work(line, self._undisturbed):
@@ -142,15 +187,13 @@ class Trainer:
             return not self._queue.jobs
 
     def _take_turn(self, job: Job, steps: Training) -> None:
-        start, ended, error = time.monotonic(), True, None
-        try:
+        start, ended = time.monotonic(), True
+
+        def turn() -> None:
+            nonlocal ended
             ended = self._train(job, steps, start + TURN)
-        except UserError as refusal:
-            error = refusal.with_traceback(None)  # it must not keep the run's frames alive
-            error.__cause__ = error.__context__ = None
-        except Exception:
-            logging.getLogger(__name__).exception("Training failed")
-            error = UserError("errors.crashed")
+
+        error = _failure(turn)
         with self._lock:
             self._queue.end_turn(time.monotonic() - start)
             if ended:
@@ -187,3 +230,16 @@ class Trainer:
                 self._cache.add_shared(run)
         if request:
             self._cache.write(request, run)
+
+
+def _failure(work: Callable[[], None]) -> UserError | None:
+    """What to tell the visitor, if this work raises."""
+    try:
+        work()
+    except UserError as refusal:
+        refusal.__cause__ = refusal.__context__ = None
+        return refusal.with_traceback(None)  # it must not keep the run's frames alive
+    except Exception:
+        logging.getLogger(__name__).exception("Training failed")
+        return UserError("errors.crashed")
+    return None

@@ -18,7 +18,7 @@ CARD = Card(
         "attention": f"2·q·d + {ATTENTION_UNITS}·q·d + {ATTENTION_UNITS}·q",
         "head": "d",
     },
-    activations=lambda settings: f"10·q·d + {4 * ATTENTION_UNITS}·q + 3·F·d",
+    activations=lambda settings: f"8·q·d + {3 * ATTENTION_UNITS}·q + 3·F·d",
     lineage=Lineage("fm", "a_ij (e_i ⊙ e_j)", "Xiao et al., 2017"),
     rate=0.06,
 )

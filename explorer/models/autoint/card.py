@@ -24,6 +24,6 @@ CARD = Card(
     model=AutoInt,
     formulas=formulas,
     multiply_adds=multiply_adds,
-    activations=lambda settings: f"{12 * HEADS}·L·F² + {24 * JOINED}·L·F + 3·F·d",
+    activations=lambda settings: f"{10 * HEADS}·L·F² + {18 * JOINED}·L·F + 3·F·d",
     lineage=Lineage("afm", "softmax(Q Kᵀ) V", "Song et al., 2019"),
 )
