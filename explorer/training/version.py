@@ -3,4 +3,4 @@
 A test fails when the code that trains has changed, and prints the line to put here.
 """
 
-VERSION, FINGERPRINT = 3, "bf99dffcd33f"
+VERSION, FINGERPRINT = 4, "9cc877404fe5"
