@@ -75,4 +75,4 @@ def _table(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 def _small(rule: worlds.Rule, seed: int, fields: int) -> Dataset:
     settings = DataSettings("secret-pairs", fields, seed, ROWS, noise=1.0)
     world = worlds.generate(rule, VALUES, settings)
-    return replace(world, valid=world.valid.sample(VALID_ROWS), test=world.test.thinned(TEST_ROWS))
+    return replace(world, valid=world.valid.sample(VALID_ROWS), test=world.test.sample(TEST_ROWS))
