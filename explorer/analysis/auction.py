@@ -13,7 +13,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import cached
 
-from explorer.analysis.scoring import Report, quiet, scorer
+from explorer.analysis.cache import analysed
+from explorer.analysis.scoring import Report, first_seed_of, quiet, scorer
 from explorer.data import market
 from explorer.data.dataset import Dataset
 from explorer.data.truth import sigmoid
@@ -25,6 +26,11 @@ VIEWS = 1_000
 
 def worth(bids: np.ndarray, chances: np.ndarray) -> np.ndarray:
     return VIEWS * bids * chances
+
+
+def points_for(gain: float, auc_gap: float, share_gap: float) -> float:
+    """The percentage points of earnings for this gain in AUC, at the rate of two models' gaps."""
+    return 100 * gain * share_gap / auc_gap
 
 
 class Reserved(NamedTuple):
@@ -39,7 +45,11 @@ class Reserved(NamedTuple):
 class Auctions:
     x: np.ndarray  # [field, auction, ad] ids
     bids: np.ndarray  # [auction, ad]
-    true_worth: np.ndarray  # [auction, ad]
+    true_chances: np.ndarray  # [auction, ad]
+
+    @cached_property
+    def true_worth(self) -> np.ndarray:
+        return worth(self.bids, self.true_chances)
 
     def _earned(self, ranked_by: np.ndarray) -> np.ndarray:
         return self.true_worth[np.arange(len(ranked_by)), ranked_by.argmax(axis=1)]
@@ -71,13 +81,18 @@ def auctions(dataset: Dataset) -> Auctions:
     x = np.repeat(dataset.test.x[:, :count, None], OFFERED, axis=2)
     x[market.AD], x[market.TOPIC] = ads, market.topic_of(ads)
     chances = dataset.truth.probability(x.reshape(len(x), -1)).reshape(ads.shape)
-    return Auctions(x, dataset.bids[ads], worth(dataset.bids[ads], chances))
+    return Auctions(x, dataset.bids[ads], chances)
 
 
 def offered_logits(run: Run, dataset: Dataset, report: Report = quiet) -> np.ndarray:
     """[seed, auction, ad]"""
     x = auctions(dataset).x
     return scorer(run)(x.reshape(len(x), -1)).astype(np.float32).reshape(-1, *x.shape[1:])
+
+
+def offered_chances(run: Run, dataset: Dataset) -> np.ndarray:
+    """[auction, ad] Of the first seed."""
+    return sigmoid(analysed(offered_logits, first_seed_of(run), dataset)[0])
 
 
 def revenue_shares(run: Run, dataset: Dataset) -> list[float]:

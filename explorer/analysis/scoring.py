@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from explorer.data.dataset import Dataset
 from explorer.layers.base import NO_EDITS, Edits
 from explorer.models import MODELS
 from explorer.training.run import Run
@@ -42,6 +43,11 @@ def scorer(run: Run, edits: Edits = NO_EDITS) -> Scorer:
     twin = trainable(run.sizes, run.key.model, run.key.seeds)
     load(twin, run.weights)
     return lambda x: predict(twin, x).astype(float)
+
+
+def logits_on_test(run: Run, dataset: Dataset) -> np.ndarray:
+    """[row] Of the first seed, and in full precision, which the run's own record of them is not."""
+    return scorer(first_seed_of(run))(dataset.test.x)[0]
 
 
 def budget(run: Run) -> int:

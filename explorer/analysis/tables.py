@@ -34,7 +34,7 @@ def pair_table(
 ) -> PairTable:
     """Each side shows its `most` commonest values, in the order of their ids."""
     rows = min(budget(run), MOST_ROWS)
-    parts = dataset.valid.sample(rows // 3), dataset.test.thinned(rows - rows // 3)
+    parts = dataset.valid.sample(rows // 3), dataset.test.sample(rows - rows // 3)
     x, y = np.hstack([part.x for part in parts]), np.hstack([part.y for part in parts])
     left, right = (commonest(x[field], n) for field, n in zip(pair, most, strict=True))
     shown = np.isin(x[pair[0]], left) & np.isin(x[pair[1]], right)

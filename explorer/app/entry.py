@@ -13,7 +13,7 @@ from explorer.text import LANGUAGES, Text
 MENU = {
     "": ("start", "overview"),
     "learn": ("embeddings", "senet", "bilinear", "tfnet", "learning", "family", "parameters"),
-    "experiment": ("train", "probe", "data"),
+    "experiment": ("train", "ranking", "probe", "data"),
     "teach": ("lecture", "vote", "lab"),
 }
 FRONT = "overview"

@@ -36,6 +36,7 @@ def show(
     widest: int = WIDTH,  # more room than this enlarges it
     frame_ms: int = 350,  # how long a replay shows each frame
     player_first: bool = False,  # playing is the point, so its button stands above the picture
+    wording: Mapping[str, str] | None = None,  # for a player whose frames are not of training
 ) -> None:
     t, saves, state = session.text(), session.kept(Saves), session.state()
 
@@ -64,7 +65,8 @@ def show(
         "playerFirst": player_first,
         "tools": tools,
         "words": {word: t(f"figure.{word}") for word in words}
-        | ({"play": t("figure.play_first")} if player_first else {}),
+        | ({"play": t("figure.play_first")} if player_first else {})
+        | dict(wording or {}),
         "lang": t.lang,
         "files": [
             asked | {"content": _file(figure, asked["kind"])}

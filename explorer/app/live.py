@@ -21,7 +21,7 @@ def viewing(status: DeltaGenerator, view: View) -> Viewing:
     """What the view draws from now: each model trained if its run exists, else as far as it is."""
     t, settings, dataset = session.text(), session.settings(), session.dataset()
     requests = view.needs(dataset, settings)
-    if len(requests) in (1, 2):  # a model, perhaps beside a rival
+    if len({request.model for request in requests}) in (1, 2):  # a model, perhaps beside a rival
         session.state().shown = len(dataset.sizes), sum(dataset.sizes), requests[0].model
     if other := stand_in(requests, settings):
         chosen = MODELS[settings.model.model].title

@@ -169,6 +169,8 @@ def arrive(page: str) -> None:
     if returning and session.paused and page in VIEWS:
         session.work.settings.open(session.paused.replace(lang=settings().view.lang))
         session.work.settings.visit(page)
+    if page in VIEWS:
+        session.work.settings.reach_first_view(page)
     session.page, session.next_page, session.shown, session.watched = page, None, None, set()
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from explorer.settings import GROUP, KIND, PRESETS, SETTINGS, Settings, scoped
 from explorer.settings.declaring import key_of
 from explorer.text import Text, UserError
+from explorer.topics import VIEWS, tabs_of
 from explorer.topics.lessons import LESSONS
 from explorer.training.options import consistent, defaults, kind_of
 
@@ -214,6 +215,19 @@ class VisitorSettings:
             return
         self._end_lesson()
         if page in LESSONS and not self.chose_data:
+            self.begin_lesson(page)
+
+    def reach_first_view(self, page: str) -> None:
+        """Where only the lesson's data has it, a visitor who has chosen no data gets the lesson.
+
+        For any other, the link names the tab that stands in, so that it opens the same for all.
+        """
+        tabs, first = tabs_of(page, self.settings), next(iter(VIEWS[page]))
+        if first in tabs or self.settings.view.tab in tabs:
+            return
+        if self.chose_data:
+            self._set(tab=tabs[0])
+        else:
             self.begin_lesson(page)
 
     def visit(self, page: str) -> None:

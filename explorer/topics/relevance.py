@@ -25,14 +25,16 @@ def _another(name: str, value: object) -> object:
 
 
 def _read(requests: list[Request]) -> set[Hashable]:
-    models = (request.model for request in requests)
-    return {(one.model, *((name, one.get(name)) for name in in_use(one))) for one in models}
+    return {
+        (key.train, key.model.model, *((name, key.model.get(name)) for name in in_use(key.model)))
+        for key in (request.key for request in requests)
+    }
 
 
 def matters(
     view: View, dataset: Callable[[], Dataset], settings: Settings
 ) -> Callable[[str], bool]:
-    """A model's setting matters if another value would give the view another model to show.
+    """A setting matters if another value would give the view another run to show.
 
     If a view is refused, any setting may be the way out.
     """
@@ -50,11 +52,8 @@ def matters(
             return any(map(test, PRESETS[settings.view.preset]))
         if now is None:
             return True
-        if GROUP[name] == "train":
-            return bool(now) and (name != "correct" or settings.train.non_clicks < 1)
-        return (
-            view.counts
-            or models(settings.replace(**{name: _another(name, settings.get(name))})) != now
-        )
+        if view.counts and GROUP[name] == "model":
+            return True
+        return models(settings.replace(**{name: _another(name, settings.get(name))})) != now
 
     return test

@@ -113,10 +113,8 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
     steps = checkpoint_steps(settings.steps)
     scores = np.zeros((3, len(seeds), len(steps)))  # in the order of Curves
     curves = Curves(steps[:0], *scores[:, :, :0])
-    weights, held = (
-        thin.corrected(_state(learners)),
-        np.zeros(len(seeds), int),
-    )
+    weights = thin.corrected(_state(learners))
+    held = np.zeros(len(seeds), int)  # the checkpoint of each seed's weights
     frames = cost.HISTORY_BYTES // sum(array[0].nbytes // 2 for array in weights.values())
     remembered = np.unique(np.linspace(0, len(steps) - 2, min(frames, len(steps) - 1)).astype(int))
     history = {

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -158,6 +158,9 @@ class Run(Scores):
         def both(a: np.ndarray, b: np.ndarray) -> np.ndarray:
             return np.concatenate([a, b])
 
+        scores: dict[str, Any] = {
+            name: both(getattr(self, name), getattr(later, name)) for name in TEST_SCORES
+        }
         return replace(
             self,
             curves=Curves(self.curves.steps, *map(both, self.curves[1:], later.curves[1:])),
@@ -166,7 +169,7 @@ class Run(Scores):
                 name: both(earlier, later.weights[name]) for name, earlier in self.weights.items()
             },
             test_logits=both(self.test_logits, later.test_logits),
-            **{name: both(getattr(self, name), getattr(later, name)) for name in TEST_SCORES},
+            **scores,
         )
 
     @cached_property

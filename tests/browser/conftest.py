@@ -1,25 +1,7 @@
-from contextlib import contextmanager
-
 import pytest
 
-from tests.browser import harness
 from tests.browser.cloud import framing
-from tests.browser.harness import chromium, tab
-from tests.cache import own_cache
-
-_serving = harness.serving
-
-
-@contextmanager
-def serving(*given, **more):
-    """Each server has an empty store, and trains nothing ahead unless its test says so."""
-    with own_cache() as cache:
-        usual = {"CTR_EXPLORER_CACHE": cache, "CTR_EXPLORER_AHEAD": "0"}
-        with _serving(*given, **usual | more) as server:
-            yield server
-
-
-harness.serving = serving
+from tests.browser.harness import chromium, serving, tab
 
 
 @pytest.fixture(scope="package")

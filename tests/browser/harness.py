@@ -13,6 +13,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from explorer.app.entry import MENU
 from explorer.text import Text
+from tests.cache import own_cache
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 60_000))  # ms
@@ -34,25 +35,30 @@ def streamlit_command(port, *options):
 
 @contextmanager
 def serving(command=None, port=None, cwd=ROOT, **environment):
-    """Yields the server's process, with its `url`. Nothing has been asked of it yet."""
+    """Yields the server's process, with its `url`. Nothing has been asked of it yet.
+
+    Unless the environment says otherwise, its store is empty and it trains nothing ahead.
+    """
     port = port or free_port()
     command = command or streamlit_command(port)
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("CTR_EXPLORER_")}
-    process = subprocess.Popen(
-        command, cwd=cwd, env=inherited | environment, stdout=subprocess.DEVNULL
-    )
-    process.url = f"http://127.0.0.1:{port}"
-    try:
-        for _ in range(1200):
-            assert process.poll() is None, "The server stopped."
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
-        yield process
-    finally:
-        process.kill()
-        process.wait()
+    with own_cache() as cache:
+        usual = {"CTR_EXPLORER_CACHE": cache, "CTR_EXPLORER_AHEAD": "0"}
+        process = subprocess.Popen(
+            command, cwd=cwd, env=inherited | usual | environment, stdout=subprocess.DEVNULL
+        )
+        process.url = f"http://127.0.0.1:{port}"
+        try:
+            for _ in range(1200):
+                assert process.poll() is None, "The server stopped."
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            yield process
+        finally:
+            process.kill()
+            process.wait()
 
 
 def tampered(code, *options, **environment):

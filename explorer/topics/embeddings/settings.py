@@ -1,19 +1,12 @@
 """The Embeddings page's settings."""
 
-from typing import Any
-
 from explorer.settings.declaring import Setting
-from explorer.settings.fields import FIELD
+from explorer.settings.fields import FIELD, if_present
 from explorer.settings.kinds import Record, Whole
-
-
-def _if_present(i: int | None, now: Any) -> int | None:
-    return i if (i or 0) < now.data.fields else None
-
 
 VIEW = {
     # Whose values are the points
-    "field": Setting(0, FIELD, fit=lambda i, now: _if_present(i, now) or 0, scope="data"),
+    "field": Setting(0, FIELD, fit=lambda i, now: if_present(i, now) or 0, scope="data"),
     # (field, id) of the one that is compared with its neighbours
     "point": Setting(
         None,
@@ -22,5 +15,5 @@ VIEW = {
         scope="data",
     ),
     # The field by which their click rates are split. None: the one that best tells them apart
-    "rates_by": Setting(None, FIELD, fit=_if_present, scope="data"),
+    "rates_by": Setting(None, FIELD, fit=if_present, scope="data"),
 }

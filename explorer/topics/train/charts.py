@@ -235,7 +235,7 @@ def losses(t: Text, c: Comparison) -> Figure:
             )
             title.record(t("train.csv.best_step"), run.best_steps[None], [name], _seeds(t, c))
         plot = live(Chart(*axes, series), 160 if len(lines) > 4 else HEIGHT, legend=False)
-        tiles.append(replace(column(title, _chances(t, c, name, run), plot, gap=0), least=220))
+        tiles.append(replace(column(title, plot, _chances(t, c, name, run), gap=0), least=220))
     key = row(
         row(sample(None, 32), text(t("train.valid_loss"))),
         row(sample(None, 32, "2 4"), text(t("train.train_loss"))),

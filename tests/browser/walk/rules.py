@@ -18,18 +18,20 @@ from explorer.topics.lessons import LESSONS
 from explorer.training.options import read_link
 
 OF_FIELDS = {"plant", "change", "pair", "sort", "pin", "close", "field", "point", "rates_by"}
+OF_FIELDS |= {"users", "ids"}
 OF_DATA = {"data", "fields", "data_seed", "rows", "noise", *scoped("data")} | OF_FIELDS
 OF_LESSONS = OF_DATA.union(
     ("lesson", "page", "tab", *scoped("page")), *(lesson.values for lesson in LESSONS.values())
 )
 # What else a setting, or a control that is no setting, may change. Nothing else may.
 COUPLINGS = {
-    "data": OF_DATA,  # each data set has its own
+    "data": OF_DATA | {"tab"},  # each data set has its own, and some have a tab of their own
     "fields": OF_FIELDS,  # what names a field past F is out of sight until F grows again
     "slices": {"slice", "silence"},  # likewise
     "sweep": {"sweep_values"},  # likewise
     "preset": set(PRESETS["paper"]),
     "row": {"change"},  # another impression has no edits
+    "visitor": {"bids"},  # nor has another auction
     "page": {"tab", *scoped("page")},  # each page has its own
     **{
         name: {"arithmetic"} for name in ("pair", "entry", "stage")
