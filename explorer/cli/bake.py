@@ -6,7 +6,7 @@ from explorer.cli.output import progress_bars, say
 from explorer.course.baking import Shelf, shelves
 from explorer.text import Text, UserError
 from explorer.training import baked
-from explorer.training.loop import train
+from explorer.training.pool import train_all
 from explorer.training.request import Request
 from explorer.training.run import RunKey
 
@@ -22,8 +22,9 @@ def run(given: Given, t: Text) -> None:
     work = [(shelf, due(shelf)) for shelf in shelves()]
     wanted = {key: request for _, requests in work for key, request in requests.items()}
     with progress_bars() as bars:
-        tracked = bars.track(list(wanted.values()), description=t("cli.bake.working"))
-        runs = {request.key: train(*request) for request in tracked}
+        trained = train_all(list(wanted.values()))
+        tracked = bars.track(trained, total=len(wanted), description=t("cli.bake.working"))
+        runs = dict(zip(wanted, tracked, strict=True))
     try:
         for shelf, requests in work:
             new = {key: shelf.pack(runs[key], one.dataset) for key, one in requests.items()}

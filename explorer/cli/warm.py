@@ -68,7 +68,7 @@ def _kept(due: Sequence[Planned], store: Store) -> Generator[tuple[Planned, floa
     """Each as it ends, with the CPU seconds so far. A worker is as busy as this process is."""
     data = {settings: load(settings) for settings in {one.data for one in due}}
     requests = [Request(data[one.data], one.model, one.train) for one in due]
-    start, cores = time.process_time(), 1 + workers_for(requests)
+    cores, start = 1 + workers_for(requests), time.process_time()
     with closing(as_finished(requests)) as outcomes:
         for n, outcome in outcomes:
             try:

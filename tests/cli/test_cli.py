@@ -222,7 +222,9 @@ def test_bake_replaces_the_shipped_runs(cli, monkeypatch, tmp_path):
     (tmp_path / "stale.safetensors").touch()
     assert cli("bake").code == 0
     assert [path.stem for path in tmp_path.glob("*.safetensors")] == [request.key.name]
-    monkeypatch.setattr("explorer.cli.bake.train", lambda *_: pytest.fail("it trained again"))
+    monkeypatch.setattr(
+        "explorer.training.pool.training", lambda *_: pytest.fail("it trained again")
+    )
     assert cli("bake --missing").code == 0
     assert [path.stem for path in tmp_path.glob("*.safetensors")] == [request.key.name]
 
