@@ -7,7 +7,7 @@ enter()
 
 from explorer.analysis import embeddings
 from explorer.app import controls, embeddings_page, export, layout, live, session
-from explorer.app.figure import show
+from explorer.app.figure import show_view
 from explorer.models import MODELS
 from explorer.topics import VIEWS
 from explorer.topics.embeddings.field_map import MOST_POINTS
@@ -23,6 +23,6 @@ if len(embeddings.by_frequency(now.dataset, now.settings.view.field)) > MOST_POI
         said = t("embeddings.find")
         look = {"placeholder": said, "label_visibility": "collapsed", "width": 160}
         controls.text("find", said, "", embeddings_page.find, max_chars=200, **look)
-show(view.draw(now), frame_ms=550, player_first=True)
+show_view(view, now, frame_ms=550, player_first=True)
 export.offer_scene(now.scene)
 layout.footer(["embedding", "dim", "head", "correlation"], embeddings)

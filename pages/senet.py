@@ -4,10 +4,8 @@ from explorer.app.entry import enter
 
 enter()
 
-from dataclasses import replace
-
 from explorer.app import code, export, layout, live, session
-from explorer.app.figure import show
+from explorer.app.figure import show_view
 from explorer.topics import VIEWS
 from explorer.topics.senet import gain
 from explorer.topics.senet.senet import why_steady
@@ -16,8 +14,8 @@ t, data = session.text(), session.settings().data.data
 views = VIEWS["senet"]
 tab, status = layout.header("senet", list(views))
 now = live.viewing(status, views[tab])
-figure, steady = views[tab].draw(now), why_steady(now.scene)
-show(replace(figure, summary=f"{figure.summary} {t('senet.why_below')}") if steady else figure)
+steady = why_steady(now.scene)
+show_view(views[tab], now, remark=t("senet.why_below") if steady else "")
 if steady:
     layout.message(steady, "note")
 if data == gain.WORLD:

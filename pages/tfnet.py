@@ -5,13 +5,13 @@ from explorer.app.entry import enter
 enter()
 
 from explorer.app import code, export, layout, live
-from explorer.app.figure import show
+from explorer.app.figure import show_view
 from explorer.topics import VIEWS
 
 views = VIEWS["tfnet"]
 tab, status = layout.header("tfnet", list(views))
 now = live.viewing(status, views[tab])
-show(views[tab].draw(now))
+show_view(views[tab], now)
 export.offer_scene(now.scene)
 
 terms = ["our_reading", "slice", "outer", "hadamard", "adaptive", "control", "head", "replay"]

@@ -67,6 +67,7 @@ def style(*names: str) -> None:
 @cache
 def _load() -> None:
     st.set_option("client.showErrorDetails", "none")  # Community Cloud overrides config.toml's
+    process.allow_open_files()
     process.import_for_good("explorer.app.router")
 
 

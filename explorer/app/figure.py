@@ -1,10 +1,13 @@
 """The one component: it shows a Figure, plays its replay, and passes clicks back."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from threading import Lock
 from typing import Any
 
 import streamlit as st
+from cachetools import LRUCache
 
 from explorer.app import session
 from explorer.app.server import scripts
@@ -14,12 +17,18 @@ from explorer.draw.pen import Action
 from explorer.draw.terms import Finder
 from explorer.draw.web import web_text
 from explorer.export.sheets import to_csv
+from explorer.settings.limits import MB
+from explorer.topics.view import View, Viewing
+from explorer.training.store import storable
 
 _component = st.components.v2.component(
     "figure",
     css=web_text("terms.css", "figure.css"),
     js=web_text("plots.js", "figure.js"),
 )
+
+_shared: LRUCache[Hashable, bytes] = LRUCache(6 * MB, getsizeof=len)
+_lock = Lock()
 
 
 class Saves(list[dict[str, Any]]):
@@ -37,16 +46,9 @@ def show(
     frame_ms: int = 350,  # how long a replay shows each frame
     player_first: bool = False,  # playing is the point, so its button stands above the picture
     wording: Mapping[str, str] | None = None,  # for a player whose frames are not of training
-) -> None:
-    t, saves, state = session.text(), session.kept(Saves), session.state()
-
-    def take(event: str, value: Any) -> None:
-        if event == "width":
-            state.width = min(max(int(value), NARROWEST), WIDTH)
-        else:
-            (saves.append if event == "save" else on_act)(value)
-
-    width = min(state.width, widest)
+) -> bytes:
+    """Returns what it sent."""
+    t, saves, width = session.text(), session.kept(Saves), min(session.state().width, widest)
     sheet = figure.sheet(width, not still, Finder(t))
     words = ("play", "pause", "scrub", "save", "plot.zoom", "plot.pan", "plot.reset")
     data = sheet._asdict() | {
@@ -76,6 +78,46 @@ def show(
     }
     # Streamlit passes bytes on as they are. A dict it would search for tables, importing pandas.
     sent = json.dumps(data).encode()
+    _mount(sent, key, on_act)
+    return sent
+
+
+def show_view(
+    view: View,
+    now: Viewing,
+    on_act: Callable[[Action], None] = session.act,
+    remark: str = "",  # follows the summary
+    **look: Any,  # for `show`
+) -> None:
+    """A class opens the same views together, so each is drawn once for all who look at it.
+
+    Only a finished picture of built-in data and models is shared, and never with a download in it.
+    """
+    public = not now.dataset.private and all(map(storable, now.requests))
+    shares = public and all(now.runs) and not session.kept(Saves)
+    same = view, now.t, now.settings, session.state().width, remark, *look.items()
+    with _lock:
+        sent = _shared.get(same) if shares else None
+    if sent:
+        _mount(sent, "figure", on_act)
+        return
+    figure = view.draw(now)
+    figure = replace(figure, summary=f"{figure.summary} {remark}") if remark else figure
+    sent = show(figure, on_act=on_act, **look)
+    if shares and len(sent) < _shared.maxsize / 4:
+        with _lock:
+            _shared[same] = sent
+
+
+def _mount(sent: bytes, key: str, on_act: Callable[[Action], None]) -> None:
+    saves, state = session.kept(Saves), session.state()
+
+    def take(event: str, value: Any) -> None:
+        if event == "width":
+            state.width = min(max(int(value), NARROWEST), WIDTH)
+        else:
+            (saves.append if event == "save" else on_act)(value)
+
     _component(key=state.inbox.trigger(key, take, automatic="width"), data=sent)
 
 

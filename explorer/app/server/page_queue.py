@@ -31,7 +31,8 @@ def turn() -> Iterator[None]:
     finally:
         drawn.set()
         _drawing.remove(drawn)
-        heap.shorten()
+        if not _drawing:  # else the next page would only take it back
+            heap.shorten()
 
 
 def drawing() -> bool:

@@ -3,7 +3,9 @@
 import gc
 import importlib
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from explorer.training import heap
 
@@ -13,6 +15,20 @@ gc.set_threshold(20_000)  # more objects than a picture takes, and those free th
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 # NumPy would ask for pages of 2 MB, each of which one small array can keep in use.
 os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+
+OPEN_FILES = 10_240  # the most that macOS always grants
+
+
+def allow_open_files() -> None:
+    """A tab holds four, and up to six more while it loads. Many systems start at 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= now < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def import_for_good(module: str) -> None:
