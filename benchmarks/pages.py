@@ -23,10 +23,11 @@ SIZES = ("", "fields=31&dim=21&slices=7&steps=30&seeds=2&lineup=lr,fm,fibinet,tf
 LINKS = [
     *((page, tab and f"tab={tab}") for page, views in VIEWS.items() for tab in views),
     ("bilinear", "tab=matrices&in-values=on"),
+]
+ALIKE_FOR_ALL = [
     *(("start", f"step={step}") for step in range(1, 11)),
-    *(("lecture", f"beat={beat}") for beat in range(1, 20, 3)),
+    *(("lecture", f"beat={beat}") for beat in range(1, 14, 3)),
     ("lab", ""),
-    ("data", ""),
 ]
 REDRAWS = 3
 _widths = cycle(range(979, 900, -1))
@@ -70,8 +71,9 @@ async def table(server, pages: list[str]) -> None:
     await timed(server, "overview", "")
     print("| Page | Opening | Redraw | Picture | Large: opening | Redraw | Picture |")
     print("| --- " + "| ---: " * 6 + "|")
-    for page, query in (link for link in LINKS if link[0] in pages or not pages):
-        cells = [await timed(server, page, f"{query}&{size}".strip("&")) for size in SIZES]
+    for page, query in (link for link in LINKS + ALIKE_FOR_ALL if link[0] in pages or not pages):
+        sizes = SIZES if (page, query) in LINKS else SIZES[:1]
+        cells = [await timed(server, page, f"{query}&{size}".strip("&")) for size in sizes]
         print(f"| `/{page}{query and '?'}{query}` | {' | '.join(cells)} |", flush=True)
 
 
