@@ -1,6 +1,8 @@
 """`ctr-explorer recheck`: grade a folder of lab reports again, from their answers alone."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,9 +10,21 @@ from explorer.cli.arguments import Given
 from explorer.cli.new_file import require_free, write_new
 from explorer.cli.output import progress_bars, say
 from explorer.course.lab import answered, chosen, grade, numbers, report, seed_of
+from explorer.course.lab.task import Answer, Task
 from explorer.export.sheets import to_csv
 from explorer.text import Text, UserError
-from explorer.training.loop import train
+from explorer.training.pool import Outcome, as_finished
+from explorer.training.request import Request
+from explorer.training.run import Run, RunKey
+
+AT_ONCE = 40  # reports whose runs train together, and are held until they are graded
+
+
+class Submission(NamedTuple):
+    student: str
+    work: list[tuple[Task, Answer]]
+    requests: list[Request]
+    notes: list[str]
 
 
 class Row(NamedTuple):
@@ -27,7 +41,8 @@ def run(given: Given, t: Text) -> None:
         raise UserError("cli.recheck.no_files", folder=folder)
     require_free(out)
     with progress_bars() as bars:
-        rows = [_row(folder / f, t) for f in bars.track(files, description=t("cli.recheck.busy"))]
+        bar = bars.add_task(t("cli.recheck.busy"), total=len(files))
+        rows = [*_rows([folder / f for f in files], t, lambda reports: bars.advance(bar, reports))]
     handed = Counter(seed_of(row.student) for row in rows if row.marks)
     labs = Counter(numbers(row.marks) for row in rows if row.marks)
     for row in (row for row in rows if row.marks):
@@ -50,22 +65,47 @@ def run(given: Given, t: Text) -> None:
     say(t("cli.recheck.done", graded=graded, files=len(rows), noted=noted, path=out))
 
 
-def _row(path: Path, t: Text) -> Row:
+def _rows(paths: list[Path], t: Text, advance: Callable[[float], None]) -> Iterator[Row]:
+    for start in range(0, len(paths), AT_ONCE):
+        reports = [_read(path, t) for path in paths[start : start + AT_ONCE]]
+        requests = [*{r.key: r for one in reports for r in one.requests}.values()]
+        outcomes = {}
+        with closing(as_finished(requests)) as ended:
+            for n, outcome in ended:
+                outcomes[requests[n].key] = outcome
+                advance(len(reports) / len(requests))
+        yield from (_graded(one, outcomes, t) for one in reports)
+
+
+def _read(path: Path, t: Text) -> Submission:
     try:
         with path.open("rb") as stream:
             content = stream.read(report.MOST_BYTES + 1)
         version, student, seed_fits, tasks, answers = report.read(content)
         work = answered(seed_of(student), answers, tasks, version)
-        marked = [grade(task, answer, lambda request: train(*request)) for task, answer in work]
+        requests = [one for task, answer in work if answer for one in task.requests(answer)]
     except OSError as error:
-        return Row("", {}, [t("lab.problem.unreadable", reason=error.strerror)])
+        return Submission("", [], [], [t("lab.problem.unreadable", reason=error.strerror)])
     except UserError as error:
-        return Row("", {}, [error.say(t)])
+        return Submission("", [], [], [error.say(t)])
     notes = [] if seed_fits else [t("lab.problem.seed")]
     notes += [
         t("lab.problem.answer", task=t(f"lab.tab.{task.name}.name"))
         for task, answer in work
         if task.name in answers and not answer
     ]
+    return Submission(student, work, requests, notes)
+
+
+def _graded(submission: Submission, outcomes: dict[RunKey, Outcome], t: Text) -> Row:
+    def obtain(request: Request) -> Run:
+        if isinstance(outcome := outcomes[request.key], UserError):
+            raise outcome
+        return outcome
+
+    try:
+        marked = [grade(task, answer, obtain) for task, answer in submission.work]
+    except UserError as error:
+        return Row("", {}, [error.say(t)])
     marks = {one.task.name: {"right": 1, "wrong": 0}.get(one.mark) for one in marked}
-    return Row(student, marks, notes)
+    return Row(submission.student, marks, submission.notes)

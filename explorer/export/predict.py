@@ -9,6 +9,7 @@ settles it. Keep weights.safetensors, model.json and encoding.json beside this f
 """
 
 import argparse
+import gc
 import json
 import sys
 import zlib
@@ -92,4 +93,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # it would walk through all the rows again and again as they are read
     main()

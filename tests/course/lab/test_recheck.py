@@ -125,7 +125,7 @@ def test_a_bad_file_gets_a_row_and_stops_nothing(recheck):
 
 
 def test_no_report_can_ask_for_a_large_run(recheck, monkeypatch):
-    monkeypatch.setattr("explorer.cli.recheck.train", lambda *_: pytest.fail("It trained."))
+    monkeypatch.setattr("explorer.training.pool.training", lambda *_: pytest.fail("It trained."))
     answers = {
         "budget": {"model": "fm", "dim": "32", "sharing": "all", "head": "deep", "auc": "1"},
         "gap": {"seeds": "20", "winner": "a"},
