@@ -10,13 +10,14 @@ from explorer.training.rates import fair_rate
 from explorer.training.thinning import rows_kept
 
 STEPS = 600  # on built-in data, and the fewest on a table
-FEWEST = 0.25  # of those, however few rows thinning leaves
+FEWEST = 0.4  # of those, however few rows thinning leaves
 BATCHES = (256, 512, 1024, 2048)  # built-in data takes the first
 # The first is drawn while it trains, and serves alone where a host has no time for trials.
 PENALTIES = (3.0, 10.0, 30.0, 1.0, 0.0)
 OPEN_ROUNDS, FINALISTS = 2, 2  # after so many rounds of trials, only so many penalties go on
 # Built-in data with few clicks and rare ids, which needs a larger batch and a penalty
 BATCH, PENALTY = {market.NAME: 512}, {market.NAME: 30.0}
+THINNED_PENALTY = 2  # times that, since a thinned run passes through its rows more often
 
 
 def filled(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> TrainSettings:
@@ -26,7 +27,7 @@ def filled(dataset: Dataset, model: ModelSettings, train: TrainSettings) -> Trai
     train = replace(train, correct=train.correct or train.non_clicks == 1)  # nothing to correct
     if dataset.name == UPLOAD:
         return train
-    l2 = PENALTY.get(dataset.name) if train.l2 is None else train.l2
+    l2 = (penalties(dataset, train)[0] or None) if train.l2 is None else train.l2
     return replace(train, steps=first_length(dataset, train), l2=l2)
 
 
@@ -34,7 +35,8 @@ def penalties(dataset: Dataset, train: TrainSettings) -> tuple[float, ...]:
     """Those that a run chooses from. Most built-in data has none unless it is given."""
     if train.l2 is not None:
         return (train.l2,)
-    return PENALTIES if dataset.name == UPLOAD else (PENALTY.get(dataset.name, 0.0),)
+    usual = PENALTY.get(dataset.name, 0.0) * (THINNED_PENALTY if train.non_clicks < 1 else 1)
+    return PENALTIES if dataset.name == UPLOAD else (usual,)
 
 
 def batch_rows(dataset: Dataset, train: TrainSettings) -> int:

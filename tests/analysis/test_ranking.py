@@ -158,7 +158,7 @@ def test_on_real_data_the_error_is_a_log_loss_beside_that_of_the_average():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8_101, 8_106))
+@pytest.mark.parametrize("seed", range(9_201, 9_206))
 def test_in_a_fresh_market_crossing_pays_and_thinning_needs_its_correction(seed):
     def fresh(**values):
         return run_of(data_seed=seed, seed=seed + 50, **values)

@@ -30,6 +30,7 @@ from explorer.topics.tfnet import slices
 from explorer.training.request import Request
 from tests.course.lab import student
 from tests.draw.measure import faults, unpainted
+from tests.topics import test_ranking as ranking
 from tests.topics.test_values import BRIEF, PAIRS, SLICES, WHY, viewing
 
 NUMBER = re.compile(r"(?<![\w.:–])−?(?:\d[\d,]*\d|\d)?\.?\d+%?(?![\w:–])", re.ASCII)
@@ -107,6 +108,10 @@ FIGURES = {
     "intervene, tfnet": lambda t: interventions(scene(t, model="tfnet", silence=(1,))),
     "family": lambda t: morph_figure(scene(t), 3),
     "family, slices": lambda t: morph_figure(scene(t), 5),
+    **{
+        f"ranking, {values}": lambda t, values=values: ranking.drawn(lang=t.lang, **values)
+        for values in ({"tab": "auction"}, *ranking.EVERYWHERE)
+    },
     **{f"lab, {name}": lab(name) for name in TASKS},
 }
 

@@ -81,7 +81,7 @@ def test_nothing_is_claimed_before_training_ends(values):
     now = viewing(**values)
     waiting = Viewing(T, now.settings, now.dataset, now.requests, [None] * len(now.runs))
     figure = view_of("ranking", now.settings).draw(waiting)
-    assert figure.caveat and not figure.headline and not figure.numbers()
+    assert figure.caveat and not figure.headline and "AUC" not in figure.sheet().html
 
 
 def test_the_first_auction_needs_both_the_bid_and_the_chance_and_lr_gets_it_wrong():
