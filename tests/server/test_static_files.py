@@ -53,7 +53,7 @@ def test_a_class_shares_one_compressed_copy(server, path):
     for headers, body in server.visit(path, asked, 3) + server.visit(path, asked):
         assert gzip.decompress(body) == SCRIPT
         assert (headers["content-encoding"], headers["content-length"]) == ("gzip", str(len(body)))
-        assert headers["vary"] == "Accept-Encoding"
+        assert headers["vary"] == "Accept-Encoding" and "max-age" in headers["cache-control"]
     assert server.reads == 1
 
 

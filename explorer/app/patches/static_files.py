@@ -1,4 +1,4 @@
-"""Scripts and style sheets, compressed once and then sent from memory.
+"""Scripts, style sheets and fonts, compressed once and then sent from memory.
 
 Left to itself, Streamlit sends its own uncompressed, and compresses Plotly again for each visitor.
 """
@@ -16,8 +16,9 @@ from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZ
 from explorer.app.patches import require_call, require_use
 from explorer.settings.limits import MB
 
-_FILE = re.compile(r"/(static/js|static/css|component/[^/]+)/[^/]+\.(js|css)$")
+_FILE = re.compile(r"/(static|component)/[^/]+/[^/]+\.(js|css|woff2)$")
 _SPECIAL = ("range", "if-none-match", "if-modified-since")  # these ask for less than the file
+FOR_GOOD = "public, immutable, max-age=31536000"  # each of their paths names a version
 ENTRY = 2_000  # bytes for a file's headers and the objects around it
 
 
@@ -34,6 +35,7 @@ class _Answer(NamedTuple):
     def compressed(self) -> "_Answer":
         body, headers = gzip.compress(self.body, 6, mtime=0), self.headers.mutablecopy()
         headers.update({"content-encoding": "gzip", "content-length": str(len(body))})
+        headers["cache-control"] = FOR_GOOD
         headers.add_vary_header("Accept-Encoding")
         del headers["accept-ranges"]
         if tag := headers.get("etag"):
