@@ -3,6 +3,8 @@
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -10,6 +12,7 @@ import pytest
 
 from explorer import ROOT
 from explorer.data import load
+from explorer.models import MODELS
 from explorer.settings import Settings, limits
 from explorer.text import UserError
 from explorer.training import pool
@@ -76,6 +79,13 @@ def test_workers_together_need_no_more_memory_than_one_run_may(eight_cores, monk
 def test_a_shared_host_has_no_workers(eight_cores, monkeypatch):
     monkeypatch.delenv(limits.VARIABLE)
     assert pool.workers_for([request(steps=20_000)] * 20) == 0
+
+
+def test_a_users_code_never_goes_to_a_worker(eight_cores, monkeypatch):
+    monkeypatch.setitem(MODELS, "fm", replace(MODELS["fm"], file=Path("mine.py")))
+    theirs, ours = request(steps=20_000), request("mlp", steps=20_000)
+    assert pool.workers_for([theirs] * 5) == 0
+    assert pool.workers_for([theirs] * 5 + [ours]) == 1
 
 
 @pytest.mark.slow
