@@ -147,7 +147,10 @@ def test_the_csv_holds_every_number_that_the_figure_prints(name):
         if written not in known
         # A count must be there exactly, and not as some weight that rounds to it.
         and not rounds_to(
-            values if re.search("[.%]", written) else values[values % 1 == 0], written
+            values
+            if re.search("[.%]", written) or f"${written}" in text
+            else values[values % 1 == 0],
+            written,
         )
     ]
     assert not missing
@@ -175,7 +178,7 @@ def test_the_csv_holds_the_impressions_values(name):
 
 def english(parts):
     words = set(re.findall("[a-z]{3,}", " ".join(parts).lower()))
-    return words - set(re.findall("[a-z]+", f"{NAMES} {BROWSERS}".lower()))
+    return words - set(re.findall("[a-z]+", f"{NAMES} {BROWSERS} ROC GAUC".lower()))
 
 
 @pytest.mark.parametrize("name", [name for name in FIGURES if "flights" not in name])

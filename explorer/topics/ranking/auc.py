@@ -73,7 +73,7 @@ def pairs_part(t: Text, order: Ordering, count: int) -> Part:
         buttons = row(*(draws if count < MOST_PAIRS else ()), again if count > 1 else None, gap=6)
         return column(buttons, text(t("ranking.auc.share"), bold=True), plot, gap=4)
 
-    body = _beside(heaps, settling).record("AUC", order.auc)
+    body = _beside(heaps, settling).record("AUC", order.auc).record(t("ranking.auc.drawn"), count)
     return body.record(t("ranking.auc.csv.counts"), order.counts, _names(t, order))
 
 
