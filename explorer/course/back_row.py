@@ -1,15 +1,15 @@
 """Pieces for slides, which the back row must be able to read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.draw.cells import fill
-from explorer.draw.flow import either, row
+from explorer.draw.cells import bar, fill
+from explorer.draw.flow import either, row, sized
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
-from explorer.draw.theme import MUTED, SMALL, Scale
+from explorer.draw.theme import MUTED, SMALL, Scale, percent
 from explorer.draw.words import text
 
 SIZE = 20  # of text
@@ -30,8 +30,22 @@ def upright(said: str, height: float, size: float = SIZE) -> Part:
     return drawn(size + 2, height, paint)
 
 
-def colour_key(low: str, high: str, scale: Scale, size: float = SMALL) -> Part:
+def amount(
+    share: float | None,
+    ink: str,
+    width: float,
+    size: float,
+    write: Callable[[float], str] = percent,
+) -> Part:
+    """A bar and its number. None withholds both."""
+    said = text("?", size, MUTED) if share is None else text(write(share), size, bold=True)
+    length = bar(share or 0, ink, width, 1.5 * size)
+    return row(length, sized(said, max(said.most, 2.3 * size)), gap=size / 3, wraps=False)
+
+
+def colour_key(ends: Iterable[str], scale: Scale, size: float = SMALL) -> Part:
     """A scale's colours, with words in place of numbers."""
     ramp = np.linspace(scale.low, scale.high, 7)[None, None]
     swatches = drawn(7 * size, size, lambda pen, at: fill(pen, at, ramp, scale))
-    return row(text(low, size, MUTED), swatches, text(high, size, MUTED), gap=6)
+    low, high = (text(said, size, MUTED) for said in ends)
+    return row(low, swatches, high, gap=6)

@@ -166,7 +166,7 @@ def slice_scores(scene: Scene, shown: bool) -> Figure:
             name = text(said, size, MUTED, maths=True).record(said, values, names)
             lines += [[name, *cells]] * shown
         head = [None, *(text(name, size) for name in names)]
-        key = colour_key(*t.items("lecture.slices.key"), scale, size)
+        key = colour_key(t.items("lecture.slices.key"), scale, size)
         body = table(lines, "r" + "c" * count, head, 1.9 * size, 4, fills=True)
         return column(body, centred(key))
 

@@ -44,9 +44,10 @@ class Showing:
 class Beat:
     draw: Callable[[Showing], Slide]
     page: str  # where "explore from here" leads
-    settings: Settings  # its line-up names the runs that it needs
+    settings: Settings
     editable: bool = False  # once revealed
     heads: tuple[str, ...] = ()  # it also compares the scores of its line-up with these heads
+    needs: Callable[[Settings], list[Request]] = requests_of  # its runs: by default, its line-up
     scores_only: bool = False  # it draws no weights, so its line-up ships as scores
     minutes: int = 3
     called: str = ""  # its name, if `draw` serves several beats
@@ -61,7 +62,7 @@ class Beat:
         return self.settings.replace(**self.taps[min(tap, len(self.taps) - 1)], tap=tap)
 
     def requests(self) -> list[Request]:
-        return [] if self.scores_only else requests_of(self.settings)
+        return [] if self.scores_only else self.needs(self.settings)
 
     def compared(self) -> list[Request]:
         heads = (self.settings.model.head, *self.heads) if self.scores_only else self.heads

@@ -5,13 +5,12 @@ import numpy as np
 from explorer.analysis.comparison import Comparison, requests_of
 from explorer.analysis.standing import entry_names
 from explorer.analysis.sweep import Sweep
-from explorer.course.back_row import SIZE, for_any_screen
+from explorer.course.back_row import SIZE, amount, for_any_screen
 from explorer.course.deck import Beat, Showing, Slide, first_true
 from explorer.data import load
-from explorer.draw.cells import bar
 from explorer.draw.chart import Axis, Chart, Level, Place, Series, marker, still
 from explorer.draw.figure import Figure
-from explorer.draw.flow import column, row, sized, table
+from explorer.draw.flow import column, table
 from explorer.draw.part import Part, drawn, space
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.pictures import look
@@ -100,15 +99,16 @@ def arithmetic(now: Showing) -> Slide:
     heads = [t(f"lecture.arithmetic.{key}") for key in ("memory", "work")]
 
     def picture(size: float) -> Part:
-        def share(value: float, ink: str, shown: bool = True) -> Part:
-            said = "?" if not shown else percent(value) if value else "0%"
-            length = bar(value * shown, ink, 320 if size == SIZE else 104, 2 * size)
-            return row(
-                length, sized(text(said, size, bold=True), 3.6 * size), gap=size / 3, wraps=False
-            )
+        def share(value: float | None, ink: str) -> Part:
+            width = 320 if size == SIZE else 64
+            return amount(value, ink, width, size, lambda part: percent(part) if part else "0%")
 
         lines = [
-            [text(name, size), share(memory[part], MUTED), share(work[part], PURPLE, now.shown)]
+            [
+                text(name, size),
+                share(memory[part], MUTED),
+                share(work[part] if now.shown else None, PURPLE),
+            ]
             for name, part in zip(names, memory, strict=True)
         ]
         head = [None, *(text(said, 1.2 * size, bold=True) for said in heads)]

@@ -102,7 +102,7 @@ def two_slices(now: Showing) -> Slide:
         assert true is not None
         scale = theme.signed(2.5 * true.std())  # one extreme cell would leave the others pale
         films = [true[None], one.total, *np.moveaxis(two.shares, -1, 0), two.total]
-        sides = [
+        rows, columns = [
             [scene.names.value(i, k) for k in ids]
             for i, ids in zip(pair, one.cells[1:], strict=True)
         ]
@@ -118,7 +118,7 @@ def two_slices(now: Showing) -> Slide:
 
             shown, part = n < 2 or now.shown, drawn(side, side, paint)
             name = f"{scene.names.pair(pair)}: {heads[n]}"
-            return part.record(name, films[n][-1], *sides) if shown else part
+            return part.record(name, films[n][-1], rows, columns) if shown else part
 
         return [*map(square, range(len(films)))]
 
@@ -141,7 +141,7 @@ def two_slices(now: Showing) -> Slide:
                 lines += [line, [None, under, *[None] * (len(line) - 2)]]
             return table(lines, "c" * len(head), head, gap=size / 3)
 
-        key = colour_key(t("values.fewer"), t("values.more"), theme.signed(np.ones(1)), size)
+        key = colour_key(map(t, ("values.fewer", "values.more")), theme.signed(np.ones(1)), size)
         both = row(grid(range(2)), grid(range(2, 5)), gap=40, across=CENTRE)
         return centred(column(both, key, gap=0, across=CENTRE))
 

@@ -130,7 +130,7 @@ def loss(now: Showing) -> Slide:
 
     def picture(size: float) -> Part:
         def rule(clicked: bool, key: str, equation: str) -> Part:
-            ink, count = theme.ORANGE if clicked else MUTED, int((clicked == CLICKS).sum())
+            ink, count = theme.ORANGE if clicked else MUTED, CLICKS.tolist().count(clicked)
             marks = row(*[swatch(ink, size, size)] * count, gap=3, wraps=False)
             said = text(t(f"lecture.loss.{key}", count=count), size)
             return card(row(marks, said), text(equation, 1.4 * size, ink, bold=True), gap=4)

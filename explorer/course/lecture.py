@@ -15,6 +15,7 @@ from explorer.course.evidence_beats import EVIDENCE_BEATS
 from explorer.course.family_beats import FAMILY_BEATS
 from explorer.course.layer_beats import LAYER_BEATS
 from explorer.course.learning_beats import LEARNING_BEATS
+from explorer.course.market_beats import MARKET_BEATS
 from explorer.course.whole_models import TOURS, WHOLE_MODELS
 from explorer.data import load
 from explorer.draw.cells import unnumbered
@@ -221,5 +222,6 @@ BEATS = (
     *LEARNING_BEATS,
     *LAYER_BEATS,
     *EVIDENCE_BEATS,
+    *MARKET_BEATS,
 )
 NUMBERED = dict(enumerate(BEATS, 1))  # links and deck files hold these numbers, so none may change

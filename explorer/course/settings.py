@@ -15,7 +15,7 @@ VIEW = {
     "beat": _place(1, Whole(1, MOST_BEATS)),  # the place in the deck
     "reveal": _place(False, Switch()),
     "room": _place("", Code()),  # that this visitor votes in
-    "step": _place(1, Whole(1, 10)),  # of Start here
+    "step": _place(1, Whole(1, 11)),  # of Start here
     "tap": _place(0, Whole(0, 3)),  # which of that step's choices
     "tasks": _place(None, ListOf(Whole(1, 9), 1, 9)),  # of the lab
     "lesson": _place("", Word()),  # whose settings lie over the visitor's: see topics/lessons.py

@@ -1,17 +1,20 @@
-"""Start here: FiBiNet and TFNet in ten steps, each with one new idea and one thing to tap."""
+"""Start here: FiBiNet and TFNet in short steps, each with one new idea and one thing to tap."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from explorer.analysis.auction import auctions, offered_chances
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.tables import pair_table
+from explorer.course import market, wheel
 from explorer.course import start_pictures as pictures
-from explorer.course import wheel
 from explorer.course.deck import Beat, Showing, Slide
 from explorer.draw.figure import Figure
 from explorer.draw.flow import centred, column
 from explorer.draw.part import Part
 from explorer.draw.scene.scene import Scene, frames
-from explorer.draw.theme import number, percent
+from explorer.draw.theme import SMALL, number, percent
 from explorer.models import MODELS
 from explorer.models.fibinet.model import FibinetTrace
 from explorer.models.fm.model import FmTrace
@@ -20,6 +23,8 @@ from explorer.topics.bilinear.why import RULES
 from explorer.topics.learning.moment import Moment
 from explorer.topics.learning.one_step import reason
 from explorer.topics.lessons import LESSONS
+from explorer.topics.ranking.auction import Auction, dollars
+from explorer.topics.ranking.shared import whole_percent
 from explorer.topics.tfnet.values import COUNTS, SliceTables, count_name
 from explorer.training.options import on
 from explorer.training.run import Run
@@ -47,7 +52,7 @@ def _slide(
     """The choices to tap, above a picture. `said` names the sentence that states the result."""
     t = now.t
     taps = pictures.taps(t(f"start.{name}.tap"), choices, _tapped(now, len(choices)))
-    return _stated(name, t(f"start.{name}.{said}", **facts), column(taps, picture, gap=12))
+    return _stated(name, t(f"start.{name}.{said}", **facts), column(taps, picture, gap=8))
 
 
 def _tapped(now: Showing, count: int) -> int:
@@ -193,6 +198,21 @@ def verdict(now: Showing) -> Slide:
     )
 
 
+def auction(now: Showing) -> Slide:
+    """Three ways to choose: by the bid, by the chance, and by their product."""
+    viewing, choices = market.viewing(now), now.t.items("start.auction.choices")
+    one, many, tap = Auction(viewing), auctions(viewing.dataset), _tapped(now, len(choices))
+    chances = offered_chances(now.runs[0], viewing.dataset)
+    ranked_by = (many.bids, chances, many.bids * chances)[tap]
+    winner = int(ranked_by[one.place].argmax())
+    facts = {
+        "worth": dollars(one.worths[winner]),
+        "count": len(many.bids),
+        "share": whole_percent(many.share(ranked_by / many.bids)),
+    }
+    return _slide(now, "auction", choices, market.offers(one, winner, SMALL), **facts)
+
+
 WORLD = "secret-pairs"
 SMALLEST = on("chequerboard", "fm", model="fm", fields=2, dim=2)
 EACH_HOUR = [{"change": ((0, 0), (1, hour))} for hour in HOURS]  # on a phone
@@ -223,4 +243,5 @@ STEPS = (
         on(WORLD, *RIVALS, "fibinet.all"),
         taps=[{"lineup": (rival, "fibinet.all")} for rival in RIVALS],
     ),
+    replace(market.beat(auction, tab="auction"), taps=[{}] * 3),
 )

@@ -36,7 +36,7 @@ from explorer.draw.scene.value_tables import (
     value_tables,
 )
 from explorer.draw.theme import INK, MUTED, PURPLE, number, percent
-from explorer.draw.words import label, note, text
+from explorer.draw.words import label, note, text, tight
 from explorer.models import MODELS
 from explorer.models.fm.model import FmTrace
 from explorer.text import Text
@@ -99,7 +99,7 @@ def rates(scene: Scene, table: PairTable, values: np.ndarray) -> Part:
     def paint(pen: Pen, at: Rect) -> None:
         fill(pen, at, values[None], scale, numbered=False)
 
-    key = colour_key(scene.t("start.never"), scene.t("start.always"), scale)
+    key = colour_key(map(scene.t, ("start.never", "start.always")), scale)
     return centred(column(labelled(rows, columns, paint, 216), key, across=CENTRE))
 
 
@@ -176,8 +176,8 @@ def slices(scene: Scene, learned: Sequence[SliceTables], name: str) -> Part:
             scene.names, cells, truth, model, side=104, least=90, prefix=f"{pair}: "
         )
 
-    key = colour_key(*map(scene.t, ("values.fewer", "values.more")), theme.signed(np.ones(1)))
-    return centred(column(*map(of_pair, learned), key, gap=2, across=CENTRE))
+    key = colour_key(map(scene.t, ("values.fewer", "values.more")), theme.signed(np.ones(1)))
+    return centred(column(tight(key), *map(of_pair, learned), gap=0, across=CENTRE))
 
 
 def gates(scene: Scene, values: np.ndarray) -> Part:

@@ -9,6 +9,7 @@ from explorer.app.share import VARIABLE, link
 from explorer.course.lecture import BEATS, NUMBERED
 from explorer.settings import KIND
 from explorer.text import LANGUAGES, Text
+from explorer.topics.ranking.auction import LEVEL
 
 # What each beat is there to teach. Its run must bear it out.
 LESSONS = {
@@ -40,6 +41,12 @@ LESSONS = {
     "arithmetic": "Head",
     "textbook": "We cannot tell",
     "published": "Nowhere",
+    "auction": "Another",
+    "auc": "Clicks ranked above non-clicks",
+    "earnings": "About 70%",
+    "thinning": "The chances",
+    "correction": "Odds ÷ 10",
+    "rare_ids": "Rare users’",
 }
 ASKING = [beat for beat in BEATS if f"lecture.{beat.name}.ask" in Text()]
 every = pytest.mark.parametrize("beat", ASKING, ids=lambda beat: beat.name)
@@ -125,6 +132,20 @@ def test_one_slice_gives_the_lower_pair_up_and_two_do_better():
     assert not numbers(33, "device × age: Together", shown=False)
     facts = NUMBERED[33].slide(Text(), True).facts
     assert float(facts["two"]) > float(facts["one"]) + 0.02
+
+
+@pytest.mark.parametrize("beat", BEATS[37:43], ids=lambda beat: beat.name)
+def test_every_slide_of_the_market_says_that_it_is_made_up(beat):
+    assert all(
+        "made up" in beat.slide(Text(), shown).figure.sheet().html for shown in (False, True)
+    )
+
+
+def test_the_models_that_cross_earn_alike_and_the_correction_keeps_the_auc():
+    *_, a, b, c = numbers(40, "Earnings in 5,000 auctions")
+    assert np.ptp([a, b, c]) < LEVEL
+    thinned, corrected = numbers(42, "Thinned")[-3:], numbers(42, "Corrected")[-3:]
+    assert corrected[0] == pytest.approx(thinned[0], abs=1e-4) and corrected[2] > thinned[2] + 0.1
 
 
 def test_an_edit_in_beat_3_reaches_its_sentence():

@@ -30,6 +30,7 @@ EXPLAINED = {
     "slices": {"tfnet", "slice", "correlation"},
     "gates": {"senet", "gate"},
     "verdict": {"auc", "seed", "verdict"},
+    "auction": {"bid"},
 }
 
 
@@ -139,8 +140,15 @@ def test_the_gates_follow_the_device_and_do_not_add_up_to_one():
     assert all(float(re.search(r"to (\d\.\d)", result(9, tap))[1]) > 1.5 for tap in (0, 1))
 
 
-def test_the_last_step_shows_a_real_gap_and_one_that_is_too_close():
+def test_the_verdict_shows_a_real_gap_and_one_that_is_too_close():
     assert "it is real" in result(10, 0) and "too close" in result(10, 2)
+
+
+def test_each_rule_shows_another_ad_and_bid_times_chance_earns_most():
+    shown = [next(said for said in texts(11, tap) if said.startswith("▸")) for tap in range(3)]
+    by_bid, by_chance, by_both = (percents(result(11, tap))[0] for tap in range(3))
+    assert len(set(shown)) == 3 and by_bid < by_chance < by_both <= 100
+    assert "made-up" in T("start.auction.text")
 
 
 def test_senet_gains_with_the_shallow_head_alone():
@@ -157,8 +165,8 @@ def test_explore_opens_a_model_that_the_step_shows(beat):
 
 
 @pytest.mark.parametrize("tap", range(3))
-def test_exploring_the_last_step_gives_its_own_gap(tap):
-    said, view = STEPS[-1].slide(Text(), True, tap=tap).facts["result"], STEPS[-1].view(tap)
+def test_exploring_the_verdict_gives_its_own_gap(tap):
+    said, view = result(10, tap), STEPS[9].view(tap)
     opened = Link("train", view)
     headline = opened.figure(Text(), baked_runs(opened.requests())).headline
     assert re.findall(r"0\.\d+", said) == re.findall(r"0\.\d+", headline)

@@ -11,11 +11,13 @@ _BEATS = {  # by the minutes that each takes
     "15": (1, 29, 14, 15, 16),
     "40": tuple(range(1, 14)),  # a link that names no deck holds a place in this one
     "90": (
+        *(38, 39),  # what a chance is for, and how it is scored
         *(1, 31, 30, 28),  # why cross, and how embeddings are learned
-        *(2, 29, 3, 4, 6, 7, 8, 32, 9, 14),  # from FM to FiBiNet
-        *(10, 33, 15, 12, 13),  # TFNet
+        *(2, 29, 3, 4, 6, 7, 8, 32, 14),  # from FM to FiBiNet
+        *(10, 33, 11, 15),  # TFNet
         *(34, 5, 35),  # what size buys and costs
-        *(17, 18, 19, 36, 37, 16),  # which model wins
+        *(17, 36, 37),  # which model wins
+        *(40, 41, 42, 43, 16),  # back in the market
     ),
 }
 

@@ -16,7 +16,7 @@ from explorer.draw.flow import START, column, either, row, sized, table
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action
-from explorer.draw.theme import BLUE, INK, MUTED, ORANGE, PURPLE, Look, number, percent
+from explorer.draw.theme import BLUE, INK, MUTED, ORANGE, PURPLE, SMALL, Look, number, percent
 from explorer.draw.words import label, note, text
 from explorer.settings import Settings
 from explorer.text import Text
@@ -70,11 +70,12 @@ class Stage(NamedTuple):
 
         return list(map(one, TRAININGS, LOOKS, now.complete))
 
-    def named(self, bold: bool) -> Part:
-        return sized(row(sample(self.look), label(self.name, bold=bold), gap=4, wraps=False), 98)
+    def named(self, bold: bool, size: float = SMALL) -> Part:
+        name = label(self.name, size + 1, bold=bold)
+        return sized(row(sample(self.look), name, gap=4, wraps=False), 7 * size)
 
 
-def diagonal(t: Text, found: list[Stage], height: float) -> Part:
+def diagonal(t: Text, found: list[Stage], height: float, size: float = SMALL) -> Part:
     """The axes depend on the first stage alone, so that the others are seen to move."""
     low = max(min(found[0].bins.predicted[0], found[0].bins.click_rate / 4) / 2, TICKS[0])
     across = Percent(t("ranking.calibration.predicted"), low, 1, log=True, at=TICKS)
@@ -95,14 +96,14 @@ def diagonal(t: Text, found: list[Stage], height: float) -> Part:
     def line(pen: Pen, plot: Rect, place: Place) -> None:
         pen.line(place(low, low), place(1, 1), stroke=INK, stroke_dasharray=theme.TRUTH_DASH)
         too_low, too_high = t.items("ranking.calibration.sides")
-        pen.text(plot.x + 8, plot.y + 12, too_low, ink=MUTED)
-        pen.text(plot.right - 4, plot.bottom - 14, too_high, ink=MUTED, anchor="end")
+        pen.text(plot.x + 8, plot.y + 12, too_low, size, MUTED)
+        pen.text(plot.right - 4, plot.bottom - 14, too_high, size, MUTED, anchor="end")
 
-    plot = still(Chart(across, replace(across, title=""), series), height, over=line)
+    plot = still(Chart(across, replace(across, title=""), series), height, size, line)
     for one in found:
         numbers = [*zip(*one.bins, *one.bins.interval, strict=True)]
         plot.record(one.name, numbers, columns=t.items("ranking.calibration.csv.bins"))
-    return column(text(t("ranking.calibration.observed"), bold=True), plot, gap=0)
+    return column(text(t("ranking.calibration.observed"), size + 1, bold=True), plot, gap=0)
 
 
 def scores(t: Text, found: list[Stage]) -> Part:

@@ -8,7 +8,7 @@ from explorer.analysis.ordering import Heaps
 from explorer.data.truth import sigmoid
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
-from explorer.draw.theme import BLUE, INK, MUTED, ORANGE, percent
+from explorer.draw.theme import BLUE, INK, MUTED, ORANGE, SMALL, percent
 from explorer.text import Text
 from explorer.topics.ranking.shared import ROUND_CHANCES
 
@@ -36,12 +36,13 @@ def heaps_part(
     over: Over | None = None,
     opacity: np.ndarray | None = None,  # [bin, frame]
     axis: bool = True,
+    size: float = SMALL,  # of its text
 ) -> Part:
     """Each heap has the same area, however few the clicks are."""
     edges, top = heaps.edges, heaps.shares.max()
 
     def paint(pen: Pen, at: Rect) -> None:
-        plot = at._replace(height=at.height - FOOT * axis)
+        plot = at._replace(height=at.height - FOOT * size / SMALL * axis)
         middle, reach, wide = plot.centre[1], plot.height / 2 - 20, plot.width / (len(edges) - 1)
 
         def x_of(logit: float) -> float:
@@ -52,16 +53,20 @@ def heaps_part(
                 tall = reach * shares[n] / top
                 cell = Rect(plot.x + n * wide, middle - tall * k, wide - 1, tall)
                 pen.rect(cell, colour, opacity=0.55 if opacity is None else opacity[n].tolist())
-            pen.text(plot.x, plot.y + 9 if k else plot.bottom - 9, names[k], 15, colour, bold=True)
+            y = plot.y + size - 5 if k else plot.bottom - size + 5
+            pen.text(plot.x, y, names[k], size + 1, colour, bold=True)
         pen.line((plot.x, middle), (plot.right, middle), stroke=INK)
         if axis:
             with pen.named("axes"):
                 pen.line((plot.x, plot.bottom), (plot.right, plot.bottom), stroke=MUTED)
-                for chance in _ticks(edges, plot.width):
+                for chance in _ticks(edges, plot.width * SMALL / size):
                     x = x_of(np.log(chance / (1 - chance)))
                     pen.line((x, plot.bottom), (x, plot.bottom + 4), stroke=MUTED)
-                    pen.text(x, plot.bottom + 13, percent(chance), ink=MUTED, anchor="middle")
-                pen.text(plot.centre[0], at.bottom - 8, t("ranking.auc.axis"), 15, anchor="middle")
+                    pen.text(
+                        x, plot.bottom + size - 1, percent(chance), size, MUTED, anchor="middle"
+                    )
+                title = t("ranking.auc.axis")
+                pen.text(plot.centre[0], at.bottom - size / 2 - 1, title, size + 1, anchor="middle")
         if over:
             over(pen, plot, x_of)
 

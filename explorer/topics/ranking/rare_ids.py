@@ -67,7 +67,7 @@ def _controls(now: Viewing, field: int) -> Part:
     return row(of_setting("passes"), of_setting("penalty"), of_field, model_picker(now))
 
 
-def _band_name(now: Viewing, field: int, band: Band) -> str:
+def band_name(now: Viewing, field: int, band: Band) -> str:
     if not band.least:
         return now.t(
             "ranking.rare.pooled" if rarity.pools(now.dataset, field) else "ranking.rare.new"
@@ -116,7 +116,7 @@ def rare_ids(now: Viewing) -> Figure:
     if not now.complete:
         return waiting(now, "rare-ids", controls)
     bands = rarity.bands(dataset, field)
-    names = [_band_name(now, field, band) for band in bands]
+    names = [band_name(now, field, band) for band in bands]
     errors = np.array([analysed(rarity.errors, run, dataset, field) for run in now.complete])
     view, measure = (
         now.settings.view,

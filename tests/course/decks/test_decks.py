@@ -22,7 +22,7 @@ T = Text()
 RELEASED = """chequerboard diagonal matrix sharing budget every_pair one_rule gates importance
 slices two_gates secrets family fibinet_whole tfnet_whole recap model_map attention three_way
 fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++ ring why_w one_step loss senet_steps
-two_slices dim arithmetic textbook published"""
+two_slices dim arithmetic textbook published auction auc earnings thinning correction rare_ids"""
 
 
 def found(request):
@@ -31,6 +31,7 @@ def found(request):
 
 def test_a_beat_keeps_its_number():
     assert [beat.name for beat in NUMBERED.values()] == RELEASED.split()
+    assert SHIPPED["90"].entries[0].beat.name == SHIPPED["start"].entries[-1].beat.name == "auction"
     assert [entry.number for entry in SHIPPED["40"].entries] == list(range(1, 14))
 
 
