@@ -16,7 +16,6 @@ import psutil
 from benchmarks.client import PATIENCE, Tab, visit
 from explorer.topics import VIEWS
 from tests.browser.harness import serving
-from tests.cache import own_cache
 
 # Few steps and seeds, since it is the pages that are timed
 SIZES = ("", "fields=31&dim=21&slices=7&steps=30&seeds=2&lineup=lr,fm,fibinet,tfnet")
@@ -78,6 +77,5 @@ async def table(server, pages: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    alone = {"CTR_EXPLORER_HOST": "own", "CTR_EXPLORER_AHEAD": "0"}
-    with own_cache() as cache, serving(CTR_EXPLORER_CACHE=cache, **alone) as one:
+    with serving(CTR_EXPLORER_HOST="own") as one:
         asyncio.run(table(one, sys.argv[1:]))

@@ -1,6 +1,6 @@
-"""From a key press to the paint, in Chromium: controls, lecture steps and a cold start.
+"""From a key press to the paint, in Chromium: controls, steps and a cold start.
 
-    python -m benchmarks.paint
+    python -m benchmarks.paint [PAGE ...]
 
 Each time is also given as a multiple of the same key press in a Streamlit app that only prints its
 slider's value, measured in the same run.
@@ -9,23 +9,35 @@ slider's value, measured in the same run.
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from tests.browser.harness import chromium, free_port, serving, settle, tab
+from tests.browser.test_lab import sign_in
 
 BARE = """
 import streamlit as st
 st.html(f'<div class="lead picture">{st.slider("Fields F", 2, 40, 8)}</div>')
 """
-PAGES = ("", "bilinear", "senet", "tfnet", "parameters", "probe")
+DIAGRAMS = (
+    *("", "embeddings", "senet", "bilinear", "bilinear?tab=why", "bilinear?tab=matrices"),
+    *("tfnet", "tfnet?tab=values", "tfnet?tab=gates", "family?tab=morph", "parameters", "probe"),
+)
 CHARTS = ("parameters?tab=growth", "train?tab=curves", "train?tab=losses")
 SIZES = {"defaults": "", "F=40, d=32": "fields=40&dim=32"}
+BUTTONS = {  # views that F does not move, each with the action of the buttons that do
+    "learning": "frame step",
+    "family?tab=published": "published",
+    "ranking": "visitor step",
+    "ranking?tab=auc": "drawn step",
+    "ranking?tab=calibration": "trained-on",
+}
 PRESSES = 10
 
 # Resolves with the ms from the next key press to the frame after the picture and the sidebar's
 # count have changed, and with whether any frame in between had no picture.
-WATCH = """() => {
+WATCH = """(counts) => {
   const figure = ":is(.st-key-figure, .st-key-slide) [data-testid^=stBidi]";
   const host = () => document.querySelector(figure);
   const picture = () => (host()?.shadowRoot ?? document).querySelector(".picture");
@@ -41,7 +53,7 @@ WATCH = """() => {
     const look = () => {
       const now = last();
       blank ||= !picture()?.firstChild || plots() < plotted;
-      const changed = now && now !== before && (!counted || count() !== counted);
+      const changed = now && now !== before && (!counts || !counted || count() !== counted);
       if (changed) setTimeout(() => resolve([performance.now() - timeStamp, blank]));
       else requestAnimationFrame(look);
     };
@@ -50,8 +62,8 @@ WATCH = """() => {
 }"""
 
 
-def press(page, key):
-    page.evaluate(WATCH)
+def press(page, key, counts=False):
+    page.evaluate(WATCH, counts)
     page.keyboard.press(key)
     return page.evaluate("painted")
 
@@ -65,19 +77,54 @@ def slider(page, address):
     page.get_by_role("slider", name="Fields F").focus()
     results = []
     for n in range(PRESSES + 2):
-        results.append(press(page, "ArrowRight" if n % 2 else "ArrowLeft"))
+        results.append(press(page, "ArrowRight" if n % 2 else "ArrowLeft", counts=True))
         page.wait_for_timeout(300)
     return results[2:]
 
 
-def lecture(page, url):
-    page.goto(f"{url}/lecture")
+def in_turn(page, buttons):
+    """The first two of these buttons, from the keyboard."""
     results = []
-    for _ in range(25):
+    for n in range(1, PRESSES + 1):
+        settle(page)
+        buttons.nth(n % min(2, buttons.count())).focus()
+        results.append(press(page, "Enter"))
+    return results
+
+
+def button(page, address, action):
+    page.goto(address)
+    return in_turn(page, page.locator(f""".picture [role=button][data-set^='{{"{action}"']"""))
+
+
+def lab(page, url):
+    sign_in(page, url)
+    return in_turn(page, page.locator('[class*="st-key-lab-tab"] button'))
+
+
+def steps(page, address, count):
+    page.goto(address)
+    results = []
+    for _ in range(count):
         settle(page)
         page.wait_for_timeout(300)
         results.append(press(page, "PageDown"))
     return results
+
+
+def changes(page, url):
+    """Each one's view, what else names it, and a call that times it."""
+    for size, query in SIZES.items():
+        for view in DIAGRAMS:
+            address = f"{url}/{view}{'&' if '?' in view else '?'}{query}"
+            yield view, f", {size}", partial(slider, page, address)
+    for view in CHARTS:  # Plotly draws in the same task as the picture changes
+        yield view, "", partial(slider, page, f"{url}/{view}")
+    for view, action in BUTTONS.items():
+        yield view, ", a button", partial(button, page, f"{url}/{view}", action)
+    yield "start", ", a step", partial(steps, page, f"{url}/start", 9)
+    yield "lecture", ", a step", partial(steps, page, f"{url}/lecture", 25)
+    yield "lab", ", another task", partial(lab, page, url)
 
 
 def cold_start(browser):
@@ -93,7 +140,7 @@ def cold_start(browser):
             return asked - launched, words - asked, time.monotonic() - asked
 
 
-def main():
+def main(pages):
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "bare.py").write_text(BARE)
         port = free_port()
@@ -117,12 +164,11 @@ def main():
             "| Change | Median | Slowest | Of the bare app | Blank flashes |\n" + "| --- " * 5 + "|"
         )
         with serving(CTR_EXPLORER_HOST="own") as server, tab(browser) as page:
-            for size, query in SIZES.items():
-                for path in PAGES:
-                    row(f"`/{path}`, {size}", slider(page, f"{server.url}/{path}?{query}"))
-            for view in CHARTS:  # Plotly draws in the same task as the picture changes
-                row(f"`/{view}`", slider(page, f"{server.url}/{view}"))
-            row("A lecture step", lecture(page, server.url))
+            for view, note, timed in changes(page, server.url):
+                if not pages or view.partition("?")[0] in pages:
+                    row(f"`/{view}`{note}", timed())
+        if pages:
+            return
 
         starts = [cold_start(browser) for _ in range(3)]
         listening, words, picture = (median(column) for column in zip(*starts, strict=True))
@@ -131,4 +177,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

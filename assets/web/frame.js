@@ -6,7 +6,7 @@ const TOKEN = "ctr-explorer.left";
 
 export default function ({ data, setTriggerValue }) {
   const first = !window.frame;
-  const { lang, token, hints, meanings, place, drawer, bare_drawer } = JSON.parse(new TextDecoder().decode(data));
+  const [{ lang, hints, meanings, drawer, bare_drawer }, { token, place }] = JSON.parse(new TextDecoder().decode(data));
   const changed = window.frame?.lang !== lang;
   if (!first && window.frame.place !== place) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   if (!first && window.frame.token !== token) setTriggerValue("resume", window.frame.token);

@@ -15,12 +15,13 @@ _component = st.components.v2.component("frame", js=web_text("terms.js", "frame.
 
 
 @cache
-def _words(t: Text) -> dict[str, object]:
+def _words(t: Text) -> str:
+    """As JSON."""
     keys = [key for key in catalogue(t.lang) if key.startswith("streamlit.")]
     hints = [(Text()(key, n="{n}"), t(key, n="{n}")) for key in keys]
     cards = {term: html_meaning(*said) for term, said in meanings(t).items()}
     labels = {name: t(f"app.{name}") for name in ("drawer", "bare_drawer")}
-    return {"lang": t.lang, "hints": hints, "meanings": cards, **labels}
+    return json.dumps({"lang": t.lang, "hints": hints, "meanings": cards, **labels})
 
 
 def mount() -> None:
@@ -28,6 +29,6 @@ def mount() -> None:
     view = session.settings().view
     tab = state.page in ("lab", "lecture") and view.tab
     place = f"{state.page} {view.beat} {view.reveal} {view.step} {tab}"
-    data = _words(t) | {"token": state.token, "place": place}
+    data = f"[{_words(t)}, {json.dumps({'token': state.token, 'place': place})}]"
     key = state.inbox.trigger("frame", lambda _, token: session.resume(token), automatic="resume")
-    _component(key=key, data=json.dumps(data).encode())  # text would be encoded again, twice
+    _component(key=key, data=data.encode())  # text would be encoded again, twice

@@ -15,7 +15,7 @@ from explorer.app import (
 )
 from explorer.app.data import missing, upload
 from explorer.app.deck import adding
-from explorer.app.patches import batching, connections, rerun
+from explorer.app.patches import batching, components, connections, rerun  # noqa: F401
 from explorer.app.server import page_queue
 from explorer.text import Text, UserError
 from explorer.topics import VIEWS

@@ -7,6 +7,7 @@ from importlib.metadata import distribution
 import pytest
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.components.v2.bidi_component.main import BidiComponentMixin
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.web import bootstrap
@@ -19,6 +20,7 @@ PATCHES = PACKAGE / "app" / "patches"
 PUBLIC = ("streamlit.typing", "streamlit.components.v1", "streamlit.delta_generator")
 CHANGES = {
     "batching": (AppSession, "_create_scriptrunner"),
+    "components": (BidiComponentMixin, "_bidi_component"),
     "connections": (Runtime, "close_session"),
     "followers": (AppSession, "__init__"),
     "inbox": (AppSession, "request_rerun"),
