@@ -6,7 +6,7 @@ import torch
 from explorer.analysis.value_tables import (
     MOST_VALUES,
     Cells,
-    traced_table,
+    pair_table,
     traced_tables,
     true_table,
 )
@@ -29,7 +29,8 @@ from explorer.draw.scene.value_tables import (
 from explorer.draw.theme import TRUTH_DASH
 from explorer.draw.triangle import boxed, marked, ringed, triangle
 from explorer.draw.words import note, text
-from explorer.models.fibinet.model import FibinetTrace
+from explorer.models.fibinet.model import BilinearTrace
+from explorer.models.fibinet.pictures.arithmetic import cross_pair
 
 SIDE = 476  # of the triangle
 MOST_CELLS = 120  # along that side
@@ -48,13 +49,13 @@ def pair_tables(scene: Scene) -> Figure:
     t, names, dataset = scene.t, scene.names, scene.dataset
     summed = scene.settings.model.head == "shallow"
 
-    def look(trace: FibinetTrace) -> torch.Tensor:
+    def look(plain: BilinearTrace) -> torch.Tensor:
         """A deep head weighs the entries of p_ij as it likes, so their sum would mean nothing."""
-        return trace.plain.pairs.sum(dim=2) if summed else trace.plain.pairs.norm(dim=2)
+        return plain.pairs.sum(dim=2) if summed else plain.pairs.norm(dim=2)
 
     most, cells = min(MOST_VALUES, MOST_CELLS // (scene.count - 1)), Cells.of(dataset, scene.pair)
-    tables = traced_tables(scene.models, dataset, most, look)
-    chosen = traced_table(scene.models, cells, scene.x, lambda trace: look(trace)[:, scene.place])
+    tables = traced_tables(scene.models, dataset, most, lambda trace: look(trace.plain))
+    chosen = pair_table(scene.models, cells, lambda m, e: look(cross_pair(m, scene.place, e))[:, 0])
     scale = theme.signed(tables, chosen) if summed else theme.gated(tables, chosen, least=0)
     planted = _planted(scene)
     name = t("bilinear.values.sum" if summed else "bilinear.values.length")
