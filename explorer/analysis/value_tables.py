@@ -58,18 +58,10 @@ def _traced(models: Versions[Model], x: np.ndarray, look: Look) -> np.ndarray:
     return models.each(lambda model: look(model.trace(ids)).clone()).numpy()
 
 
-def traced_table(
-    models: Versions[Model], cells: Cells, around: np.ndarray, look: Look
-) -> np.ndarray:
-    """[version, left, right, ...] The other fields are held as in `around` [field]."""
-    found = _traced(models, cells.impressions(around), look)
-    return found.reshape(len(found), *cells.shape, *found.shape[2:])
-
-
 def pair_table(
     models: Versions[Model], cells: Cells, look: Callable[[Any, Tensor], Tensor]
 ) -> np.ndarray:
-    """[version, left, right, ...] The same, far sooner, where no other field plays a part.
+    """[version, left, right, ...] What depends on the two fields alone.
 
     `look` gets the model and the two fields' embeddings, [cell, 2, d].
     """

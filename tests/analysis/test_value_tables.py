@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from explorer.analysis.value_tables import Cells, traced_table, traced_tables, true_table
+from explorer.analysis.value_tables import Cells, traced_tables, true_table
 from explorer.data import load
 from explorer.data.dataset import Column, all_pairs, encode, split_in_order
-from explorer.layers.versions import Versions
+from explorer.layers.versions import Versions, as_ids
 from explorer.models import build
 from explorer.settings import Settings
 
@@ -20,6 +20,13 @@ def uneven(*counts):
         for n, count in enumerate(counts)
     ]
     return encode("upload", columns, rng.random(9000) < 0.3, split_in_order(np.arange(9000)))
+
+
+def traced_table(models, cells, around, look):
+    """[version, left, right, ...] From whole traces, with the other fields as in `around`."""
+    ids = as_ids(cells.impressions(around))
+    found = models.each(lambda model: look(model.trace(ids))).numpy()
+    return found.reshape(len(found), *cells.shape, *found.shape[2:])
 
 
 def test_a_field_of_many_values_shows_its_commonest():

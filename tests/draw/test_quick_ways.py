@@ -11,7 +11,7 @@ import pytest
 import torch
 from PIL import Image
 
-from explorer.analysis.value_tables import Cells, traced_table
+from explorer.analysis.value_tables import Cells
 from explorer.data import load
 from explorer.draw import theme
 from explorer.draw.cells import fill
@@ -25,6 +25,7 @@ from explorer.topics.bilinear.why import Learned
 from explorer.topics.rival import Rivals
 from explorer.topics.tfnet.values import SliceTables
 from explorer.training.options import on
+from tests.analysis.test_value_tables import traced_table
 
 AWKWARD = ["<b>&amp;", 'it\'s "so"', "中\\", "a\nb"]
 
