@@ -37,13 +37,14 @@ def streamlit_command(port, *options):
 def serving(command=None, port=None, cwd=ROOT, **environment):
     """Yields the server's process, with its `url`. Nothing has been asked of it yet.
 
-    Unless the environment says otherwise, its store is empty and it trains nothing ahead.
+    Unless the environment says otherwise, its store is empty, it trains nothing ahead, and it
+    starts no worker.
     """
     port = port or free_port()
     command = command or streamlit_command(port)
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("CTR_EXPLORER_")}
     with own_cache() as cache:
-        usual = {"CTR_EXPLORER_CACHE": cache, "CTR_EXPLORER_AHEAD": "0"}
+        usual = {"CTR_EXPLORER_CACHE": cache, "CTR_EXPLORER_AHEAD": "0", "CTR_EXPLORER_CORES": "1"}
         process = subprocess.Popen(
             command, cwd=cwd, env=inherited | usual | environment, stdout=subprocess.DEVNULL
         )
