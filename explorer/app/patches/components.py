@@ -13,6 +13,6 @@ _mount = getattr(_mixin._bidi_component, "__wrapped__", None)
 require(_mount, "BidiComponentMixin._bidi_component")
 require_use(_mount, "make_bidi_component_presenter", "_build_bidi_identity_kwargs")  # type: ignore[arg-type]
 # It would define a class at each look at a component's state, which only the collector frees.
-main.make_bidi_component_presenter = lambda *_: None  # type: ignore[attr-defined, assignment]
+main.make_bidi_component_presenter = lambda *_: None  # type: ignore[assignment]
 # It would hash all of a picture for an id that the key alone decides.
 _mixin._build_bidi_identity_kwargs = lambda *_, **__: {}  # type: ignore[method-assign]

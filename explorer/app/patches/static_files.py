@@ -56,7 +56,7 @@ async def _fetch(app: ASGIApp, scope: Scope, key: _Key) -> _Answer:
 
     try:
         # Others may be waiting for it, so it never hears that this visitor has left.
-        await app(scope | {"extensions": {}}, asyncio.Future, take)
+        await app({**scope, "extensions": {}}, asyncio.Future, take)
         start, *parts = messages
         body = b"".join(part.get("body", b"") for part in parts)
         answer = _Answer(start["status"], MutableHeaders(raw=[*start["headers"]]), body)

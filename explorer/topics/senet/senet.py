@@ -67,7 +67,9 @@ def senet(scene: Scene, departures: bool = False) -> Figure:
     x = test.x[:, rows]
     x[:, scene.row - start] = scene.x
     ids = as_ids(x)
-    gates = scene.film(lambda model: field_gates(model, ids)).numpy()
+    film = scene.film(lambda model: field_gates(model, ids))
+    assert film is not None
+    gates = film.numpy()
     scale = theme.gated(gates)
     varied = int(np.ptp(now := gates[scene.frame], axis=0).argmax())
     low, high = (number(extreme(now[:, varied])) for extreme in (np.min, np.max))
