@@ -5,16 +5,17 @@ from explorer.app.entry import enter
 enter()
 
 from explorer.analysis import auction, calibration, ordering, rarity, within_users
-from explorer.app import layout, live, session
-from explorer.app.figure import show
+from explorer.app import layout, live, ranking, session
+from explorer.app.figure import show_view
 from explorer.topics import VIEWS, tabs_of
 from explorer.training import thinning
 
 t = session.text()
-tab, status = layout.header("ranking", tabs_of("ranking", session.settings()))
+tabs = tabs_of("ranking", session.settings())
+tab, status = layout.header("ranking", tabs, offer=ranking.offer_auction)
 view = VIEWS["ranking"][tab]
-player = {"play": t("ranking.auc.play"), "scrub": t("ranking.auc.as.threshold")}
-show(view.draw(live.viewing(status, view)), frame_ms=120, wording=player)
+player = ("play", t("ranking.auc.play")), ("scrub", t("ranking.auc.as.threshold"))
+show_view(view, live.viewing(status, view), frame_ms=120, wording=player)
 
 terms, sources = {
     "auction": ("bid worth auc lr fm fibinet tfnet", [auction]),

@@ -45,7 +45,7 @@ def show(
     widest: int = WIDTH,  # more room than this enlarges it
     frame_ms: int = 350,  # how long a replay shows each frame
     player_first: bool = False,  # playing is the point, so its button stands above the picture
-    wording: Mapping[str, str] | None = None,  # for a player whose frames are not of training
+    wording: tuple[tuple[str, str], ...] = (),  # for a player whose frames are not of training
 ) -> bytes:
     """Returns what it sent."""
     t, saves, width = session.text(), session.kept(Saves), min(session.state().width, widest)
@@ -68,7 +68,7 @@ def show(
         "tools": tools,
         "words": {word: t(f"figure.{word}") for word in words}
         | ({"play": t("figure.play_first")} if player_first else {})
-        | dict(wording or {}),
+        | dict(wording),
         "lang": t.lang,
         "files": [
             asked | {"content": _file(figure, asked["kind"])}

@@ -33,7 +33,9 @@ def mount(names: Sequence[str]) -> None:
         taps.heard = tap["number"]
         session.act(tap["action"])
 
-    data = {"settings": [*map(widgets.described, names)], "heard": taps.heard, "count": ["", ""]}
+    described = map(widgets.described, names)
+    settable = [one for one in described if "options" in one or one["low"] < one["high"]]
+    data = {"settings": settable, "heard": taps.heard, "count": ["", ""]}
     if shown := session.state().shown:
         words = t("app.parameters", model=MODELS[shown[-1].model].title)
         with suppress(UserError):  # the page has said why one's own model cannot be counted

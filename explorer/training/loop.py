@@ -109,7 +109,7 @@ def _fit(dataset: Dataset, key: RunKey, seeds: Sequence[int], l2s: Sequence[floa
     settings, thin = key.train, Thinning.of(dataset, key.model, key.train)
     learners = _learners(thin, key, seeds, l2s)
     assert settings.steps is not None
-    valid, sample = dataset.valid, dataset.train.sample(cost.sample_rows(dataset))
+    valid, sample = dataset.valid, thin.trained_on(dataset.train.sample(cost.sample_rows(dataset)))
     steps = checkpoint_steps(settings.steps)
     scores = np.zeros((3, len(seeds), len(steps)))  # in the order of Curves
     curves = Curves(steps[:0], *scores[:, :, :0])

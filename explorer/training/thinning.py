@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, Split
 from explorer.layers.stacked import Weights
 from explorer.layers.versions import Versions
 from explorer.models import build
@@ -71,6 +71,14 @@ class Thinning(NamedTuple):
             return Thinning(thin, shift)
         bias = logit_bias(dataset, model)
         return Thinning(thin, shift, bias) if bias else Thinning(thin, offset=-shift)
+
+    def trained_on(self, sample: Split) -> Split:
+        """A sample of the whole train part, with non-clicks that were kept in place of its own."""
+        if not (self.shift or self.offset):
+            return sample
+        kept, others, x = self.dataset.train, sample.y == 0, sample.x.copy()
+        x[:, others] = kept.x[:, np.resize(np.flatnonzero(kept.y == 0), others.sum())]
+        return Split(x, sample.y)
 
     def corrected(self, weights: Weights) -> Weights:
         return weights | ({self.bias: weights[self.bias] + self.shift} if self.bias else {})

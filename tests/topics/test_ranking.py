@@ -7,7 +7,9 @@ from explorer.app.clicks import values_of
 from explorer.app.visitor_settings import VisitorSettings
 from explorer.data import UPLOAD, load, market
 from explorer.data.dataset import Column, encode, split_in_order
+from explorer.draw.lettering import html_terms
 from explorer.draw.scene.actions import edit
+from explorer.draw.terms import Finder
 from explorer.text import LANGUAGES, Text
 from explorer.topics import tabs_of, view_of
 from explorer.topics.ranking.auction import Auction
@@ -104,12 +106,19 @@ def test_a_higher_bid_wins_the_auction_and_leaves_the_chances():
 def test_the_captions_follow_the_runs():
     thinned = viewing(tab="calibration", trained_on="thinned")
     said = drawn(tab="calibration", trained_on="thinned").headline
-    assert f"{thinned.runs[1].calibration[0]:.1f} times too high" in said and "barely" in said
+    assert f"{thinned.runs[1].calibration[0]:.1f} times too high" in said and "Profit goes" in said
     assert "about right" in drawn(tab="calibration", trained_on="corrected").headline
     assert "raise the error" in drawn(tab="rare").headline
     assert "penalty brings it down" in drawn(tab="rare").headline
     assert "no rare ids" in drawn(tab="rare", ids=market.TOPIC).headline
     assert drawn("secret-pairs", tab="auc", auc_as="users").headline == T("ranking.users.none")
+
+
+@pytest.mark.parametrize("values", EVERYWHERE[:3], ids=str)
+def test_a_pair_of_rows_is_not_explained_as_a_pair_of_fields(values):
+    figure = drawn(**values)
+    html = figure.sheet(find=Finder(T)).html + html_terms(figure.summary, Finder(T))
+    assert 'data-term="pair"' not in html
 
 
 def test_a_link_that_thins_opens_calibration_at_that_stage():

@@ -71,6 +71,11 @@ def test_a_model_with_no_bias_learns_the_corrected_chances():
     assert (off.calibration > 3).all() and on.calibration == pytest.approx(1, abs=0.25)
 
 
+def test_a_model_that_memorises_its_few_rows_is_not_taken_to_have_diverged():
+    run = trained(rows=2_000, steps=400, l2=0.0, seeds=1)
+    assert run.curves.train_loss[0, -1] < 0.1 and run.curves.valid_loss[0, -1] > 1
+
+
 def test_the_last_checkpoint_can_be_kept_however_it_overfits():
     long = {"model": "fm", "steps": 300, "l2": 0.0}
     assert trained(**long).best_steps.max() < 300

@@ -91,7 +91,7 @@ def plain_answer(scene: Scene, pitch: float) -> Answer:
     """Without the logit. `pitch` is that of its dots."""
     t = scene.t
     return Answer(
-        column(link(t("overview.click")), note(t("overview.chance"), 96, 112), gap=0),
+        column(link(t("overview.click"), "ranking"), note(t("overview.chance"), 96, 112), gap=0),
         column(_hundred(scene.probability, pitch), note(t("overview.hundred"), 90, 112), gap=2),
         _chance(scene, _true_rate(scene)),
         button(t("overview.next"), NEXT_ROW),
@@ -109,7 +109,7 @@ def answer(scene: Scene, linear: Tensor | None) -> Answer:
         chance.record(t("overview.from_values"), term)
     return Answer(
         column(
-            link(t("overview.click")),
+            link(t("overview.click"), "ranking"),
             coded(scene, space(height=18), "logit", t("overview.click")),
             gap=0,
         ),

@@ -1,11 +1,11 @@
 """One auction, beside what each model earns over many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from explorer.analysis.auction import auctions, offered_chances, points_for, worth
+from explorer.analysis.auction import VIEWS, auctions, offered_chances, points_for, worth
 from explorer.data.market import AD, AGE, DEVICE, HOUR, TOPIC
 from explorer.data.names import Names
 from explorer.draw import theme
@@ -122,7 +122,7 @@ class Auction:
             pen.line((x, at.y), (x, at.bottom), stroke=INK, stroke_width=2, stroke_dasharray="4 3")
 
         true = self.true_worths[ad] / top
-        return drawn(width, 30, paint, 60)
+        return drawn(width, 30, paint, 10)
 
     def _cells(self, ad: int, width: float) -> list[Part]:
         t, won = self.now.t, ad == self.order[0]
@@ -132,8 +132,8 @@ class Auction:
             self._bid(ad),
             sign("×", 16),
             sized(label(percent(self.chances[ad], 3), 16, bold=won), 52, across=END),
-            sign("=", 16),
-            sized(label(dollars(self.worths[ad]), 16, bold=won), 48, across=END),
+            label(t("ranking.auction.views", views=VIEWS), 14, MUTED),
+            sized(label(dollars(self.worths[ad]), 16, bold=won), 42, across=END),
             self._bar(ad, width),
             label(dollars(self.true_worths[ad]), 16, MUTED),
         ]
@@ -147,18 +147,20 @@ class Auction:
         def narrow() -> Part:
             def entry(name: Part, *rest: Part) -> Part:
                 true = row(note(heads[-1]), rest[-1], gap=4)
-                return column(row(name, true, spread=True), row(*rest[:-1], wraps=False), gap=0)
+                return column(
+                    row(name, true, spread=True), row(*rest[:-1], gap=3, wraps=False), gap=0
+                )
 
             entries = (entry(*self._cells(one, 120)) for one in self.order)
             return column(note(t("ranking.auction.sum")), *entries, gap=7)
 
-        rows = [self._cells(one, 150) for one in self.order]
+        rows = [self._cells(one, 112) for one in self.order]
         head = [ad, bid, None, chance, None, None, worth_of, truth]
-        rows = [[sized(line[0], 172), *line[1:]] for line in rows]
+        rows = [[sized(line[0], 156), *line[1:]] for line in rows]
         wide = table(rows, "llcrcrlr", head, pitch=52, gap=7)
         numbers = np.stack([self.bids, self.chances, self.worths, self.true_worths], 1)
         wide.record(self.visitor, numbers[self.order], [*map(self.ad, self.order)], heads[1:])
-        return either(wide, narrow)
+        return either(replace(wide, least=620), narrow)
 
 
 @dataclass(frozen=True, eq=False)

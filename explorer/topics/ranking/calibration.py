@@ -179,7 +179,24 @@ def finding(t: Text, found: list[Stage]) -> str:
     before, after = (one.run.test_auc[0] for one in found[-2:])
     moved = "moves" if abs(after - before) >= CLEAR_GAP else "stays"
     key = f"ranking.calibration.found.{TRAININGS[len(found) - 1]}.{moved}"
-    return t(key, mean=said, before=number(before, 3), after=number(after, 3))
+    said = t(key, mean=said, before=number(before, 3), after=number(after, 3))
+    if profits := [whole_percent(one.reserved.earned) for one in found[-2:] if one.reserved]:
+        return f"{said} {t('ranking.calibration.profit', before=profits[0], after=profits[1])}"
+    return said
+
+
+def _settings(t: Text, found: list[Stage]) -> Part | None:
+    """Thinning may bring its own steps and penalty."""
+    values = [(one.run.steps, one.run.l2) for one in found[:2]]
+    if len(set(values)) == 1:
+        return None
+    (steps, l2), (thin_steps, thin_l2) = values
+    said = t(
+        "ranking.calibration.settings", steps=steps, l2=l2, thin_steps=thin_steps, thin_l2=thin_l2
+    )
+    return note(said).record(
+        t("ranking.calibration.csv.settings"), values, [one.name for one in found]
+    )
 
 
 def calibration(now: Viewing) -> Figure:
@@ -199,7 +216,7 @@ def calibration(now: Viewing) -> Figure:
     )
     if not (found := Stage.all_of(now)):
         return waiting(now, "calibration", controls)
-    numbers = column(scores(t, found), reserve(t, now.dataset, found), gap=18)
+    numbers = column(scores(t, found), reserve(t, now.dataset, found), _settings(t, found), gap=14)
     wide = row(diagonal(t, found, 350), sized(numbers, 480), gap=28, down=START)
     body = either(wide, lambda: column(diagonal(t, found, 220), numbers))
     shift = correction(now.dataset, share)

@@ -16,14 +16,13 @@ from explorer.draw.flow import column, either, row, sized, table
 from explorer.draw.part import Part, drawn
 from explorer.draw.pen import Pen, Rect
 from explorer.draw.scene.actions import action
-from explorer.draw.theme import BLUE, MUTED, ORANGE, number, percent
+from explorer.draw.theme import BLUE, INK, MUTED, ORANGE, number, percent
 from explorer.draw.words import label, note, text
 from explorer.settings import KIND, Settings
 from explorer.topics.ranking.shared import (
     figure,
     model_picker,
     picker,
-    to_market,
     waiting,
     whole_percent,
 )
@@ -76,14 +75,19 @@ def band_name(now: Viewing, field: int, band: Band) -> str:
     return now.t(key, least=band.least, most=band.most)
 
 
-def _bars(values: np.ndarray, top: float, high: float) -> Part:
-    """One for each training, in the order of the key."""
+def _bars(values: np.ndarray, top: float, high: float, guess: bool) -> Part:
+    """One for each training, in the order of the key. `guess` marks an error of 1."""
+    top = max(top, guess)
 
     def paint(pen: Pen, at: Rect) -> None:
+        x = at.x + (at.width - 44) / top
         for k, (value, colour) in enumerate(zip(values, COLOURS, strict=True)):
             piece = Rect(at.x, at.y + k * high, (at.width - 44) * value / top, high - 2)
             pen.rect(piece, colour)
-            pen.text(piece.right + 5, piece.centre[1], whole_percent(value))
+            left = max(piece.right, x * guess)
+            pen.text(left + 5, piece.centre[1], whole_percent(value))
+        if guess:
+            pen.line((x, at.y - 5), (x, at.bottom + 5), stroke=INK, stroke_dasharray="2 3")
 
     return drawn(740, 3 * high, paint, 300)
 
@@ -112,24 +116,21 @@ def rare_ids(now: Viewing) -> Figure:
     if not now.requests:
         said = t("ranking.rare.none", times=rarity.RARE)
         controls.record(t("ranking.rare.csv.rare"), rarity.RARE)
-        return figure(now, "rare-ids", said, t("ranking.rare.elsewhere"), controls, to_market(now))
+        return figure(now, "rare-ids", said, t("ranking.rare.elsewhere"), controls)
     if not now.complete:
         return waiting(now, "rare-ids", controls)
     bands = rarity.bands(dataset, field)
     names = [band_name(now, field, band) for band in bands]
     errors = np.array([analysed(rarity.errors, run, dataset, field) for run in now.complete])
-    view, measure = (
-        now.settings.view,
-        t("ranking.rare.miss" if dataset.truth else "ranking.rare.loss"),
-    )
-    runs = [said.format(passes=view.passes) for said in t.items("ranking.rare.runs")]
+    measure = t("ranking.rare.miss" if dataset.truth else "ranking.rare.loss")
+    runs = [said.format(passes=now.settings.view.passes) for said in t.items("ranking.rare.runs")]
     shares = [len(band.rows) / len(dataset.test.y) for band in bands]
 
     def chart(width: float, high: float) -> Part:
         def line(k: int) -> list[Part | None]:
             about = note(t("ranking.rare.rows", share=percent(shares[k])), least=80)
             name = sized(column(text(names[k], bold=True, least=80), about, gap=0), width)
-            return [name, _bars(errors[:, k], errors.max(), high)]
+            return [name, _bars(errors[:, k], errors.max(), high, not dataset.truth)]
 
         return table([line(k) for k in range(len(bands))], "ll", pitch=3 * high + 10)
 
@@ -145,4 +146,6 @@ def rare_ids(now: Viewing) -> Figure:
     rare = next((k for k, band in enumerate(bands) if 0 < band.least < rarity.RARE), 0)
     heading = column(text(measure, bold=True), row(*map(key, range(3)), gap=22), gap=4)
     said = _finding(now, names, errors, rare)
-    return figure(now, "rare-ids", said, t("ranking.rare.summary"), controls, heading, body)
+    misled = not bands[0].least and errors[1, rare] > CLEAR * errors[1, 0]
+    summary = [t("ranking.rare.beaten_by_new")] * bool(misled) + [t("ranking.rare.summary")]
+    return figure(now, "rare-ids", said, " ".join(summary), controls, heading, body)

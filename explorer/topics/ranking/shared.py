@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer.data import market
 from explorer.data.names import Names
 from explorer.draw.chart import Axis
-from explorer.draw.controls import button, select
+from explorer.draw.controls import select
 from explorer.draw.figure import Figure
 from explorer.draw.flow import column, sized
 from explorer.draw.lettering import width_of
@@ -54,11 +53,6 @@ def picker(name: str, options: Sequence[tuple[str, Action]], chosen: int, room: 
 def model_picker(now: Viewing) -> Part:
     options = [(card.title, action(model=name)) for name, card in MODELS.items()]
     return picker(now.t("app.model"), options, list(MODELS).index(now.settings.model.model), 76)
-
-
-def to_market(now: Viewing) -> Part | None:
-    said = now.t("ranking.to_market")
-    return button(said, action(data=market.NAME)) if now.dataset.bids is None else None
 
 
 def figure(now: Viewing, name: str, headline: str, summary: str, *parts: Part | None) -> Figure:

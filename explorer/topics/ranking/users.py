@@ -14,7 +14,7 @@ from explorer.draw.scene.actions import action, edit
 from explorer.draw.theme import MUTED, PURPLE, number, percent
 from explorer.draw.words import label, note, text
 from explorer.topics.ranking.heaps import FOOT, heaps_part
-from explorer.topics.ranking.shared import figure, picker, title_of, to_market
+from explorer.topics.ranking.shared import figure, picker, title_of
 from explorer.topics.view import Viewing
 from explorer.training.run import Run
 
@@ -78,9 +78,7 @@ def users(now: Viewing, run: Run, controls: Part) -> Figure:
     controls = row(controls, picker(t("ranking.users.field"), options, chosen, 110), gap=16)
     why = t("ranking.users.why")
     if field is None and not grouped:
-        return figure(
-            now, "auc-within-users", t("ranking.users.none"), why, controls, to_market(now)
-        )
+        return figure(now, "auc-within-users", t("ranking.users.none"), why, controls)
     found = analysed(within_users, run, dataset, field)
     if np.isnan(found.within.auc):
         return figure(now, "auc-within-users", t("ranking.users.no_pairs"), why, controls)
