@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from explorer.settings import GROUP, KIND, PRESETS, SETTINGS, Settings, scoped
 from explorer.settings.declaring import key_of
 from explorer.text import Text, UserError
-from explorer.topics import VIEWS, tabs_of
+from explorer.topics import lacks_first_view, tab_of
 from explorer.topics.lessons import LESSONS
 from explorer.training.options import consistent, defaults, kind_of
 
@@ -222,11 +222,10 @@ class VisitorSettings:
 
         For any other, the link names the tab that stands in, so that it opens the same for all.
         """
-        tabs, first = tabs_of(page, self.settings), next(iter(VIEWS[page]))
-        if first in tabs or self.settings.view.tab in tabs:
+        if not lacks_first_view(page, self.settings):
             return
         if self.chose_data:
-            self._set(tab=tabs[0])
+            self._set(tab=tab_of(page, self.settings))
         else:
             self.begin_lesson(page)
 

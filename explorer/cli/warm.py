@@ -39,6 +39,8 @@ def run(given: Given, t: Text) -> None:
     store, spent = Store(), 0.0
     with progress_bars() as bars:
         bars.add_task(t("cli.warm.planning"), total=None)
+        if bars.disable:
+            print(t("cli.warm.planning"), flush=True)
         plan = common_shapes(data)
     due = missing(plan, store)
     say(t("cli.warm.begun", ready=len(plan) - len(due), count=len(plan)))

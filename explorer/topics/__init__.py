@@ -28,5 +28,11 @@ def tab_of(page: str, settings: Settings) -> str:
     return next((tab for tab in tabs if VIEWS[page][tab].opens(settings)), tabs[0])
 
 
+def lacks_first_view(page: str, settings: Settings) -> bool:
+    """That view is only for other data, and the settings name no tab in its place."""
+    tabs = tabs_of(page, settings)
+    return next(iter(VIEWS[page])) not in tabs and settings.view.tab not in tabs
+
+
 def view_of(page: str, settings: Settings) -> View:
     return VIEWS[page][tab_of(page, settings)]

@@ -11,7 +11,7 @@ from explorer.data.truth import sigmoid
 from explorer.export.saved import open_run, save_run
 from explorer.models.counts import total
 from explorer.text import LANGUAGES, Text
-from explorer.topics import VIEWS
+from explorer.topics import VIEWS, tabs_of
 from explorer.topics.train import book_runs as book
 from explorer.topics.train.book import book as figure
 from explorer.topics.view import Viewing
@@ -105,7 +105,7 @@ def test_the_picture_shows_the_books_counts_and_explains_the_tie(runs):
 @pytest.mark.parametrize("page", VIEWS)
 def test_every_view_draws_this_data(page):
     asked = book.TABLE.replace(seeds=2, steps=20, lineup=("lr", "fm"))
-    for view in VIEWS[page].values():
+    for view in map(VIEWS[page].get, tabs_of(page, asked)):
         dataset = load((settings := view.settled(asked)).data)  # the map keeps to its own worlds
         requests = view.needs(dataset, settings)
         found = [baked.find_scores(request.key) or train(*request) for request in requests]

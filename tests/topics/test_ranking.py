@@ -5,6 +5,7 @@ import pytest
 
 from explorer.app.clicks import values_of
 from explorer.app.visitor_settings import VisitorSettings
+from explorer.course.decks.links import Link
 from explorer.data import UPLOAD, load, market
 from explorer.data.dataset import Column, encode, split_in_order
 from explorer.draw.lettering import html_terms
@@ -158,3 +159,8 @@ def test_chosen_data_is_kept_and_its_link_names_the_tab():
     visitor.reach_first_view("ranking")
     assert (visitor.settings.data.data, visitor.settings.view.tab) == ("secret-pairs", "auc")
     assert arrived("tab=auc").settings.data.data == "secret-pairs"
+
+
+def test_a_deck_reads_a_bare_link_as_a_browser_does():
+    assert str(Link.read("/ranking")) == "/ranking?data=market"
+    assert str(Link.read("/ranking?tab=auc")) == "/ranking?tab=auc"

@@ -1,7 +1,7 @@
 """A view of the app, as a link names it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -13,7 +13,8 @@ from explorer.models.names import model_name
 from explorer.settings import GROUP, Settings
 from explorer.settings.declaring import key_of
 from explorer.text import Text, UserError
-from explorer.topics import FRONT, VIEWS, view_of
+from explorer.topics import FRONT, VIEWS, lacks_first_view, view_of
+from explorer.topics.lessons import LESSONS
 from explorer.topics.moved import MOVED
 from explorer.topics.view import View, Viewing
 from explorer.training import baked
@@ -59,6 +60,8 @@ class Link:
             page, settings = moved[0], settings.replace(tab=moved[1])
         if settings.view.tab not in ("", *VIEWS[page]) and "" not in VIEWS[page]:
             raise UserError("decks.error.tab", tabs=", ".join(VIEWS[page]))
+        if lacks_first_view(page, settings) and settings.data == Settings().data:  # as in a browser
+            settings = replace(settings, data=LESSONS[page].settings.data)
         return Link.to(page, settings)
 
     def __str__(self) -> str:
