@@ -206,7 +206,7 @@ def published(now: Showing) -> Slide:
 
 
 EVIDENCE_BEATS = (
-    Beat(dim, "train", LESSONS["buys-dim"].settings, scores_only=True),
+    Beat(dim, "train", LESSONS["buys-dim"].settings, scores_only=True, minutes=2),
     Beat(
         arithmetic, "parameters", on("secret-pairs", sharing="interaction", criteo=True), minutes=2
     ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -95,7 +96,8 @@ def earnings(now: Showing) -> Slide:
 
     gap, gain = shares["fibinet"] - shares["lr"], aucs["fibinet"] - aucs["lr"]
     facts = {
-        "share": whole_percent(shares["lr"]),
+        "share": shares["lr"],
+        "crossed": shares["fibinet"],
         "gain": SMALL_GAIN,
         "points": number(points_for(SMALL_GAIN, gain, gap), 1),
     }
@@ -150,7 +152,7 @@ def correction(now: Showing) -> Slide:
     assert thinned.reserved and corrected.reserved
     too_high, share = thinned.run.calibration[0], calibration.share_of(now.settings)
     ratios = too_high * share, corrected.run.calibration[0], too_high
-    before, after = (whole_percent(one.earned) for one in (thinned.reserved, corrected.reserved))
+    before, after = thinned.reserved.earned, corrected.reserved.earned
     facts = {"share": share, "before": before, "after": after}
     return Slide(_stages(now, found), first_true(*map(_right, ratios)), facts)
 
@@ -180,16 +182,51 @@ def rare_ids(now: Showing) -> Slide:
     figure.body.record(t("ranking.rare.miss"), errors[:count].T, names, runs)
     rarest, commonest = (errors[:, k] for k in (1, -1))  # the first band is of new ids
     worse = [one[1] > rare.CLEAR * one[0] for one in (rarest, commonest)]
-    facts = dict(zip(("once", "many", "penalised"), map(whole_percent, rarest), strict=True))
+    facts = dict(zip(("once", "many", "penalised"), rarest, strict=True))
     answer = first_true(worse[0] and not worse[1], worse[1] and not worse[0], not any(worse))
     return Slide(figure, answer, facts)
+
+
+EARNINGS = market.beat(earnings, tab="auction")
+CORRECTION = market.beat(correction, minutes=2, tab="calibration", trained_on="corrected")
+RARE_IDS = market.beat(rare_ids, minutes=2, tab="rare")
+
+
+def takeaways(now: Showing) -> Slide:
+    """Each lesson repeats what one of those three found, without its cure and with it."""
+    found = {
+        beat.name: itemgetter(*names)(beat.slide(now.t, shown=True).facts)
+        for beat, *names in [
+            (EARNINGS, "share", "crossed"),
+            (CORRECTION, "before", "after"),
+            (RARE_IDS, "many", "penalised"),
+        ]
+    }
+
+    def picture(size: float) -> Part:
+        def lesson(name: str, shares: tuple[float, float]) -> Part:
+            advice, measure, *cases = now.t.items(f"lecture.takeaways.{name}")
+            said = text(advice, 1.3 * size, PURPLE, bold=True), text(measure, size, MUTED)
+            width = 520 if size == SIZE else 150
+            lines = [
+                [sized(text(case, size), 6 * size), amount(share, ink, width, size, whole_percent)]
+                for case, share, ink in zip(cases, shares, (MUTED, PURPLE), strict=True)
+            ]
+            bars = table(lines, "ll", pitch=2.2 * size).record(measure, shares, cases)
+            return row(sized(column(*said, gap=0), 16 * size), bars, gap=size / 2)
+
+        lessons = (lesson(*one) for one in found.items())
+        return column(space(0), *lessons, space(0), gap=2 * size)
+
+    return Slide(_figure(now, "takeaways", picture), None, {})
 
 
 MARKET_BEATS = (
     market.beat(auction, tab="auction"),
     market.beat(auc, tab="auc"),
-    market.beat(earnings, tab="auction"),
+    EARNINGS,
     market.beat(thinning, tab="calibration", trained_on="thinned"),
-    market.beat(correction, minutes=2, tab="calibration", trained_on="corrected"),
-    market.beat(rare_ids, tab="rare"),
+    CORRECTION,
+    RARE_IDS,
+    market.beat(takeaways, minutes=2, tab="auction"),
 )

@@ -103,7 +103,7 @@ def test_beat_7_shows_that_its_lesson_does_not_hold_with_the_deep_head():
 @pytest.mark.parametrize("beat", BEATS[27:], ids=lambda beat: beat.name)
 def test_what_was_learned_waits_for_the_reveal_and_is_large_enough_for_the_back_row(beat):
     before, after = (beat.slide(Text(), shown).figure for shown in (False, True))
-    assert set(after.numbers()) - set(before.numbers())
+    assert bool(set(after.numbers()) - set(before.numbers())) == (beat in ASKING)
     for figure in before, after:
         drawn = ElementTree.fromstring(figure.sheet().html).iter("text")
         assert min(float(one.get("font-size", 14)) for one in drawn if one.text) >= 20
@@ -134,7 +134,7 @@ def test_one_slice_gives_the_lower_pair_up_and_two_do_better():
     assert float(facts["two"]) > float(facts["one"]) + 0.02
 
 
-@pytest.mark.parametrize("beat", BEATS[37:43], ids=lambda beat: beat.name)
+@pytest.mark.parametrize("beat", BEATS[37:44], ids=lambda beat: beat.name)
 def test_every_slide_of_the_market_says_that_it_is_made_up(beat):
     assert all(
         "made up" in beat.slide(Text(), shown).figure.sheet().html for shown in (False, True)
@@ -146,6 +146,16 @@ def test_the_models_that_cross_earn_alike_and_the_correction_keeps_the_auc():
     assert np.ptp([a, b, c]) < LEVEL
     thinned, corrected = numbers(42, "Thinned")[-3:], numbers(42, "Corrected")[-3:]
     assert corrected[0] == pytest.approx(thinned[0], abs=1e-4) and corrected[2] > thinned[2] + 0.1
+
+
+def test_the_markets_recap_repeats_what_its_slides_drew():
+    assert set(numbers(44, "Earnings")) < set(numbers(40, "Earnings in 5,000 auctions"))
+    profits = [numbers(42, stage)[-1] for stage in ("Thinned", "Corrected")]
+    assert numbers(44, "Profit, at the same AUC") == profits
+    assert (
+        numbers(44, "Rare users’ error: less is better")
+        == numbers(43, Text()("ranking.rare.miss"))[4:6]
+    )
 
 
 def test_an_edit_in_beat_3_reaches_its_sentence():

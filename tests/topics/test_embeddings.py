@@ -90,6 +90,24 @@ def test_the_headline_tells_a_field_that_matters_from_noise():
     )
 
 
+def test_the_headline_names_a_value_whose_own_gaps_go_against_it():
+    exceptions = set()
+    for value in range(1, 9):
+        drawn = figure(
+            data="market",
+            dim=4,
+            head="deep",
+            sharing="all",
+            senet=True,
+            steps=None,
+            point=(0, value),
+        )
+        _, nearest, *_, farthest = recorded(drawn, "gap").values()
+        assert drawn.headline.endswith("is an exception.") == (nearest >= farthest)
+        exceptions.add(nearest >= farthest)
+    assert exceptions == {False, True}
+
+
 @pytest.mark.parametrize("name", [name for name in MODELS if name != "lr"])
 def test_the_points_are_the_embeddings_that_the_model_traces(name):
     models = Versions(build((3, 5, 4), ModelSettings(name), 1))

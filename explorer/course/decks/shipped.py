@@ -16,8 +16,8 @@ _BEATS = {  # by the minutes that each takes
         *(2, 29, 3, 4, 6, 7, 8, 32, 14),  # from FM to FiBiNet
         *(10, 33, 11, 15),  # TFNet
         *(34, 5, 35),  # what size buys and costs
-        *(17, 36, 37),  # which model wins
-        *(40, 41, 42, 43, 16),  # back in the market
+        *(16, 17, 36, 37),  # which model wins
+        *(40, 41, 42, 43, 44),  # back in the market
     ),
 }
 

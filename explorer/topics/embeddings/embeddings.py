@@ -46,8 +46,10 @@ def finding(near: Neighbours, agreement: float) -> str:
         return t("embeddings.found.too_few")
     if not near.partner.values_differ:
         return t("embeddings.found.no_difference")
-    key = "alike" if agreement >= ALIKE else "unlike"
-    return t(f"embeddings.found.{key}", by=names.field(near.by)[:30], r=number(agreement))
+    nearest, farthest = near.gaps[[values.others[0], values.others[-1]]]
+    key = "unlike" if agreement < ALIKE else "exception" if nearest >= farthest else "alike"
+    said = {"by": names.field(near.by)[:30], "value": values.names[values.chosen][:30]}
+    return t(f"embeddings.found.{key}", **said, r=number(agreement))
 
 
 def _shown(values: FieldMap) -> Part:
