@@ -22,7 +22,8 @@ T = Text()
 RELEASED = """chequerboard diagonal matrix sharing budget every_pair one_rule gates importance
 slices two_gates secrets family fibinet_whole tfnet_whole recap model_map attention three_way
 fwfm afm deepfm xdeepfm dcn dcn-v2 autoint fibinet++ ring why_w one_step loss senet_steps
-two_slices dim arithmetic textbook published auction auc earnings thinning correction rare_ids takeaways"""
+two_slices dim arithmetic textbook published auction auc earnings thinning correction
+rare_ids takeaways"""
 
 
 def found(request):
