@@ -2,7 +2,7 @@
 
 from typing import Any
 
-IMPLIED_BY_FORMAT_2 = {"checkpoint": "auc"}
+IMPLIED_BY_FORMAT_2 = {"checkpoint": "auc", "non-clicks": "1", "correct": "on"}
 IMPLIED_BY_FORMAT_1 = IMPLIED_BY_FORMAT_2 | {"senet-start": "0", "l2": "0"}
 
 
