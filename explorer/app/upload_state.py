@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from threading import Lock
 from typing import TYPE_CHECKING, Any, cast
 
+from explorer import heap
 from explorer.app.patches import uploads
 from explorer.app.server import memory, page_queue
 from explorer.data.dataset import Dataset
 from explorer.export.saved import Saved
 from explorer.settings.limits import MB, limits
 from explorer.text import UserError
-from explorer.training import heap
 
 if TYPE_CHECKING:  # the reader loads pandas, so it is imported once a file has arrived
     from explorer.data.table import Choices, Prepared, Report, Table

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 
+from explorer import heap
 from explorer.data import flights, market, textbook, worlds
 from explorer.data.dataset import Dataset
 from explorer.settings import DataSettings
@@ -77,4 +78,6 @@ SOURCES = {
 def load(settings: DataSettings) -> Dataset:
     source = SOURCES[settings.data]
     with _drawing if source.made_up else nullcontext():
-        return source.load(settings)
+        dataset = source.load(settings)
+    heap.return_free_memory()  # the holes that drawing it and evicting others have left
+    return dataset

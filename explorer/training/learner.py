@@ -9,10 +9,10 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
+from explorer import heap
 from explorer.data import UPLOAD, market
 from explorer.data.dataset import Dataset
 from explorer.layers.backprop import Backprop
-from explorer.training import heap
 from explorer.training.cost import Size
 from explorer.training.metrics import cross_entropy_slope
 from explorer.training.run import RunKey

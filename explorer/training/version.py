@@ -3,4 +3,4 @@
 A test fails when the code that trains has changed, and prints the line to put here.
 """
 
-VERSION, FINGERPRINT = 4, "2fd0cb67ff93"
+VERSION, FINGERPRINT = 4, "01ad0f4fd3da"

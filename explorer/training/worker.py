@@ -32,9 +32,9 @@ def main() -> None:
     inbox: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[incoming, inbox], daemon=True).start()
 
+    from explorer import heap
     from explorer.settings.limits import grant
     from explorer.text import UserError
-    from explorer.training import heap
     from explorer.training.loop import Progress, train
 
     sent = 0.0

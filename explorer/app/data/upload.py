@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
+from explorer import heap
 from explorer.analysis.comparison import lineup
 from explorer.app import session
 from explorer.app.patches import rerun, uploads
@@ -20,7 +21,7 @@ from explorer.export.saved import Saved, open_run
 from explorer.settings import GROUP, DataSettings, Settings
 from explorer.settings.limits import DEDICATED_LIMITS, MB, Limits, limits
 from explorer.text import UserError
-from explorer.training import cost, heap
+from explorer.training import cost
 from explorer.training.run import RunKey
 
 LINEUP = ("lr", "deepfm", "fibinet", "tfnet")  # on a table, unless the visitor has chosen another

@@ -12,12 +12,12 @@ from streamlit import config
 from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
+from explorer import heap
 from explorer.app.patches import require, require_call, require_use
 from explorer.app.server import memory
 from explorer.app.server.memory import Budget
 from explorer.app.server.requests import limits_for
 from explorer.settings.limits import MB
-from explorer.training import heap
 
 ENVELOPE = 10_000  # bytes of a request around its file
 GROWTH = 1.25  # a usual table in memory, over its file

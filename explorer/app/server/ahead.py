@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from explorer import heap
 from explorer.app.server.memory import Budget
 from explorer.app.server.run_cache import RunCache
 from explorer.app.server.visitor import Visitor
@@ -17,7 +18,7 @@ from explorer.settings import Settings
 from explorer.settings.limits import ahead_seconds, limits
 from explorer.text import UserError
 from explorer.topics.view import View
-from explorer.training import cost, heap
+from explorer.training import cost
 from explorer.training.loop import Progress, Training, advance, training
 from explorer.training.run import RunKey
 

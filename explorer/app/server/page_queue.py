@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event, Lock
 
-from explorer.training import heap
+from explorer import heap
 
 LONGEST_WAIT = 0.5  # seconds behind a slow page, such as a long analysis
 PAINT = 0.1  # seconds for a slow browser to receive a picture, lay it out and paint it

@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from explorer.training import heap
+from explorer import heap
 
 heap.share_among_threads()  # every rerun is a new thread
 gc.set_threshold(20_000)  # more objects than a picture takes, and those free themselves

@@ -12,6 +12,7 @@ from contextvars import copy_context
 from functools import partial
 from threading import Condition, Thread
 
+from explorer import heap
 from explorer.app.server import page_queue
 from explorer.app.server.ahead import Ahead, Line
 from explorer.app.server.memory import Budget
@@ -25,7 +26,7 @@ from explorer.settings import Settings
 from explorer.settings.limits import MB
 from explorer.text import UserError
 from explorer.topics.view import View
-from explorer.training import cost, heap
+from explorer.training import cost
 from explorer.training.loop import Progress, Training, advance
 from explorer.training.pool import START_SECONDS, Pool, workers_for
 from explorer.training.request import Request
