@@ -2,7 +2,7 @@
 
     python -m benchmarks.soak [--minutes 10] [--students 40]
 
-It prints the table of docs/hosting.md, from one server on loopback with a shared host's limits.
+It prints the figures of docs/hosting.md, from one server on loopback with a shared host's limits.
 Visitors keep arriving with data of their own, so every cache fills and has to evict.
 """
 
