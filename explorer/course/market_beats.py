@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from operator import itemgetter
 
 import numpy as np
 
@@ -96,8 +95,8 @@ def earnings(now: Showing) -> Slide:
 
     gap, gain = shares["fibinet"] - shares["lr"], aucs["fibinet"] - aucs["lr"]
     facts = {
-        "share": shares["lr"],
-        "crossed": shares["fibinet"],
+        "share": whole_percent(shares["lr"]),
+        "recap": (shares["lr"], shares["fibinet"]),
         "gain": SMALL_GAIN,
         "points": number(points_for(SMALL_GAIN, gain, gap), 1),
     }
@@ -152,8 +151,9 @@ def correction(now: Showing) -> Slide:
     assert thinned.reserved and corrected.reserved
     too_high, share = thinned.run.calibration[0], calibration.share_of(now.settings)
     ratios = too_high * share, corrected.run.calibration[0], too_high
-    before, after = thinned.reserved.earned, corrected.reserved.earned
-    facts = {"share": share, "before": before, "after": after}
+    profits = thinned.reserved.earned, corrected.reserved.earned
+    before, after = map(whole_percent, profits)
+    facts = {"share": share, "before": before, "after": after, "recap": profits}
     return Slide(_stages(now, found), first_true(*map(_right, ratios)), facts)
 
 
@@ -182,7 +182,8 @@ def rare_ids(now: Showing) -> Slide:
     figure.body.record(t("ranking.rare.miss"), errors[:count].T, names, runs)
     rarest, commonest = (errors[:, k] for k in (1, -1))  # the first band is of new ids
     worse = [one[1] > rare.CLEAR * one[0] for one in (rarest, commonest)]
-    facts = dict(zip(("once", "many", "penalised"), rarest, strict=True))
+    once, many, penalised = map(whole_percent, rarest)
+    facts = {"once": once, "many": many, "penalised": penalised, "recap": tuple(rarest[1:])}
     answer = first_true(worse[0] and not worse[1], worse[1] and not worse[0], not any(worse))
     return Slide(figure, answer, facts)
 
@@ -193,15 +194,9 @@ RARE_IDS = market.beat(rare_ids, minutes=2, tab="rare")
 
 
 def takeaways(now: Showing) -> Slide:
-    """Each lesson repeats what one of those three found, without its cure and with it."""
-    found = {
-        beat.name: itemgetter(*names)(beat.slide(now.t, shown=True).facts)
-        for beat, *names in [
-            (EARNINGS, "share", "crossed"),
-            (CORRECTION, "before", "after"),
-            (RARE_IDS, "many", "penalised"),
-        ]
-    }
+    """Each of those three gives a `recap`: what it found without its cure, and with it."""
+    beats = EARNINGS, CORRECTION, RARE_IDS
+    found = {beat.name: beat.slide(now.t, shown=True).facts["recap"] for beat in beats}
 
     def picture(size: float) -> Part:
         def lesson(name: str, shares: tuple[float, float]) -> Part:
