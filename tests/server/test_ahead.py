@@ -156,6 +156,19 @@ def test_no_step_is_taken_while_a_page_is_drawn(hosting):
     until(lambda: host.steps > before + 1)
 
 
+def test_training_stops_between_two_steps_as_the_program_ends(monkeypatch):
+    at_exit = []
+    monkeypatch.setattr("atexit.register", at_exit.append)
+    monkeypatch.setenv(limits.VARIABLE, "own")
+    monkeypatch.setenv(limits.AHEAD_VARIABLE, "")
+    host = Host()
+    monkeypatch.setattr(ahead, "training", host.training)
+    host.show(Visitor(), START)
+    until(lambda: host.steps)
+    at_exit[0]()
+    assert not host._thread.is_alive()
+
+
 def test_a_visitors_table_has_no_neighbours(hosting):
     host = hosting()
     host.look_ahead(Visitor(), VIEW, START, replace(load(START.data), private=True))

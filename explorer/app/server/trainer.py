@@ -5,6 +5,7 @@ A small model's step is mostly Python, so a second thread would only fight it, a
 Python's lock. On one's own machine, this thread also hands runs to a pool of other processes.
 """
 
+import atexit
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -35,6 +36,7 @@ from explorer.training.run import Run
 TURN = 0.1  # seconds for which a run trains before the queue chooses again
 TIDY = 1.0  # seconds. Runs that take turns leave holes of many sizes, which go back this often.
 PAGE, IDLE = 0.02, 60.0  # seconds between looks at the pages being drawn, and at the allowance
+LAST_STEP = 5.0  # seconds for which the program's end waits for a step
 LARGE_DATA = 5 * MB  # its neighbours would push other visitors' data out of memory
 
 
@@ -50,7 +52,18 @@ class Trainer:
         self._lock = Condition()  # for the queue, and for what is due ahead
         self._slowdown = 1.0  # this machine's seconds for each estimated second
         self._tidied = 0.0
-        Thread(target=copy_context().run, args=[self._work], name="trainer", daemon=True).start()
+        self._closed = False
+        work = partial(copy_context().run, self._work)
+        self._thread = Thread(target=work, name="trainer", daemon=True)
+        self._thread.start()
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        """Train no further. A process that ends with a thread inside PyTorch aborts."""
+        with self._lock:
+            self._closed = True
+            self._lock.notify()
+        self._thread.join(LAST_STEP)
 
     def find(self, visitor: Visitor, request: Request) -> Run | None:
         return self._cache.find(visitor, request)
@@ -127,6 +140,8 @@ class Trainer:
     def _next(self) -> Callable[[], None] | None:
         """A turn of a run that someone waits for, or else some training ahead, or else it waits."""
         with self._lock:
+            if self._closed:
+                return None
             if turn := self._queue.start_turn():
                 return partial(self._take_turn, *turn)
             busy = self._queue.jobs or len(self._pool)
@@ -136,7 +151,7 @@ class Trainer:
             return None
 
     def _work(self) -> None:
-        while True:
+        while not self._closed:
             self._hear_pool()
             self._feed_pool()
             if work := self._next():
@@ -185,7 +200,7 @@ class Trainer:
         with self._lock:
             while page_queue.drawing() and not self._queue.jobs:
                 self._lock.wait(PAGE)
-            return not self._queue.jobs
+            return not (self._queue.jobs or self._closed)
 
     def _take_turn(self, job: Job, steps: Training) -> None:
         start, ended = time.monotonic(), True
