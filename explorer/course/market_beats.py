@@ -183,7 +183,8 @@ def rare_ids(now: Showing) -> Slide:
     rarest, commonest = (errors[:, k] for k in (1, -1))  # the first band is of new ids
     worse = [one[1] > rare.CLEAR * one[0] for one in (rarest, commonest)]
     once, many, penalised = map(whole_percent, rarest)
-    facts = {"once": once, "many": many, "penalised": penalised, "recap": tuple(rarest[1:])}
+    said = {"band": names[1], "once": once, "many": many, "penalised": penalised}
+    facts = said | {"recap": tuple(rarest[1:])}
     answer = first_true(worse[0] and not worse[1], worse[1] and not worse[0], not any(worse))
     return Slide(figure, answer, facts)
 
